@@ -1,0 +1,153 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+)
+
+// Event is what a hook reports: the last word of `tty7 agent-hook SLUG EVENT`.
+type Event string
+
+// The events.
+const (
+	SessionStart      Event = "session-start"
+	PromptSubmit      Event = "prompt-submit"
+	ToolStart         Event = "tool-start" // counts only for a tool that asks the user a question
+	PermissionRequest Event = "permission-request"
+	QuestionAsked     Event = "question-asked"
+	Notification      Event = "notification"
+	ToolComplete      Event = "tool-complete"
+	Stop              Event = "stop"
+	StopFailure       Event = "stop-failure"
+	Interrupt         Event = "interrupt"
+	SessionEnd        Event = "session-end"
+)
+
+// payload is the union of what agents give their hooks and of the OSC 777 line.
+type payload struct {
+	Agent string `json:"agent"`
+	Event Event  `json:"event"`
+
+	SessionID      string   `json:"session_id"`
+	CamelSessionID string   `json:"sessionId"`
+	ConversationID string   `json:"conversation_id"`
+	Cwd            string   `json:"cwd"`
+	WorkingDir     string   `json:"working_dir"`
+	WorkspaceRoots []string `json:"workspace_roots"`
+	Source         string   `json:"source"`
+
+	Message          string `json:"message"`
+	LastMessage      string `json:"last_assistant_message"`
+	PromptResponse   string `json:"prompt_response"`
+	Error            string `json:"error"`
+	Status           string `json:"status"`
+	NotificationType string `json:"notification_type"`
+
+	ToolName  string    `json:"tool_name"`
+	ToolInput toolInput `json:"tool_input"`
+	Details   toolInput `json:"details"`
+}
+
+type toolInput struct {
+	Command   string `json:"command"`
+	FilePath  string `json:"file_path"`
+	URL       string `json:"url"`
+	Questions []struct {
+		Question string `json:"question"`
+	} `json:"questions"`
+}
+
+// subject is what a tool call is about.
+func (t toolInput) subject() string {
+	if len(t.Questions) > 0 {
+		return t.Questions[0].Question
+	}
+	return cmp.Or(t.Command, t.FilePath, t.URL)
+}
+
+// parsePayload takes what it can: one key of an unexpected type leaves the others filled in.
+func parsePayload(data []byte) (p payload) {
+	_ = json.Unmarshal(data, &p)
+	return p
+}
+
+// FromHook reads a hook's arguments and standard input. It is not ok for an event that says nothing about status.
+func FromHook(slug string, event Event, stdin []byte) (Signal, bool) {
+	p := parsePayload(stdin)
+	p.Agent, p.Event = slug, event
+	switch event {
+	case ToolStart:
+		if p.ToolName != "AskUserQuestion" && p.ToolName != "request_user_input" {
+			return Signal{}, false
+		}
+		p.Event = QuestionAsked
+	case Notification:
+		if !p.asksUser() {
+			return Signal{}, false
+		}
+	case Stop:
+		switch p.Status {
+		case "aborted":
+			p.Event = Interrupt
+		case "error":
+			p.Event = StopFailure
+		}
+	}
+	return p.signal()
+}
+
+// asksUser tells a notification about a dialog from a reminder or a piece of news.
+func (p *payload) asksUser() bool {
+	switch p.NotificationType {
+	case "permission_prompt", "elicitation_dialog", "ToolPermission":
+		if !strings.EqualFold(p.Agent, "claude") { // whose PermissionRequest has told of this dialog already
+			p.Event = PermissionRequest
+		}
+		return true
+	case "":
+		return !strings.EqualFold(p.Agent, "droid") || strings.Contains(strings.ToLower(p.Message), "permission")
+	}
+	return false
+}
+
+// fromLine reads the JSON of the OSC 777 line.
+func fromLine(line []byte) (Signal, bool) { return parsePayload(line).signal() }
+
+func (p payload) signal() (Signal, bool) {
+	kind, _ := Lookup(p.Agent)
+	signal := Signal{
+		Cause:     CauseHook,
+		Agent:     kind.Slug,
+		Event:     p.Event,
+		SessionID: whole(cmp.Or(p.SessionID, p.CamelSessionID, p.ConversationID), maxSessionID),
+		Cwd:       whole(cmp.Or(p.Cwd, p.WorkingDir), maxCwd),
+	}
+	if signal.Cwd == "" && len(p.WorkspaceRoots) > 0 {
+		signal.Cwd = whole(p.WorkspaceRoots[0], maxCwd)
+	}
+	switch p.Event {
+	case SessionStart:
+		signal.Reason = clip(p.Source)
+	case PermissionRequest, QuestionAsked, Notification:
+		signal.Message = clip(p.question())
+	case Stop, StopFailure, Interrupt:
+		signal.Message = clip(cmp.Or(p.LastMessage, p.PromptResponse, p.Message, p.Error))
+	case PromptSubmit, ToolComplete, SessionEnd:
+	default:
+		return Signal{}, false
+	}
+	return signal, true
+}
+
+// question says what the agent is asking.
+func (p payload) question() string {
+	about, subject := cmp.Or(p.Message, p.ToolName), cmp.Or(p.ToolInput.subject(), p.Details.subject())
+	if len(p.ToolInput.Questions) > 0 || about == "" {
+		return cmp.Or(subject, about)
+	}
+	if strings.Contains(about, subject) {
+		return about
+	}
+	return about + ": " + subject
+}

@@ -1,0 +1,104 @@
+package agent
+
+// Guesses, for what an agent does not report. Times are in milliseconds.
+const (
+	// A working agent animates a spinner, so this much silence after Esc means that it stopped.
+	escapeQuiet = 1_000
+	// One that still prints this long after Esc was not interrupted: the key closed a menu.
+	escapeReach = 5_000
+	// A starting agent that has been still for this long is looked at for a trust or login dialog.
+	dialogQuiet = 10_000
+	// Time for a dialog to go from the screen once it is answered.
+	dialogRedraw = 300
+	// A turn with no hook and no output for this long ended unseen.
+	forgottenTurn = 30 * 60_000
+)
+
+// starting reports whether the agent may still be held up by a dialog that it does not report.
+func (m *step) starting() bool {
+	return m.Source != SourceReport && m.Turns == 0 && !m.Memory.InTurn
+}
+
+func (m *step) escapedLately() bool {
+	return m.Memory.Escaped != 0 && m.now-m.Memory.Escaped <= escapeReach
+}
+
+func (m *step) input(signal Signal) {
+	m.Memory.Answered = m.Status == Waiting
+	kind, _ := Lookup(m.Agent)
+	interrupts := signal.Key == InterruptKey || signal.Key == EscapeKey && !kind.EscapeIsHarmless
+	switch {
+	case m.Source == SourceReport:
+	case m.Source == SourceNotification:
+		m.enter(Unknown, "", "")
+	case m.Source == SourceScreen:
+		m.Memory.Check = m.now + dialogRedraw
+	case m.starting():
+		m.Memory.Check = m.now + dialogQuiet
+	case m.Memory.InTurn && interrupts:
+		m.Memory.Escaped = m.now
+		if m.Memory.Title == "" { // a title will say for certain
+			m.Memory.Check = m.now + escapeQuiet
+		}
+	}
+}
+
+func (m *step) tick(signal Signal) {
+	if m.Memory.Check == 0 || m.now < m.Memory.Check {
+		return
+	}
+	m.Memory.Check = 0
+	if m.Memory.Escaped != 0 && signal.LastOutput > m.Memory.Escaped+escapeReach {
+		m.Memory.Escaped = 0
+	}
+	// quiet reports whether the pane has been still for so long, and otherwise asks to look again.
+	quiet := func(span int64) bool {
+		if due := signal.LastOutput + span; due > m.now {
+			m.Memory.Check = due
+		}
+		return m.Memory.Check == 0
+	}
+	switch {
+	case m.Source == SourceScreen:
+		m.recheckDialog(signal.Message)
+	case m.starting():
+		if quiet(dialogQuiet) && signal.Message != "" {
+			m.guessDialog(signal.Message)
+		}
+	case m.Source == SourceReport || m.Memory.Title != "":
+	case m.Memory.Escaped != 0:
+		if quiet(escapeQuiet) {
+			m.finish(m.Source, Interrupted, "")
+			m.Inferred = true
+		}
+	case m.Status == Working:
+		if quiet(forgottenTurn) {
+			m.rest(m.Source)
+			m.Inferred = true
+		}
+	}
+}
+
+func (m *step) guessDialog(line string) {
+	m.enter(Waiting, SourceScreen, line)
+	m.Inferred = true
+}
+
+// recheckDialog follows a guessed dialog after something was typed at it.
+func (m *step) recheckDialog(line string) {
+	switch {
+	case line != "":
+		if line != m.Message {
+			m.guessDialog(line)
+		}
+		m.Memory.Check = m.now + dialogQuiet // it may only be slow to go
+		return
+	case m.Memory.Title == ReportIdle:
+		m.rest(SourceTitle)
+	case m.Memory.Hooked:
+		m.rest(SourceHook)
+	default:
+		m.enter(Unknown, "", "")
+	}
+	m.Memory.Check = m.now + dialogQuiet // another may follow
+}

@@ -1,0 +1,145 @@
+package agent
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// Bounds on what a State keeps, which together hold its encoding under MaxStateSize.
+const (
+	maxMessage   = 400  // a few lines: enough to decide on a permission
+	maxSessionID = 128  // a UUID is 36
+	maxCwd       = 1024 // a longer one is dropped, not cut
+	maxArgv      = 768  // the program and its flags; a long task is left out
+	maxRecordID  = 64
+
+	// MaxStateSize is the most that a State takes in msgpack.
+	MaxStateSize = 3584
+)
+
+// Cause says what a Signal tells of.
+type Cause uint8
+
+// The causes. Their values are stored and sent, so new ones go at the end.
+const (
+	CauseReport       Cause = iota + 1 // OSC 7501
+	CauseHook                          // agent-hook, or the OSC 777 line
+	CauseTitle                         // Gemini's window title
+	CauseNotification                  // a desktop notification
+	CauseForeground                    // the terminal's foreground process was looked at
+	CausePrompt                        // the shell has the terminal again
+	CauseReset                         // ESC c
+	CauseInput                         // something was typed
+	CauseTick                          // the State's Deadline has come
+)
+
+// Signal is one thing that happened in a pane. Only the fields of its Cause are set.
+type Signal struct {
+	Cause   Cause
+	Agent   string `msgpack:",omitempty"` // slug
+	Message string `msgpack:",omitempty"`
+
+	Report Report `msgpack:",omitempty"` // reports and titles
+	Record string `msgpack:",omitempty"` // the report's id; empty for the program as a whole
+	Login  bool   `msgpack:",omitempty"` // the report is blocked on signing in
+
+	Event     Event  `msgpack:",omitempty"`
+	SessionID string `msgpack:",omitempty"`
+	Cwd       string `msgpack:",omitempty"`
+	Reason    string `msgpack:",omitempty"` // why a session started
+
+	Argv       []string `msgpack:",omitempty"`
+	Key        Key      `msgpack:",omitempty"`
+	LastOutput int64    `msgpack:",omitempty"` // Unix milliseconds
+}
+
+// Key is what typed input means to an agent's turn.
+type Key uint8
+
+// The keys that matter.
+const (
+	OtherKey Key = iota
+	EscapeKey
+	InterruptKey
+)
+
+// Announces reports whether the signal shows that a pane holds an agent.
+// Other signals mean nothing to a pane that has none.
+func (s Signal) Announces() bool {
+	switch s.Cause {
+	case CauseReport:
+		return s.Report != ReportClear
+	case CauseHook:
+		return s.Event != SessionEnd
+	case CauseTitle:
+		return s.Report == ReportIdle // the only title that nothing else would set
+	case CauseForeground:
+		return s.Agent != ""
+	}
+	return false
+}
+
+// Foreground tells of the process in the foreground; slug is from Recognise, and empty for any other program.
+func Foreground(argv []string, slug string) Signal {
+	signal := Signal{Cause: CauseForeground, Agent: slug}
+	if slug == "" {
+		return signal
+	}
+	const perWord = 3 // msgpack's header
+	room := maxArgv
+	for _, word := range argv {
+		if room -= len(word) + perWord; room < 0 {
+			break
+		}
+		signal.Argv = append(signal.Argv, word)
+	}
+	return signal
+}
+
+// Prompt tells that a shell prompt was shown, or that the pane's process ended.
+func Prompt() Signal { return Signal{Cause: CausePrompt} }
+
+// Reset tells that the terminal was reset.
+func Reset() Signal { return Signal{Cause: CauseReset} }
+
+// FromInput tells of one write to the terminal. It keeps none of the bytes.
+func FromInput(typed []byte) (Signal, bool) {
+	signal := Signal{Cause: CauseInput}
+	switch string(typed) {
+	case "", "\x1b[I", "\x1b[O": // focus reports
+		return Signal{}, false
+	case "\x1b", "\x1b[27u":
+		signal.Key = EscapeKey
+	case "\x03", "\x1b[99;5u", "\x1b[27;5;99~":
+		signal.Key = InterruptKey
+	}
+	return signal, true
+}
+
+// Tick answers a Deadline with when the pane last printed and what its screen shows.
+func Tick(lastOutput time.Time, screen []string) Signal {
+	return Signal{Cause: CauseTick, LastOutput: lastOutput.UnixMilli(), Message: StartupDialog(screen)}
+}
+
+// clip makes a message valid UTF-8 of at most maxMessage bytes.
+func clip(text string) string {
+	const ellipsis = "…"
+	text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
+	if len(text) <= maxMessage {
+		return text
+	}
+	end := maxMessage - len(ellipsis)
+	for !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + ellipsis
+}
+
+// whole returns a value that is useless once cut, or nothing if it is blank or too long.
+func whole(value string, limit int) string {
+	if len(value) > limit || strings.TrimSpace(value) == "" {
+		return ""
+	}
+	return value
+}

@@ -1,0 +1,186 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxDialogs bounds the blocked records that are remembered. Any one of them makes the pane wait.
+const maxDialogs = 4
+
+// report applies OSC 7501, which outranks every other source.
+func (m *step) report(signal Signal) {
+	if signal.Report == ReportClear && signal.Record == "" {
+		m.clearReports()
+		return
+	}
+	m.adopt(signal.Agent) // refused or not, the report counts: a fork may go by its parent's name
+	m.Rich, m.Memory.Check = true, 0
+	hadDialog := len(m.Memory.Dialogs) > 0
+	if signal.Record == "" {
+		m.Memory.Root = signal.Report
+	} else if m.subrecord(signal) {
+		m.enter(Waiting, SourceReport, signal.Message)
+		return
+	} else if !hadDialog && m.Source == SourceReport {
+		return // a subtask's progress
+	} else {
+		signal.Message = ""
+	}
+	switch root := m.Memory.Root; {
+	case len(m.Memory.Dialogs) > 0:
+	case root == ReportBlocked:
+		m.Memory.InTurn = m.Memory.InTurn || !signal.Login
+		m.ask(SourceReport, signal.Message)
+	case root == ReportWorking:
+		m.work(SourceReport)
+	case root == ReportDone:
+		m.finish(SourceReport, Completed, signal.Message)
+	case root == ReportError:
+		m.finish(SourceReport, Failed, signal.Message)
+	case m.Memory.InTurn: // straight to idle is how an interrupt or a denial shows
+		m.finish(SourceReport, Interrupted, "")
+	case m.Status != Done: // Codex turns done into idle at the next keystroke
+		m.rest(SourceReport)
+	}
+}
+
+// subrecord notes a report about one part of the program, and says whether it opens a dialog.
+func (m *step) subrecord(signal Signal) (opened bool) {
+	known := slices.Contains(m.Memory.Dialogs, signal.Record)
+	others := slices.DeleteFunc(slices.Clone(m.Memory.Dialogs), func(id string) bool {
+		return id == signal.Record || signal.Report == ReportClear && strings.HasPrefix(id, signal.Record+"/")
+	})
+	m.Memory.Dialogs = others
+	if signal.Report != ReportBlocked {
+		return false
+	}
+	m.Memory.Dialogs = append(others[max(0, len(others)+1-maxDialogs):], signal.Record)
+	return !known || signal.Message != "" && signal.Message != m.Message
+}
+
+// clearReports withdraws what OSC 7501 said, as an agent does when it quits.
+func (m *step) clearReports() {
+	switch {
+	case m.Source != SourceReport:
+	case m.LaunchArgv == nil:
+		m.forget()
+	default:
+		m.enter(Unknown, "", "")
+		m.Memory = Memory{Hooked: m.Memory.Hooked}
+	}
+}
+
+func (m *step) hook(signal Signal) {
+	if m.nested(signal) || !m.adopt(signal.Agent) {
+		return
+	}
+	m.Rich, m.Memory.Hooked = true, true
+	if signal.SessionID != "" {
+		m.SessionID = signal.SessionID
+	}
+	if signal.Cwd != "" {
+		m.Cwd = signal.Cwd
+	}
+	switch signal.Event {
+	case ToolComplete:
+		m.Activity++
+	case SessionEnd:
+		m.Cwd = ""
+	}
+	if m.Source == SourceReport {
+		m.annotate(signal)
+		return
+	}
+	m.follow(signal)
+	m.Memory.Escaped = 0
+	if m.Status == Working {
+		m.Memory.Check = m.now + forgottenTurn
+	}
+}
+
+// nested reports whether a hook is from another session that the agent started as a tool.
+func (m *step) nested(signal Signal) bool {
+	kind, _ := Lookup(m.Agent)
+	// Codex opens a session only once its first turn is under way.
+	return m.Memory.InTurn && m.SessionID != "" && signal.SessionID != "" && signal.SessionID != m.SessionID &&
+		(!kind.SharedDaemon || signal.Event != SessionStart)
+}
+
+// annotate takes only the message from a hook, for a status that the terminal gives.
+func (m *step) annotate(signal Signal) {
+	var about Status
+	switch signal.Event {
+	case PermissionRequest, QuestionAsked:
+		about = Waiting
+	case Stop, StopFailure:
+		about = Done
+	default:
+		return
+	}
+	if m.Status != about || m.Memory.Answered && about == Waiting {
+		m.Memory.Note, m.Memory.NoteFor = signal.Message, about
+	} else if m.Message == "" {
+		m.Message = signal.Message
+	}
+}
+
+// follow moves the status as a hook says.
+func (m *step) follow(signal Signal) {
+	switch signal.Event {
+	case SessionStart:
+		if signal.Reason != "compact" || m.Status == Unknown {
+			m.rest(SourceHook)
+		}
+	case SessionEnd:
+		m.rest(SourceHook)
+	case PromptSubmit:
+		m.enter(Working, SourceHook, "")
+		m.Memory.InTurn = true
+	case PermissionRequest, QuestionAsked:
+		m.Memory.InTurn = true
+		m.ask(SourceHook, signal.Message)
+	case Notification:
+		if m.Status == Working {
+			m.ask(SourceHook, signal.Message)
+		}
+	case ToolComplete:
+		if m.Status == Waiting || m.Status == Unknown || m.Inferred {
+			m.work(SourceHook)
+		}
+	case Stop:
+		m.finish(SourceHook, Completed, signal.Message)
+	case StopFailure:
+		m.finish(SourceHook, Failed, signal.Message)
+	case Interrupt:
+		m.finish(SourceHook, Interrupted, signal.Message)
+	}
+}
+
+// title applies a change of Gemini's title, which shows the approvals and interrupts that its hooks miss.
+func (m *step) title(signal Signal) {
+	if m.Source == SourceReport || m.Agent != "" && m.Agent != signal.Agent || signal.Report == m.Memory.Title {
+		return
+	}
+	m.Agent, m.Rich, m.Memory.Title = signal.Agent, true, signal.Report
+	switch {
+	case signal.Report == ReportWorking:
+		m.work(SourceTitle)
+	case signal.Report == ReportBlocked:
+		m.ask(SourceTitle, "")
+	case m.Memory.InTurn && (m.Memory.Hooked || m.Status == Waiting || m.escapedLately()):
+		m.finish(SourceTitle, Interrupted, "") // had the turn run its course, a hook would have said so first
+	case m.Memory.InTurn:
+		m.finish(SourceTitle, Completed, "")
+	case m.Status != Done:
+		m.rest(SourceTitle)
+	}
+}
+
+// notification is all there is to go on for an agent that reports nothing.
+func (m *step) notification(signal Signal) {
+	if !m.Rich {
+		m.enter(Waiting, SourceNotification, signal.Message)
+		m.Inferred = true
+	}
+}

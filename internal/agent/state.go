@@ -1,0 +1,228 @@
+package agent
+
+import "time"
+
+// Status is what an agent is doing. It stands until the next one.
+type Status string
+
+// The statuses.
+const (
+	Unknown Status = "" // no agent, or one that has reported nothing
+	Idle    Status = "idle"
+	Working Status = "working"
+	Waiting Status = "waiting"
+	Done    Status = "done"
+)
+
+// Outcome is how a turn ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Completed   Outcome = "completed"
+	Interrupted Outcome = "interrupted"
+	Failed      Outcome = "error"
+)
+
+// Source is what gave the status.
+type Source string
+
+// The sources, best first.
+const (
+	SourceReport       Source = "osc7501"
+	SourceHook         Source = "hook"
+	SourceTitle        Source = "title"
+	SourceNotification Source = "notification"
+	SourceScreen       Source = "screen"
+)
+
+// Entered holds, for each status, the stamp at which it was last entered anew, or zero.
+type Entered struct{ Unknown, Idle, Working, Waiting, Done int64 }
+
+// Of is the stamp of one status.
+func (e Entered) Of(status Status) int64 { return *e.slot(status) }
+
+func (e *Entered) slot(status Status) *int64 {
+	switch status {
+	case Idle:
+		return &e.Idle
+	case Working:
+		return &e.Working
+	case Waiting:
+		return &e.Waiting
+	case Done:
+		return &e.Done
+	}
+	return &e.Unknown
+}
+
+// State is all that is known of a pane's agent. The zero State is a pane without one.
+type State struct {
+	Agent      string // slug; empty for a program that reports without naming a known agent
+	Status     Status
+	Message    string
+	Outcome    Outcome // of the turn, while Status is Done
+	Source     Source
+	SessionID  string
+	Cwd        string
+	LaunchArgv []string // set only if the process itself was recognised
+	Activity   int      // tool calls finished
+	Turns      int      // turns ended
+	Rich       bool     // the agent itself has reported
+	Inferred   bool     // the status is a guess
+	Since      int64    // when the status was entered, in Unix milliseconds
+	Entered    Entered
+	Memory     Memory
+}
+
+// Memory is what Apply needs from one signal to the next and nobody else does.
+type Memory struct {
+	InTurn   bool
+	Answered bool // something was typed since the dialog appeared
+	Hooked   bool // hooks are running
+
+	Root    Report   // the latest OSC 7501 state of the program as a whole
+	Dialogs []string // the ids of its other records that are blocked
+	Title   Report   // what the latest title said
+
+	// A hook's message often comes just before the report or title that it explains.
+	Note    string
+	NoteFor Status
+
+	// Unix milliseconds, or zero.
+	Escaped int64 // when Esc or Ctrl-C was typed in this turn, with no hook since
+	Check   int64 // when a Tick is wanted
+}
+
+// Present reports whether the pane holds an agent, whether or not it has a status yet.
+func (s State) Present() bool { return s.Agent != "" || s.Status != Unknown }
+
+// Deadline is when the State wants a Tick, if it does.
+func (s State) Deadline() (time.Time, bool) {
+	return time.UnixMilli(s.Memory.Check), s.Memory.Check != 0
+}
+
+// Apply returns the State after a signal, leaving s as it was. Entered records
+// stamp, which may be any positive number that does not fall from call to call.
+func (s State) Apply(signal Signal, now time.Time, stamp int64) State {
+	if !s.Present() && !signal.Announces() {
+		return s
+	}
+	m := step{State: s, now: now.UnixMilli(), stamp: stamp}
+	switch signal.Cause {
+	case CauseReport:
+		m.report(signal)
+	case CauseHook:
+		m.hook(signal)
+	case CauseTitle:
+		m.title(signal)
+	case CauseNotification:
+		m.notification(signal)
+	case CauseForeground:
+		m.foreground(signal)
+	case CausePrompt:
+		m.forget()
+	case CauseReset:
+		m.clearReports()
+	case CauseInput:
+		m.input(signal)
+	case CauseTick:
+		m.tick(signal)
+	}
+	return m.State
+}
+
+// step is a State while one signal is applied to it.
+type step struct {
+	State
+	now, stamp int64
+}
+
+// enter enters a status anew, even if it is the present one.
+func (m *step) enter(status Status, source Source, message string) {
+	if message == "" && m.Memory.NoteFor == status {
+		message = m.Memory.Note
+	}
+	m.Status, m.Source, m.Message = status, source, message
+	m.Outcome, m.Inferred, m.Since = "", false, m.now
+	m.Memory.Note, m.Memory.NoteFor, m.Memory.Answered = "", Unknown, false
+	*m.Entered.slot(status) = m.stamp
+}
+
+// work starts a turn, or carries on with one.
+func (m *step) work(source Source) {
+	if m.Status != Working {
+		m.enter(Working, source, "")
+	}
+	m.Source, m.Memory.InTurn = source, true
+}
+
+// ask shows a dialog. Hearing of the same one twice does not enter Waiting again.
+func (m *step) ask(source Source, message string) {
+	another := m.Memory.Answered || m.Inferred || message != "" && m.Message != "" && message != m.Message && source == m.Source
+	if m.Status != Waiting || another {
+		m.enter(Waiting, source, message)
+	} else if m.Source = source; message != "" {
+		m.Message = message
+	}
+}
+
+// finish ends a turn. A later word on a turn that has ended only adds to it.
+func (m *step) finish(source Source, outcome Outcome, message string) {
+	if m.Status != Done {
+		m.enter(Done, source, message)
+		m.Turns++
+	} else if message != "" {
+		m.Message = message
+	}
+	m.Source, m.Outcome, m.Inferred = source, outcome, false
+	m.Memory.InTurn, m.Memory.Escaped, m.Memory.Check = false, 0, 0
+}
+
+// rest enters Idle.
+func (m *step) rest(source Source) {
+	if m.Status != Idle {
+		m.enter(Idle, source, "")
+	}
+	m.Source, m.Inferred = source, false
+	m.Memory.InTurn, m.Memory.Escaped = false, 0
+}
+
+// forget discards the agent. The stamps stay, since a wait may yet ask whether a turn began.
+func (m *step) forget() {
+	if m.Status != Unknown {
+		m.Entered.Unknown = m.stamp
+	}
+	m.State = State{Entered: m.Entered}
+}
+
+func (m *step) foreground(signal Signal) {
+	recognised := m.LaunchArgv != nil
+	switch {
+	case signal.Agent == "" && !recognised:
+		return // it reports from behind ssh or a wrapper
+	case signal.Agent != m.Agent && m.Agent != "":
+		m.forget()
+	}
+	if signal.Agent == "" || m.LaunchArgv != nil {
+		return
+	}
+	m.Agent, m.LaunchArgv = signal.Agent, append([]string{}, signal.Argv...)
+	if m.starting() {
+		m.Memory.Check = m.now + dialogQuiet
+	}
+}
+
+// adopt takes the agent that a signal names, and reports false if the pane holds a different one.
+func (m *step) adopt(slug string) bool {
+	if slug != "" && m.Agent != "" && slug != m.Agent {
+		if m.LaunchArgv != nil || m.Memory.InTurn {
+			return false
+		}
+		m.forget()
+	}
+	if m.Agent == "" {
+		m.Agent = slug
+	}
+	return true
+}
