@@ -1,0 +1,152 @@
+// Package paths says where a server's files are. One directory finds them all:
+// the user's config.toml is at its top, and what the server writes is in a
+// subdirectory that only its owner can enter.
+package paths
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"syscall"
+)
+
+// Variable names the config directory in the environment.
+const Variable = "TTY7_CONFIG_DIR"
+
+const (
+	// maxSocketPath is what sockaddr_un holds on macOS; Linux takes four more.
+	maxSocketPath = 103
+	socketName    = "socket"
+	ownerOnly     = 0o700
+)
+
+// Dir is the absolute path of a config directory.
+type Dir string
+
+// Find returns the config directory that the environment names. It need not exist.
+func Find() (Dir, error) {
+	dir := os.Getenv(Variable)
+	if dir == "" {
+		base := os.Getenv("XDG_CONFIG_HOME")
+		if !filepath.IsAbs(base) { // The XDG specification says to ignore a relative one.
+			home, err := os.UserHomeDir()
+			if err != nil {
+				return "", fmt.Errorf("cannot find the config directory: set HOME or %s", Variable)
+			}
+			base = filepath.Join(home, ".config")
+		}
+		dir = filepath.Join(base, "tty7")
+	}
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return "", fmt.Errorf("cannot find the config directory %q: %w", dir, err)
+	}
+	return Dir(absolute), nil
+}
+
+// Config is the user's settings file.
+func (d Dir) Config() string { return filepath.Join(string(d), "config.toml") }
+
+// Private is the directory of everything that the server writes.
+func (d Dir) Private() string { return filepath.Join(string(d), "server") }
+
+// Lock is the file whose lock decides who is the server.
+func (d Dir) Lock() string { return filepath.Join(d.Private(), "lock") }
+
+// Log is the current log file.
+func (d Dir) Log() string { return filepath.Join(d.Private(), "server.log") }
+
+// Database is the stored layout.
+func (d Dir) Database() string { return filepath.Join(d.Private(), "state.db") }
+
+// Scripts is the directory of the shell integration scripts.
+func (d Dir) Scripts() string { return filepath.Join(d.Private(), "shell") }
+
+// Socket is the address of the server. The socket is always in Private; where
+// that path is too long for an address, this one leads there through a link.
+func (d Dir) Socket() string {
+	if link, needed := d.shortcut(); needed {
+		return filepath.Join(link, socketName)
+	}
+	return filepath.Join(d.Private(), socketName)
+}
+
+// shortcut names the link to Private. It ignores TMPDIR, since callers with
+// different environments must agree on it.
+func (d Dir) shortcut() (link string, needed bool) {
+	if len(d.Private())+len("/"+socketName) <= maxSocketPath {
+		return "", false
+	}
+	hash := fnv.New128a()
+	hash.Write([]byte(d))
+	return "/tmp/tty7-" + strconv.Itoa(os.Geteuid()) + "/" + hex.EncodeToString(hash.Sum(nil)), true
+}
+
+// Prepare makes the directories, and makes sure that no other user can reach the socket.
+func (d Dir) Prepare() error {
+	if err := os.MkdirAll(string(d), ownerOnly); err != nil {
+		return fmt.Errorf("cannot make the config directory: %w; set %s to one that you can write", err, Variable)
+	}
+	if err := makePrivate(d.Private()); err != nil {
+		return err
+	}
+	link, needed := d.shortcut()
+	if !needed {
+		return nil
+	}
+	if err := makePrivate(filepath.Dir(link)); err != nil {
+		return err
+	}
+	if err := os.Symlink(d.Private(), link); err != nil && !errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("cannot give the socket a short address: %w", err)
+	}
+	return nil
+}
+
+// RemoveSocket removes the socket and the link that led to it.
+func (d Dir) RemoveSocket() {
+	os.Remove(filepath.Join(d.Private(), socketName))
+	if link, needed := d.shortcut(); needed {
+		os.Remove(link)
+	}
+}
+
+func makePrivate(dir string) error {
+	if err := os.Mkdir(dir, ownerOnly); err != nil && !errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("cannot make the server's directory: %w; set %s to one that you can write", err, Variable)
+	}
+	info, err := os.Lstat(dir)
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() || int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
+		return fmt.Errorf("%q is not a directory of yours; remove it, or set %s to another place", dir, Variable)
+	}
+	if info.Mode().Perm() == ownerOnly {
+		return nil
+	}
+	return os.Chmod(dir, ownerOnly)
+}
+
+// Program finds one of tty7's programs: beside the running one, then on PATH.
+func Program(name string) (string, error) {
+	if self, err := os.Executable(); err == nil {
+		if resolved, err := filepath.EvalSymlinks(self); err == nil {
+			self = resolved
+		}
+		if beside, err := exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {
+			return beside, nil
+		}
+	}
+	found, err := exec.LookPath(name)
+	if err != nil {
+		return "", fmt.Errorf("%s is neither beside this program nor on PATH; install tty7's programs together", name)
+	}
+	return found, nil
+}
