@@ -1,0 +1,59 @@
+package proc
+
+import (
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	getTermios     = unix.TIOCGETA
+	inputQueueSize = 0x4004667f // FIONREAD, which x/sys does not name
+	slaveNameSize  = 128        // fixed by TIOCPTYGNAME
+)
+
+func ioctlInt(fd int, request uint) (int, error) {
+	value, err := unix.IoctlGetInt(fd, request)
+	return int(int32(value)), err
+}
+
+func openSlave(master, flags int) (int, error) {
+	var name [slaveNameSize]byte
+	//nolint:staticcheck // x/sys has no ioctl that fills a buffer.
+	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(master), unix.TIOCPTYGNAME, uintptr(unsafe.Pointer(&name)))
+	if errno != 0 {
+		return -1, errno
+	}
+	return unix.Open(unix.ByteSliceToString(name[:]), flags, 0)
+}
+
+func flushInput(slave int) error {
+	return unix.IoctlSetPointerInt(slave, unix.TIOCFLUSH, unix.TCIFLUSH)
+}
+
+func sessionLeader(master *os.File) (int, error) {
+	group, err := foregroundGroup(master)
+	if err != nil {
+		return 0, err
+	}
+	members, err := unix.SysctlKinfoProcSlice("kern.proc.pgrp", group)
+	if err != nil || len(members) == 0 {
+		return 0, errNoForeground
+	}
+	return unix.Getsid(int(members[0].Proc.P_pid))
+}
+
+// hasReader can only guess: macOS does not say what a process waits for.
+func hasReader(master *os.File, _ int) bool {
+	return rawAndAsleep(master, foregroundJob(master))
+}
+
+func peer(fd int) (pid, uid int, err error) {
+	who, err := unix.GetsockoptXucred(fd, unix.SOL_LOCAL, unix.LOCAL_PEERCRED)
+	if err != nil {
+		return 0, 0, err
+	}
+	pid, err = unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
+	return pid, int(who.Uid), err
+}
