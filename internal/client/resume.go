@@ -1,0 +1,74 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"tty7/messages"
+)
+
+const (
+	// linkPatience is how long a request in progress waits for a lost link.
+	linkPatience = 60 * time.Second
+	// A request that is cut off this many times in a row, each time at once, is itself the cause.
+	maxQuickBreaks = 30
+	quickBreak     = 20 * time.Millisecond
+)
+
+// Resume repeats attempt for as long as it is cut off by a crash or a lost link. The attempt must
+// be safe to repeat. No delay is needed: callers queue on the socket until a server is back.
+func (c *Client) Resume(ctx context.Context, attempt func() error) error {
+	defer func() { c.patience = 0 }()
+	for quick := 0; ; {
+		began := time.Now()
+		err := attempt()
+		cause, resumed := messages.CauseOf(err), c.patience > 0
+		switch {
+		case resumed && cause == messages.CauseLinkDown:
+			return messages.CauseLinkLost.Failf("%v", err)
+		case resumed && cause == messages.CauseNoServer:
+			return messages.CauseNoServer.Failf("the server has stopped; start it with `tty7 server start`")
+		case cause != messages.CauseInterrupted, quick == maxQuickBreaks:
+			return err
+		}
+		c.patience = linkPatience
+		if time.Since(began) > quickBreak {
+			quick = 0
+		}
+		pause(ctx, time.Duration(quick)*quickBreak)
+		quick++
+	}
+}
+
+// Ask is Call for a request that is safe to repeat.
+func Ask[Reply any](ctx context.Context, c *Client, request messages.Message) (reply Reply, err error) {
+	err = c.Resume(ctx, func() error {
+		reply, err = Call[Reply](ctx, c, request)
+		return err
+	})
+	return reply, err
+}
+
+// countdown gives what is left of a timeout each time that it is called.
+func countdown(timeout *time.Duration) func() *time.Duration {
+	began := time.Now()
+	return func() *time.Duration {
+		if timeout == nil {
+			return nil
+		}
+		return new(max(0, *timeout-time.Since(began)))
+	}
+}
+
+// newKey lets the server know a repeated request from a new one.
+func newKey() string { return fmt.Sprintf("%016x%016x", rand.Uint64(), rand.Uint64()) }
+
+// naming adds the pane to the error for a lost link, since its work goes on over there.
+func naming(pane uint64, err error) error {
+	if pane != 0 && messages.CauseOf(err) == messages.CauseLinkLost {
+		return fmt.Errorf("lost sight of pane %%%d, which may still be running: %w", pane, err)
+	}
+	return err
+}

@@ -1,0 +1,26 @@
+package messages
+
+// AttachWorkspace takes a workspace from whatever holds it, in the name of By. It is answered by
+// WorkspaceAttached.
+type AttachWorkspace struct{ Workspace, By string }
+
+// WorkspaceAttached holds the workspace's id and its last holder.
+type WorkspaceAttached struct {
+	Attached     string  `json:"attached"`
+	TookOverFrom *string `json:"took_over_from"`
+}
+
+// DetachWorkspace leaves a workspace with no holder. It is answered by WorkspaceDetached.
+type DetachWorkspace struct{ Workspace string }
+
+// WorkspaceDetached holds the workspace's id.
+type WorkspaceDetached struct {
+	Detached string `json:"detached"`
+}
+
+func init() {
+	register[AttachWorkspace]()
+	register[WorkspaceAttached]()
+	register[DetachWorkspace]()
+	register[WorkspaceDetached]()
+}

@@ -1,0 +1,90 @@
+package messages
+
+// Capture streams a pane's output as Output and is answered by Captured. The data is valid UTF-8,
+// and with Plain or Screen each of its lines ends in a newline.
+type Capture struct {
+	Pane                      uint64
+	Plain, Scrollback, Screen bool
+	// Styled asks for Captured.Screen.
+	Styled bool
+	Tail   int
+	Since  *int64
+	// Command is a number from History, or LastCommand.
+	Command int
+}
+
+// LastCommand stands for a pane's newest command.
+const LastCommand = -1
+
+// Captured counts the raw Bytes that the capture covers and those of its range that were evicted.
+type Captured struct {
+	Bytes, Cursor, Dropped int64
+	Screen                 *Screen
+}
+
+// Screen is what the text of a screen leaves out. Rows and columns count from 0.
+type Screen struct {
+	Cols  int        `json:"cols"`
+	Rows  int        `json:"rows"`
+	Title string     `json:"title"`
+	Caret Caret      `json:"caret"`
+	Modes Modes      `json:"modes"`
+	Spans List[Span] `json:"spans"`
+}
+
+// Caret is the terminal's cursor.
+type Caret struct {
+	Row     int  `json:"row"`
+	Col     int  `json:"col"`
+	Visible bool `json:"visible"`
+}
+
+// Modes are those that change what a key or a paste means.
+type Modes struct {
+	AltScreen      bool `json:"alt_screen"`
+	BracketedPaste bool `json:"bracketed_paste"`
+	CursorKeys     bool `json:"cursor_keys"`
+	Mouse          bool `json:"mouse"`
+}
+
+// Span is a run of text in one style. A colour is a palette index or #rrggbb, and absent if default.
+type Span struct {
+	Row       int    `json:"row"`
+	Col       int    `json:"col"`
+	Text      string `json:"text"`
+	Fg        string `json:"fg,omitempty"`
+	Bg        string `json:"bg,omitempty"`
+	Bold      bool   `json:"bold,omitempty"`
+	Dim       bool   `json:"dim,omitempty"`
+	Italic    bool   `json:"italic,omitempty"`
+	Underline bool   `json:"underline,omitempty"`
+	Blink     bool   `json:"blink,omitempty"`
+	Inverse   bool   `json:"inverse,omitempty"`
+	Hidden    bool   `json:"hidden,omitempty"`
+	Strike    bool   `json:"strike,omitempty"`
+}
+
+// GetHistory is answered by History.
+type GetHistory struct{ Pane uint64 }
+
+// History lists a pane's commands, oldest first.
+type History struct {
+	Commands List[Command] `json:"commands"`
+}
+
+// Command is one line that a shell ran. Started is in RFC 3339. Exit is null while it runs.
+type Command struct {
+	N         int    `json:"n"`
+	Command   string `json:"command"`
+	Exit      *int   `json:"exit"`
+	Cwd       string `json:"cwd"`
+	Started   string `json:"started"`
+	ElapsedMs int64  `json:"elapsed_ms"`
+}
+
+func init() {
+	register[Capture]()
+	register[Captured]()
+	register[GetHistory]()
+	register[History]()
+}

@@ -1,0 +1,53 @@
+package messages
+
+import "time"
+
+// Exec types a line at a pane's prompt, streams what the command printed as Output once the prompt
+// is back, and is answered by Executed. Sent again with the same Key it types nothing more.
+type Exec struct {
+	Pane    uint64
+	Key     string
+	Line    string
+	Raw     bool
+	Timeout *time.Duration
+}
+
+// An Ending is one of the ways in which an exec ends.
+type Ending string
+
+const (
+	EndingFinished   Ending = "finished"
+	EndingRefused    Ending = "refused"
+	EndingRejected   Ending = "rejected"
+	EndingIncomplete Ending = "incomplete"
+	EndingTimedOut   Ending = "timed_out"
+	EndingPaneExited Ending = "pane_exited"
+)
+
+// A Refusal is why an exec typed nothing.
+type Refusal string
+
+const (
+	RefusedNoMarks Refusal = "no_marks"
+	RefusedBusy    Refusal = "busy"
+	RefusedControl Refusal = "control"
+	RefusedTyped   Refusal = "typed"
+)
+
+// Executed tells how an exec ended.
+type Executed struct {
+	Ending  Ending
+	Refused Refusal
+	// Exit is the command's code, or the shell's if the pane exited. It is nil if it is not known.
+	Exit *int
+	// Problem is the line for stderr, empty for a command that finished.
+	Problem string
+	// Bytes counts the raw output that is kept, and Dropped what was cut from its front.
+	Bytes, Dropped int64
+	Elapsed        time.Duration
+}
+
+func init() {
+	register[Exec]()
+	register[Executed]()
+}

@@ -1,0 +1,58 @@
+package messages
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Cause is a kind of failure that some caller acts on.
+type Cause string
+
+const (
+	CauseOther         Cause = ""
+	CauseUsage         Cause = "usage"
+	CauseVersion       Cause = "version"
+	CauseNoPane        Cause = "no_pane"
+	CauseNoWorkspace   Cause = "no_workspace"
+	CauseNotFound      Cause = "command_not_found"
+	CauseNotExecutable Cause = "not_executable"
+	CauseNoServer      Cause = "no_server"
+	// CauseInterrupted is a crash or a broken connection: the request may have taken effect.
+	CauseInterrupted Cause = "interrupted"
+	// CauseLinkDown is a link that was down when the request was made.
+	CauseLinkDown Cause = "link_down"
+	// CauseLinkLost is a link that broke under a request and did not come back.
+	CauseLinkLost Cause = "link_lost"
+)
+
+// Failure ends a request that failed. Message is one line that names the cause and the fix.
+type Failure struct {
+	Cause   Cause
+	Message string
+}
+
+func (f Failure) Error() string { return f.Message }
+
+// Failf makes a failure of this cause.
+func (c Cause) Failf(format string, args ...any) Failure {
+	return Failure{Cause: c, Message: fmt.Sprintf(format, args...)}
+}
+
+// Failf makes a failure that callers only report.
+func Failf(format string, args ...any) Failure { return CauseOther.Failf(format, args...) }
+
+// CauseOf is the cause of the Failure that err wraps, if it wraps one.
+func CauseOf(err error) Cause {
+	failure, _ := errors.AsType[Failure](err)
+	return failure.Cause
+}
+
+// FailureOf puts any error into the form that travels.
+func FailureOf(err error) Failure { return Failure{Cause: CauseOf(err), Message: err.Error()} }
+
+// NoPane is the failure for a pane that is closed or never was.
+func NoPane(pane uint64) Failure {
+	return CauseNoPane.Failf("no pane %%%d; `tty7 pane ls --all` lists them", pane)
+}
+
+func init() { register[Failure]() }

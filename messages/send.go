@@ -1,0 +1,25 @@
+package messages
+
+import "time"
+
+// Send types Text, then the named Keys, then Enter. Gap sets every pause. It is answered by Sent.
+type Send struct {
+	Pane  uint64
+	Text  []byte
+	Paste bool
+	Keys  []string
+	Enter bool
+	Gap   *time.Duration
+}
+
+// Sent says that the terminal took every byte. Notes are for stderr.
+type Sent struct {
+	Bracketed          bool
+	BracketedPasteMode bool
+	Notes              []string
+}
+
+func init() {
+	register[Send]()
+	register[Sent]()
+}

@@ -1,0 +1,57 @@
+package messages
+
+// GetStatus is answered by Status.
+type GetStatus struct{}
+
+// Status describes the server.
+type Status struct {
+	Pid             int    `json:"pid"`
+	UptimeSecs      int64  `json:"uptime_secs"`
+	Panes           int    `json:"panes"`
+	ControlVersion  int    `json:"control_version"`
+	ProtocolVersion int    `json:"protocol_version"`
+	Build           string `json:"build"`
+	Socket          string `json:"socket"`
+	KeeperPid       int    `json:"keeper_pid"`
+	// Notices tell of what the server had to do to start, such as setting a damaged database aside.
+	Notices []string `json:"notices,omitempty"`
+}
+
+// StopServer ends every pane, then the server and its keeper. It is answered by Done.
+type StopServer struct{}
+
+// RestartServer hands the panes to Program, by default the tty7-server now on disk. It is answered
+// by Done, and a connection made after that reaches the new server.
+type RestartServer struct{ Program string }
+
+// ListActors is answered by Actors.
+type ListActors struct{}
+
+// Actors is the supervision tree, parents first.
+type Actors struct {
+	Actors List[Actor] `json:"actors"`
+	// Goroutines lets a test or a benchmark see a leak.
+	Goroutines int `json:"goroutines"`
+}
+
+// Actor is one row of Actors. Parent is the parent's kind, then a slash and its id if it has one.
+type Actor struct {
+	Kind     string  `json:"kind"`
+	ID       string  `json:"id"`
+	Parent   *string `json:"parent"`
+	Restarts int     `json:"restarts"`
+}
+
+// CrashActor makes an actor panic. ID is an address as a user types it. It is answered by Done once
+// the actor is back.
+type CrashActor struct{ Kind, ID string }
+
+func init() {
+	register[GetStatus]()
+	register[Status]()
+	register[StopServer]()
+	register[RestartServer]()
+	register[ListActors]()
+	register[Actors]()
+	register[CrashActor]()
+}

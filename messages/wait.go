@@ -1,0 +1,74 @@
+package messages
+
+import "time"
+
+// A State is something that a wait can wait for, or report.
+type State string
+
+const (
+	StateIdle    State = "idle"
+	StateWorking State = "working"
+	StateWaiting State = "waiting"
+	StateDone    State = "done"
+	StateNoAgent State = "no-agent"
+	StateFree    State = "free"
+	StateExit    State = "exit"
+	StateInput   State = "input"
+
+	// These are reported only.
+	StateText    State = "text"
+	StateSettled State = "settled"
+	StatePort    State = "port"
+)
+
+// States lists those that a wait may name.
+func States() []State {
+	return []State{StateIdle, StateWorking, StateWaiting, StateDone, StateNoAgent, StateFree, StateExit, StateInput}
+}
+
+// Wait is answered by Waited when one of its conditions holds. With none it waits for waiting, done
+// or exit. It changes nothing, so it can be sent again; MoveMark commits to its answer.
+type Wait struct {
+	Pane    uint64
+	Until   []State
+	Changed bool
+	Text    string
+	Regex   string
+	Settled time.Duration
+	Port    int
+	Timeout *time.Duration
+}
+
+// Waited is a wait's answer.
+type Waited struct {
+	Report WaitReport
+	// Problem is the line for stderr, empty on a match.
+	Problem string
+	// Mark is the moment of the change that matched, or 0 if the pane's mark is already there.
+	Mark uint64
+}
+
+// WaitReport is the pane as the wait found it.
+type WaitReport struct {
+	Pane      uint64  `json:"pane"`
+	Status    State   `json:"status"`
+	Matched   bool    `json:"matched"`
+	Stale     bool    `json:"stale"`
+	Activity  *int    `json:"activity"`
+	Message   *string `json:"message"`
+	SessionID *string `json:"session_id"`
+	TimedOut  bool    `json:"timed_out,omitempty"`
+	Cursor    int64   `json:"cursor"`
+	ExitCode  *int    `json:"exit_code"`
+	Outcome   string  `json:"outcome,omitempty"`
+	Match     *string `json:"match,omitempty"`
+}
+
+// MoveMark moves a pane's mark up to a Waited's, never back. It is answered by Done.
+type MoveMark struct{ Pane, To uint64 }
+
+func init() {
+	register[Wait]()
+	register[Waited]()
+	register[MoveMark]()
+}
