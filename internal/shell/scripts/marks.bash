@@ -1,0 +1,102 @@
+# Makes bash 4.4 or later send tty7's prompt marks. Safe to load twice.
+if [[ $- == *i* ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
+
+# The state is kept in arrays, which not even `set -a` exports.
+if [[ -z ${__tty7_token-} ]]; then
+	__tty7_token=("$$x$RANDOM$RANDOM") __tty7_host=("${HOSTNAME-}")
+fi
+if [[ -z ${__tty7_count-} ]]; then
+	__tty7_count=(0) __tty7_ended_at=(-1) __tty7_arranged=('') __tty7_marks=('' '' '' '')
+fi
+
+# `&& :` hands $? and $_ on without tripping `set -e`; the redirection hides `set -x`.
+__tty7_first=('{ __tty7_ended "$?" "$_" && : "$_"; } 2>/dev/null')
+__tty7_last=('{ __tty7_prompt "$?"; } 2>/dev/null')
+
+__tty7_ended() {
+	if ((__tty7_ended_at != __tty7_count)); then
+		__tty7_ended_at=("$__tty7_count")
+		local dir=${PWD-}
+		dir=${dir//\%/%25}
+		if ((__tty7_count)); then
+			builtin printf '\e]133;D;%s;tty7=%s;n=%s\a' "$1" "$__tty7_token" "$__tty7_count" >/dev/tty
+		fi
+		if [[ $dir == *[[:cntrl:]]* ]]; then
+			local code hex char
+			for code in {1..31} 127; do
+				builtin printf -v hex %02x "$code"
+				builtin printf -v char "\\x$hex"
+				dir=${dir//"$char"/%$hex}
+			done
+		fi
+		builtin printf '\e]7;file://%s%s\a' "$__tty7_host" "$dir" >/dev/tty
+	fi
+	return "$1"
+}
+
+# Runs after the user's hooks, which may have rewritten the prompts.
+__tty7_prompt() {
+	__tty7_ended "$1" || :
+	local about=';sh=bash' tag start next=$((__tty7_count + 1))
+	[[ -o emacs || -o vi ]] || about+=';edit=0'
+	if [[ ${PROMPT_COMMAND[1000]-__bp_interactive_mode} != __bp_interactive_mode ]]; then
+		# A hook was just added behind this one and may yet replace PS1.
+		builtin printf '\e]133;%s;tty7=%s;n=%s%s\a' A "$__tty7_token" "$next" '' B "$__tty7_token" "$next" "$about" >/dev/tty
+	fi
+	if builtin shopt -q promptvars; then
+		# A failed history expansion shows a new prompt without running any hook, so PS1
+		# counts. Expanding a prompt also puts this hook back if it was removed.
+		tag='tty7=${__tty7_token#"${PROMPT_COMMAND[999]:=$__tty7_last}"};n=$__tty7_count'
+		start='$?;tty7=$__tty7_token;n=$((++__tty7_count[0]))'
+	else
+		__tty7_count=("$next")
+		tag="tty7=$__tty7_token;n=$next"
+		start="$1;$tag"
+	fi
+	local ps0=${PS0-} ps1=${PS1-} ps2=${PS2-}
+	ps1=${ps1//"${__tty7_marks[0]}"} ps1=${ps1//"${__tty7_marks[1]}"}
+	ps0=${ps0//"${__tty7_marks[2]}"} ps2=${ps2//"${__tty7_marks[3]}"}
+	__tty7_marks=("\\[\\e]133;A;$start\\a\\]" "\\[\\e]133;B;$tag$about\\a\\]" "\\e]133;C;$tag\\a" "\\[\\e]133;K;$tag\\a\\]")
+	PS1=${__tty7_marks[0]}$ps1${__tty7_marks[1]} PS0=$ps0${__tty7_marks[2]} PS2=$ps2${__tty7_marks[3]}
+	builtin export -n PS0 PS1 PS2
+	__tty7_arrange
+}
+
+# Puts our hooks first and last. The user's string stays in element 0, where tools look for it.
+__tty7_arrange() {
+	[[ ${PROMPT_COMMAND[*]-} != "$__tty7_arranged" || -z $__tty7_arranged ]] || return 0
+	local hook hooks=() behind=()
+	for hook in ${PROMPT_COMMAND[@]+"${PROMPT_COMMAND[@]}"}; do
+		case $hook in
+		"$__tty7_last" | '') ;;
+		__bp_interactive_mode) behind=("$hook") ;; # bash-preexec takes what follows this for the user's command
+		*) hooks+=("$hook") ;;
+		esac
+	done
+	[[ ${hooks-} == "$__tty7_first"* ]] || hooks[0]=$__tty7_first${hooks+$'\n'$hooks}
+	if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then # only element 0 is run
+		[[ $hooks == *"$__tty7_last" ]] || hooks[0]+=$'\n'$__tty7_last
+	fi
+	hooks[999]=$__tty7_last
+	PROMPT_COMMAND=()
+	for hook in "${!hooks[@]}"; do PROMPT_COMMAND[hook]=${hooks[hook]}; done
+	PROMPT_COMMAND+=(${behind[@]+"${behind[@]}"})
+	__tty7_arranged=("${PROMPT_COMMAND[*]}")
+}
+
+__tty7_report() {
+	builtin printf '\e]133;L;tty7=%s;n=%s;len=%s\a' "$__tty7_token" "$__tty7_count" "${#READLINE_LINE}" >/dev/tty
+}
+
+builtin export -fn __tty7_ended __tty7_prompt __tty7_arrange __tty7_report
+__tty7_arrange
+# Sourcing an rc file again can replace PROMPT_COMMAND and PS1 at once.
+[[ -n $(builtin trap -p RETURN) ]] || builtin trap '{ __tty7_arrange "$_"; } 2>/dev/null' RETURN
+
+for __tty7_keymap in emacs vi-insert vi-command; do
+	builtin bind -m "$__tty7_keymap" -x '"\e[24;8~": { __tty7_report "$_"; } 2>/dev/null'
+	builtin bind -m "$__tty7_keymap" '"\e[200~": bracketed-paste-begin'
+done 2>/dev/null
+builtin unset __tty7_keymap
+
+fi
