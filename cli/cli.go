@@ -1,0 +1,127 @@
+// Package cli is the tty7 command: it parses a verb, makes a request and prints the reply.
+//
+// A verb is a file that calls register from init. Only the verb that was asked
+// for is built, and nothing else may do work before main, because a script pays
+// for it on every call.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tty7/internal/build"
+	"tty7/internal/client"
+)
+
+// app is one invocation: its global flags and its streams.
+type app struct {
+	json, quiet bool
+	machine     string
+
+	ctx            context.Context
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	connected *client.Client
+	parsed    bool // the command line was accepted, so a later error is not one of usage
+}
+
+type verb struct {
+	name  string
+	build func(*app) *cobra.Command
+}
+
+var verbs = make([]verb, 0, 32)
+
+// register adds a top-level verb. name is the first word of its Use.
+func register(name string, build func(*app) *cobra.Command) {
+	verbs = append(verbs, verb{name, build})
+}
+
+// Main runs one command line and returns the exit code.
+func Main(args []string) int {
+	a := &app{ctx: context.Background(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	return a.run(args)
+}
+
+// Command is the whole tree of verbs, for generating manual pages.
+func Command() *cobra.Command { return new(app).root(verbs) }
+
+func (a *app) run(args []string) int {
+	root := a.root(verbsFor(args))
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	cmd, err := root.ExecuteC()
+	if err != nil && !a.parsed {
+		err = usagef("%v; see `%s --help`", err, cmd.CommandPath())
+	}
+	return a.exit(err)
+}
+
+// verbsFor is the one verb that args name or, for help and completion, all of them.
+func verbsFor(args []string) []verb {
+	for len(args) > 0 {
+		switch word := args[0]; {
+		case word == "--json", word == "-q", word == "--quiet", strings.HasPrefix(word, "--machine="):
+			args = args[1:]
+		case (word == "-m" || word == "--machine") && len(args) > 1:
+			args = args[2:]
+		default:
+			if at := slices.IndexFunc(verbs, func(v verb) bool { return v.name == word }); at >= 0 {
+				return verbs[at : at+1]
+			}
+			return verbs
+		}
+	}
+	return verbs
+}
+
+func (a *app) root(chosen []verb) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tty7",
+		Short: "Terminals that scripts and coding agents can drive",
+		Long: `tty7 keeps terminals in a server, where scripts and coding agents can type into
+them, read them and wait for them.
+
+A pane is %42, a tab is @7 or its id, and a workspace is its name, its id or the
+start of its id. Inside a pane, a missing address means that pane or its workspace.
+
+Exit codes: 0 success, 1 failure, 2 bad usage, 124 timeout. run and exec exit
+with the code of the command.`,
+		Example: `  tty7 server start
+  PANE=$(tty7 new --json | jq .pane)
+  tty7 exec "$PANE" -- make test`,
+		Version:           build.Version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		PersistentPreRunE: a.accept,
+	}
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.json, "json", false, "print one JSON object")
+	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print nothing but errors")
+	flags.StringVarP(&a.machine, "machine", "m", "", "act on the linked machine `NAME`")
+	withoutVerb(a, root)
+	for _, v := range chosen {
+		root.AddCommand(v.build(a))
+	}
+	return root
+}
+
+// accept makes the checks that cobra would make after it, so that they count as usage.
+func (a *app) accept(cmd *cobra.Command, _ []string) error {
+	if err := cmd.ValidateRequiredFlags(); err != nil {
+		return err
+	}
+	if err := cmd.ValidateFlagGroups(); err != nil {
+		return err
+	}
+	a.parsed = true
+	return nil
+}

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"tty7/messages"
+)
+
+func init() { register("ls", newLs) }
+
+func newLs(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "ls",
+		Short:   "List the workspaces",
+		Example: `  tty7 ls --json | jq -r '.workspaces[].id'`,
+		Args:    takes(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			return list(a, messages.ListWorkspaces{}, workspaceTable)
+		},
+	}
+}
+
+func workspaceTable(reply messages.Workspaces) table {
+	t := table{
+		header:    []string{"WORKSPACE", "NAME", "TABS", "PANES", "ATTACHED"},
+		whenEmpty: "no workspaces; `tty7 new` makes one",
+	}
+	for _, w := range reply.Workspaces {
+		t.add(shortID(w.ID), orDash(w.Name), strconv.Itoa(w.Tabs), strconv.Itoa(w.Panes), orDash(w.Attached))
+	}
+	return t
+}

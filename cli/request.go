@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"tty7/internal/client"
+	"tty7/messages"
+)
+
+// client is the client of the server that the environment and -m choose. It dials when first used.
+func (a *app) client() (*client.Client, error) {
+	if a.connected == nil {
+		c, err := client.New(a.machine)
+		if err != nil {
+			return nil, err
+		}
+		a.connected = c
+	}
+	return a.connected, nil
+}
+
+// call makes a request that changes something, and so is never repeated.
+func call[Reply any](a *app, request messages.Message) (reply Reply, err error) {
+	c, err := a.client()
+	if err != nil {
+		return reply, err
+	}
+	return client.Call[Reply](a.ctx, c, request)
+}
+
+// ask makes a request that only reads, again if a crash cuts it off.
+func ask[Reply any](a *app, request messages.Message) (reply Reply, err error) {
+	c, err := a.client()
+	if err != nil {
+		return reply, err
+	}
+	return client.Ask[Reply](a.ctx, c, request)
+}
+
+// change is a whole verb that has nothing to print but its JSON.
+func change[Reply any](a *app, request messages.Message) error {
+	reply, err := call[Reply](a, request)
+	if err != nil {
+		return err
+	}
+	return a.print(reply, "")
+}
+
+// list is a whole verb that reads something and shows it as JSON or as a table.
+func list[Reply any](a *app, request messages.Message, tabulate func(Reply) table) error {
+	reply, err := ask[Reply](a, request)
+	if err != nil {
+		return err
+	}
+	return a.print(reply, tabulate(reply).String())
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/clipperhouse/displaywidth"
+)
+
+const (
+	columnGap = 2
+	// shortIDLength is enough of a UUID to tell workspaces apart and to address one.
+	shortIDLength = 8
+)
+
+// table is rows of text in aligned columns. With no rows it shows whenEmpty, if that is set.
+type table struct {
+	header    []string
+	rows      [][]string
+	whenEmpty string
+}
+
+func (t *table) add(cells ...string) { t.rows = append(t.rows, cells) }
+
+func (t table) String() string {
+	if len(t.rows) == 0 && t.whenEmpty != "" {
+		return t.whenEmpty + "\n"
+	}
+	lines := t.rows
+	if t.header != nil {
+		lines = append([][]string{t.header}, lines...)
+	}
+	var widths []int
+	for _, cells := range lines {
+		for column, cell := range cells {
+			if column == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[column] = max(widths[column], displaywidth.String(printable(cell)))
+		}
+	}
+	var text strings.Builder
+	for _, cells := range lines {
+		var line string
+		for column, cell := range cells {
+			cell = printable(cell)
+			line += cell + strings.Repeat(" ", widths[column]-displaywidth.String(cell)+columnGap)
+		}
+		text.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return text.String()
+}
+
+// printable keeps a name or a title from acting on the reader's terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return '?'
+		}
+		return r
+	}, text)
+}
+
+// orDash is the cell for a value that may be null.
+func orDash(value *string) string {
+	if value == nil || *value == "" {
+		return "-"
+	}
+	return *value
+}
+
+func yesNo(value bool) string {
+	if value {
+		return "yes"
+	}
+	return "no"
+}
+
+func shortID(id string) string { return id[:min(len(id), shortIDLength)] }
