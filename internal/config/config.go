@@ -17,6 +17,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"tty7/internal/keys"
+	"tty7/internal/window/bindings"
 )
 
 // The limits on a pane's size. Two columns are the least that hold a wide character.
@@ -49,7 +50,11 @@ type Config struct {
 
 // Window is the [window] table.
 type Window struct {
-	Prefix string `toml:"prefix"` // a name that keys.Parse accepts
+	Prefix  string            `toml:"prefix"` // a name that keys.Parse accepts
+	Mouse   bool              `toml:"mouse"`
+	Sidebar bool              `toml:"sidebar"` // shown from the start, if the terminal is wide enough
+	Notify  bool              `toml:"notify"`  // when an agent starts to wait
+	Keys    map[string]string `toml:"keys"`    // key after the prefix to action
 }
 
 // document is the file as written, where a size is a number or a string.
@@ -61,7 +66,8 @@ type document struct {
 
 // Default is the configuration when there is no file.
 func Default() Config {
-	return Config{Cols: 120, Rows: 30, HistoryPerPane: 8 << 20, HistoryTotal: 1 << 30, Window: Window{Prefix: "C-b"}}
+	return Config{Cols: 120, Rows: 30, HistoryPerPane: 8 << 20, HistoryTotal: 1 << 30,
+		Window: Window{Prefix: "C-b", Mouse: true, Sidebar: true, Notify: true}}
 }
 
 // setting is one key, for checking it and for saying what it takes.
@@ -87,6 +93,11 @@ func settings() []setting {
 			func(d *document) bool { return !slices.Contains(slices.Collect(maps.Values(d.AgentCommands)), "") }},
 		{"window.prefix", `a key in quotes, such as "C-a"`,
 			func(d *document) bool { _, err := keys.Parse(d.Window.Prefix); return err == nil }},
+		{"window.mouse", "true or false", nil},
+		{"window.sidebar", "true or false", nil},
+		{"window.notify", "true or false", nil},
+		{"window.keys", `a table of keys and the actions in docs/window.md, such as { "|" = "split-right" }`,
+			func(d *document) bool { _, err := bindings.New(d.Window.Keys); return err == nil }},
 	}
 }
 

@@ -1,0 +1,20 @@
+// Command tty7-app holds the long-lived clients, whose libraries would slow every start of tty7.
+// Users type tty7, which replaces itself with this program.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "tty7:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	return errors.New("tty7-app is started by tty7; run `tty7` or `tty7 mcp`")
+}
