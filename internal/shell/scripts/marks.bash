@@ -37,21 +37,19 @@ __tty7_ended() {
 # Runs after the user's hooks, which may have rewritten the prompts.
 __tty7_prompt() {
 	__tty7_ended "$1" || :
-	local about=';sh=bash' tag start next=$((__tty7_count + 1))
+	local about=';sh=bash' tag start overtaken=
 	[[ -o emacs || -o vi ]] || about+=';edit=0'
-	if [[ ${PROMPT_COMMAND[1000]-__bp_interactive_mode} != __bp_interactive_mode ]]; then
-		# A hook was just added behind this one and may yet replace PS1.
-		builtin printf '\e]133;%s;tty7=%s;n=%s%s\a' A "$__tty7_token" "$next" '' B "$__tty7_token" "$next" "$about" >/dev/tty
-	fi
-	if builtin shopt -q promptvars; then
+	# A hook that was just added behind this one may yet replace PS1.
+	[[ ${PROMPT_COMMAND[1000]-__bp_interactive_mode} == __bp_interactive_mode && -z ${PROMPT_COMMAND[1001]-} ]] || overtaken=1
+	if [[ -z $overtaken ]] && builtin shopt -q promptvars; then
 		# A failed history expansion shows a new prompt without running any hook, so PS1
 		# counts. Expanding a prompt also puts this hook back if it was removed.
 		tag='tty7=${__tty7_token#"${PROMPT_COMMAND[999]:=$__tty7_last}"};n=$__tty7_count'
 		start='$?;tty7=$__tty7_token;n=$((++__tty7_count[0]))'
 	else
-		__tty7_count=("$next")
-		tag="tty7=$__tty7_token;n=$next"
+		tag="tty7=$__tty7_token;n=$((++__tty7_count[0]))"
 		start="$1;$tag"
+		[[ -z $overtaken ]] || builtin printf '\e]133;%s\a' "A;$start" "B;$tag$about" >/dev/tty
 	fi
 	local ps0=${PS0-} ps1=${PS1-} ps2=${PS2-}
 	ps1=${ps1//"${__tty7_marks[0]}"} ps1=${ps1//"${__tty7_marks[1]}"}

@@ -15,45 +15,59 @@ if status is-interactive; and not set -q __tty7_count
         set -g __tty7_count (math $__tty7_count + 1)
         printf '\e]7;file://%s%s\a' "$__tty7_host" (string escape --style=url -- $PWD)
         __tty7_mark A
+        # Handlers run in the order of their definition, and this one must be the last.
+        function __tty7_started --on-event fish_preexec
+            __tty7_mark E
+            __tty7_mark C ";cmd="(string escape --style=url -- (string sub --length 4096 -- $argv[1] | string collect))
+        end
         # Each wrapper has a copy of its own, since a virtualenv wraps ours in turn.
         if not functions fish_prompt | string match -q '*__tty7_mark B*'
             set -g __tty7_wraps (math $__tty7_wraps + 1)
             set -l inner __tty7_prompt_$__tty7_wraps
             functions --copy fish_prompt $inner 2>/dev/null; or set inner true
-            echo "function fish_prompt; string join -- \n ($inner) | string collect | read -lz text; printf %s \$text; __tty7_mark B ';sh=fish'; end" |
-                string replace -r 'string join.*\$text' "printf %s ($inner | string collect)" | source
+            echo "function fish_prompt; printf %s ($inner | string collect); __tty7_mark B ';sh=fish'; end" | source
         end
-    end
-
-    function __tty7_started --on-event fish_preexec
-        __tty7_mark E
-        __tty7_mark C ";cmd="(string sub --length 4096 -- $argv[1] | string collect | string escape --style=url | string join %0A)
     end
 
     function __tty7_ended --on-event fish_postexec
         __tty7_mark "D;$status"
     end
+    # And this one must be the first, so the user's are defined again behind it.
+    set -l handler
+    for handler in (functions --handlers-type generic | string replace --regex --filter '^fish_postexec (?!__tty7)' '')
+        functions $handler | source
+    end
 
-    # After these fish stays in its editor and announces no prompt.
-    function __tty7_abandoned --on-event fish_cancel --on-event fish_posterror
+    # fish stays in its editor after a cancelled or rejected line, and announces no prompt.
+    function __tty7_abandoned --on-event fish_cancel
         __tty7_begin
         commandline -f repaint
     end
 
+    # A person's line is left for them to mend; a script's is dropped.
+    function __tty7_rejected --on-event fish_posterror
+        __tty7_mark 'D;123'
+        if test "$__tty7_submitted" = $__tty7_count
+            commandline -f kill-whole-line
+        end
+        __tty7_abandoned
+    end
+
     function __tty7_report
-        __tty7_mark L ";len="(string length -- "$(commandline)")
+        __tty7_mark L ";len="(math (string length -- (commandline | string collect --no-trim-newlines)) - 1)
     end
 
     function __tty7_submit
         commandline --is-valid
-        switch $status
-            case 2
-                __tty7_mark K
-            case '*'
-                commandline -f execute
+        if test $status = 2
+            __tty7_mark K
+        else
+            set -g __tty7_submitted $__tty7_count
+            commandline -f execute
         end
     end
 
+    set -l mode
     for mode in default insert visual replace replace_one
         bind -M $mode \e\[24\;8~ __tty7_report
         bind -M $mode \e\[23\;8~ __tty7_submit

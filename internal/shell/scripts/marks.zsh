@@ -56,16 +56,17 @@ __tty7_begin() {
 }
 
 __tty7_precmd() {
-	local code=$? printed=
+	{ local code=${1-$?} printed=; set +x } 2>/dev/null
 	[[ -o prompt_sp && -o prompt_cr ]] && printed=1
 	__tty7_restore_options
 	__tty7_begin "$code" "$printed"
-} 2>/dev/null
+}
 
 __tty7_preexec() {
+	{ set +x } 2>/dev/null
 	__tty7_restore_options
 	__tty7_started "${1:-${3-}}" "${3-}"
-} 2>/dev/null
+}
 
 __tty7_started() {
 	builtin emulate -L zsh
@@ -80,15 +81,13 @@ __tty7_started() {
 
 # Scheduled, which runs it after all of the user's files and precmd hooks.
 __tty7_resume() {
-	local code=$?
-	if [[ -z ${WIDGET-} ]] && ! builtin zle; then
+	{ local code=$?; set +x } 2>/dev/null
+	if ! builtin zle; then
 		__tty7_bind
-		__tty7_status "$code" && __tty7_precmd || __tty7_precmd
+		[[ ${__tty7_state[phase]} == editing ]] || __tty7_precmd "$code"
 	fi
 	return code
-} 2>/dev/null
-
-__tty7_status() { return $1 }
+}
 
 __tty7_zle-line-init() {
 	case $CONTEXT in
@@ -113,7 +112,7 @@ __tty7_zle-line-finish() {
 # Runs the widget that this one replaced, then ours. Another tool may have wrapped ours in
 # turn, so each nested call goes one replacement further back.
 __tty7_hook() {
-	local code=$? hook=$1 depth=$(( ${__tty7_depth-0} + 1 ))
+	local code=$2 hook=$1 depth=$(( ${__tty7_depth-0} + 1 ))
 	local __tty7_depth=$depth
 	local earlier=__tty7-$hook-$(( ${__tty7_state[$hook]} + 1 - depth ))
 	if (( ${+widgets[$earlier]} )); then
@@ -122,8 +121,8 @@ __tty7_hook() {
 	builtin emulate -L zsh
 	(( depth > 1 )) || __tty7_$hook "$code"
 }
-__tty7_on_zle-line-init() { __tty7_hook zle-line-init } 2>/dev/null
-__tty7_on_zle-line-finish() { __tty7_hook zle-line-finish } 2>/dev/null
+__tty7_on_zle-line-init() { { local code=$?; set +x } 2>/dev/null; __tty7_hook zle-line-init "$code" }
+__tty7_on_zle-line-finish() { { local code=$?; set +x } 2>/dev/null; __tty7_hook zle-line-finish "$code" }
 
 __tty7_attach() {
 	typeset -ga precmd_functions preexec_functions
@@ -139,19 +138,21 @@ __tty7_attach() {
 }
 
 __tty7_report() {
+	{ set +x } 2>/dev/null
 	builtin emulate -L zsh
 	__tty7_mark 'L' ";len=$#BUFFER"
-} 2>/dev/null
+}
 
 # A script's line may hold a comment, and nobody is there to confirm a correction.
 __tty7_submit() {
+	{ set +x } 2>/dev/null
 	local option
 	for option in interactive_comments no_correct no_correct_all no_hist_verify; do
 		[[ -o $option ]] || __tty7_options+=("$option")
 	done
 	(( ! ${#__tty7_options[@]} )) || builtin setopt "${__tty7_options[@]}"
 	builtin zle accept-line
-} 2>/dev/null
+}
 
 __tty7_restore_options() {
 	(( ! ${#__tty7_options[@]} )) || builtin unsetopt "${__tty7_options[@]}"
