@@ -1,0 +1,138 @@
+// Package vtgrid turns a program's output into a screen and into text, as
+// xterm would. It does no I/O, starts no goroutines and keeps no scrollback:
+// rows that leave the screen are handed to a callback.
+//
+// Columns and rows count from 0 at the top left. How the input is split
+// between calls of Write never matters. A Terminal belongs to one goroutine at
+// a time. Callbacks run inside Write or Resize and must call neither; a slice
+// passed to one is valid only during the call.
+//
+// It departs from xterm where that would lose or garble text:
+//   - A cell holds a whole grapheme cluster, such as a flag or a ZWJ family.
+//   - Erasing to the right with a wrap pending spares the last column, which
+//     coloured grep and gcc output would otherwise lose.
+//   - Resizing reflows the main screen.
+//
+// There are no left and right margins, protected cells, double-size lines or
+// images, and a program cannot change the size or the palette.
+package vtgrid
+
+import "tty7/vtgrid/parser"
+
+// The limits of a screen. Sizes outside them are clamped.
+const (
+	minCols = 2 // a wide character must fit
+	minRows = 1
+	maxSize = 1000
+)
+
+// Terminal is the whole state of an emulated terminal.
+type Terminal struct {
+	// OnReply receives the answer to each query, in stream order.
+	OnReply func(reply []byte)
+	// OnOSC receives every OSC when it ends. start is the stream offset of its
+	// ESC, and Offset is just past its terminator.
+	OnOSC func(body []byte, start int64)
+	// OnReset is called after a hard reset (ESC c).
+	OnReset func()
+	// OnScrollOff receives each row that leaves the top of the main screen,
+	// as AppendRow gives it. A wrapped row continues in the next one.
+	OnScrollOff func(cells []Cell, wrapped bool)
+
+	parser      parser.Parser
+	cols, rows  int
+	main, alt   screen
+	screen      *screen // the one on show
+	cursor      cursor
+	top, bottom int // the scroll region, inclusive
+	modes       mode
+	shape       CursorShape
+	tabs        tabStops
+	title       []byte
+	titleStack  []string
+
+	pen, blank cell // the cursor's style as printing and erasing apply it
+	styles     sideTable[Style]
+	clusters   sideTable[byte]
+
+	afterText bool // the last event was text, so REP has something to repeat
+	addressed bool // the cursor last moved by CUP; see eraseDisplay
+	redraw    bool // every row is damaged
+
+	transcript transcript
+	joined     []byte // reused for the cluster being built
+	reply      []byte // reused for OnReply
+	scrolled   []Cell // reused for OnScrollOff
+}
+
+// New returns a blank terminal.
+func New(cols, rows int) *Terminal {
+	t := &Terminal{}
+	t.cols, t.rows = clampSize(cols, rows)
+	t.main.rows = make([]row, t.rows)
+	t.reset()
+	return t
+}
+
+func clampSize(cols, rows int) (int, int) {
+	return clamp(cols, minCols, maxSize), clamp(rows, minRows, maxSize)
+}
+
+func clamp(v, low, high int) int { return max(low, min(v, high)) }
+
+// Write draws the next bytes of the stream.
+func (t *Terminal) Write(data []byte) {
+	p := &t.parser
+	for len(data) > 0 {
+		event, n := p.Next(data)
+		switch event {
+		case parser.Text:
+			t.print(data[:n])
+		case parser.Joined:
+			t.print(p.Body())
+		case parser.Control:
+			t.control(p.Final)
+			t.afterText = false
+		case parser.Escape:
+			t.afterText = false
+			t.escape(p.Intermediate, p.Final)
+		case parser.CSI:
+			t.csi(p)
+			t.afterText = false
+		case parser.OSC:
+			t.afterText = false
+			t.osc(p)
+		}
+		data = data[n:]
+	}
+}
+
+// Offset is the position in the stream of the next byte to be written.
+func (t *Terminal) Offset() int64 { return t.parser.Offset() }
+
+// SetOffset says where in the stream the next byte lies.
+func (t *Terminal) SetOffset(offset int64) { t.parser.SetOffset(offset) }
+
+// BetweenSequences reports that no escape sequence or character is unfinished.
+func (t *Terminal) BetweenSequences() bool { return t.parser.Idle() }
+
+// Size is the size of the screen in cells.
+func (t *Terminal) Size() (cols, rows int) { return t.cols, t.rows }
+
+// softReset is DECSTR: the screen and the cursor's position stay.
+func (t *Terminal) softReset() {
+	t.modes = t.modes&^(modeInsert|modeCursorKeys|modeKeypad|modeOrigin|modeReverseWrap) | initialModes
+	t.top, t.bottom = 0, t.rows-1
+	t.cursor = cursor{x: t.cursor.x, y: t.cursor.y, pendingWrap: t.cursor.pendingWrap}
+	t.screen.saved = savedCursor{}
+	t.shape = CursorDefault
+	t.updatePen()
+}
+
+// reset is RIS. As in xterm, the title stays.
+func (t *Terminal) reset() {
+	t.screen, t.alt = &t.main, screen{}
+	t.cursor, t.modes, t.tabs = cursor{}, 0, defaultTabs()
+	t.softReset()
+	t.clearScreen()
+}

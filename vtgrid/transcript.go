@@ -1,0 +1,152 @@
+package vtgrid
+
+import "bytes"
+
+// Scope says which text a transcript holds.
+type Scope uint8
+
+const (
+	// Everything includes what the screen showed at the start. Clearing the
+	// screen erases what was on it.
+	Everything Scope = iota
+	// Changes holds, whole, the lines that are drawn on after the start, and
+	// the cursor's line once a line feed ends it. Clearing hides nothing.
+	Changes
+	// Output is Changes without what lay before the cursor at the start.
+	Output
+)
+
+type transcript struct {
+	lines
+	scope Scope
+	text  []byte // reused for each row
+}
+
+// Transcribe starts a transcript, in place of any earlier one. From now on
+// emit receives the text of the rows that leave the main screen, in pieces:
+// a line is all the pieces up to one with endOfLine. Blanks at the end of a
+// line, and blank lines before and after all the text, are left out.
+// Pending gives the rest. A snapshot does not carry a transcript.
+func (t *Terminal) Transcribe(scope Scope, emit func(text []byte, endOfLine bool)) {
+	t.transcript.lines, t.transcript.scope = lines{emit: emit}, scope
+	for _, rows := range [...][]row{t.main.rows, t.alt.rows} {
+		for y := range rows {
+			rows[y].marks &= damaged
+			rows[y].hidden = 0
+		}
+	}
+	switch rows, y := t.screen.rows, t.cursor.y; scope {
+	case Changes:
+		rows[y].marks |= unfinished
+	case Output:
+		rows[y].hidden = uint16(t.cursor.next())
+		for y--; y >= 0 && rows[y].wrapped; y-- {
+			rows[y].hidden = uint16(t.cols)
+		}
+	}
+}
+
+// Pending gives emit the end of the transcript as it would be if the output
+// stopped here, and changes nothing. It completes any line that Transcribe
+// has begun, and ends its last line too.
+//
+// While the alternate screen shows, it gives that screen alone for Everything,
+// and otherwise that screen's changed lines after those of the main screen.
+func (t *Terminal) Pending(emit func(text []byte, endOfLine bool)) {
+	out := t.transcript.lines
+	out.emit = emit
+	if t.screen == &t.main || t.transcript.scope != Everything {
+		t.transcribeScreen(&out, &t.main)
+	}
+	if t.screen == &t.alt {
+		t.transcribeScreen(&lines{emit: emit}, &t.alt)
+	}
+}
+
+func (t *Terminal) transcribeBeforeClear() {
+	if t.transcript.emit != nil && t.transcript.scope != Everything {
+		t.transcribeScreen(&t.transcript.lines, &t.main)
+	}
+}
+
+func (t *Terminal) transcribeScreen(out *lines, s *screen) {
+	t.transcribeRows(out, s.rows, s.usedRows(), s.continued)
+	out.closeLine()
+}
+
+// transcribeRows gives out those of the first n rows that are in scope.
+func (t *Terminal) transcribeRows(out *lines, rows []row, n int, continued bool) {
+	if !continued {
+		out.closeLine()
+	}
+	skipUntil := 0
+	for y := range n {
+		r := &rows[y]
+		if t.transcript.scope != Everything && !out.open && r.marks&touched == 0 && y >= skipUntil {
+			skipUntil = y + untouchedLine(rows[y:])
+		}
+		// An untouched blank row is a blank line that output has passed over.
+		if y < skipUntil && (r.wrapped || len(r.inked()) > 0) {
+			out.blankLines = 0
+			continue
+		}
+		cells := r.written()
+		t.transcript.text = t.appendText(t.transcript.text[:0], cells[min(int(r.hidden), len(cells)):]...)
+		out.add(t.transcript.text, r.wrapped)
+	}
+}
+
+// untouchedLine counts the rows of the first line, or is 0 if any is touched.
+func untouchedLine(rows []row) int {
+	for y := range rows {
+		if rows[y].marks&touched != 0 {
+			return 0
+		}
+		if !rows[y].wrapped {
+			return y + 1
+		}
+	}
+	return len(rows)
+}
+
+// lines joins rows into lines. It holds blanks back, as counts, until text
+// follows them.
+type lines struct {
+	emit       func(text []byte, endOfLine bool)
+	blankLines int
+	spaces     int
+	started    bool // some text has been emitted
+	open       bool // the last row was wrapped
+	partial    bool // some text of the open line has been emitted
+}
+
+func (l *lines) add(row []byte, wrapped bool) {
+	text := bytes.TrimRight(row, " ")
+	if len(text) > 0 {
+		for ; l.blankLines > 0; l.blankLines-- {
+			l.emit(nil, true)
+		}
+		for ; l.spaces > 0; l.spaces-- {
+			l.emit(space[:], false)
+		}
+		l.emit(text, !wrapped)
+		l.started, l.open, l.partial = true, wrapped, wrapped
+	} else if l.open = true; !wrapped {
+		l.closeLine()
+	}
+	if wrapped {
+		l.spaces += len(row) - len(text)
+	}
+}
+
+var space = [1]byte{' '}
+
+// closeLine ends the open line, if there is one.
+func (l *lines) closeLine() {
+	if l.partial {
+		l.emit(nil, true)
+	} else if l.open && l.started {
+		l.blankLines++
+	}
+	l.open, l.partial, l.spaces = false, false, 0
+}
