@@ -79,9 +79,11 @@ func Call[Reply any](ctx context.Context, c *Client, request messages.Message) (
 func Stream[Reply any](ctx context.Context, c *Client, request messages.Message, each func(messages.Message) error) (reply Reply, err error) {
 	batch := []messages.Message{request}
 	if c.conn == nil {
-		if err := c.dial(ctx); err != nil {
+		conn, err := Dial(ctx, c.Dir)
+		if err != nil {
 			return reply, err
 		}
+		c.conn, c.replies = conn, bufio.NewReader(conn)
 		hello := messages.Hello{Version: messages.Version, Build: build.Version(), Machine: c.Machine, Patience: c.patience}
 		batch = []messages.Message{hello, request}
 	}
@@ -113,21 +115,21 @@ func Stream[Reply any](ctx context.Context, c *Client, request messages.Message,
 	}
 }
 
-func (c *Client) dial(ctx context.Context) error {
+// Dial opens a bare connection to the server.
+func Dial(ctx context.Context, dir paths.Dir) (net.Conn, error) {
 	for ctx.Err() == nil {
-		conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: c.Dir.Socket(), Net: "unix"})
+		conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: dir.Socket(), Net: "unix"})
 		switch {
 		case err == nil:
-			c.conn, c.replies = conn, bufio.NewReader(conn)
-			return nil
+			return conn, nil
 		case errors.Is(err, syscall.ENOENT), errors.Is(err, syscall.ECONNREFUSED):
-			return messages.CauseNoServer.Failf("no server is running for %s; start one with `tty7 server start`", c.Dir)
+			return nil, messages.CauseNoServer.Failf("no server is running for %s; start one with `tty7 server start`", dir)
 		case !errors.Is(err, syscall.EAGAIN):
-			return fmt.Errorf("cannot reach the server: %w", err)
+			return nil, fmt.Errorf("cannot reach the server: %w", err)
 		}
 		pause(ctx, backlogPause)
 	}
-	return context.Cause(ctx)
+	return nil, context.Cause(ctx)
 }
 
 // broken explains an error of the connection.

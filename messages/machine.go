@@ -1,0 +1,68 @@
+package messages
+
+// The kinds of machine.
+const (
+	MachineLocal = "local"
+	MachineSSH   = "ssh"
+	MachineVia   = "via"
+)
+
+// AllMachines is the name under which a verb runs on every machine. No link may have it.
+const AllMachines = "all"
+
+// A Route says how to reach a machine: by ssh to Destination, or through the shell command Via.
+type Route struct {
+	Name        string
+	Destination string
+	SSHArgs     []string
+	Via         string
+	// RemoteBin is the path of the far tty7, if it is in none of the usual places.
+	RemoteBin string
+	// Dir is where relative paths in SSHArgs and Via start.
+	Dir string
+}
+
+// ConnectMachine links a machine, or links it anew. It is answered by Machine once the far server
+// has answered. Env is the environment of ssh or Via; it is never stored.
+type ConnectMachine struct {
+	Route   Route
+	Install bool
+	Env     []string
+}
+
+// DisconnectMachine drops a link and forgets it. It is answered by the Machine that it was.
+type DisconnectMachine struct{ Name string }
+
+// ListMachines is answered by Machines.
+type ListMachines struct{}
+
+// Machines lists this machine and then the linked ones, by key.
+type Machines struct {
+	Machines List[Machine] `json:"machines"`
+}
+
+// Machine is one row of Machines. Reason says why it is not connected.
+type Machine struct {
+	Key       string  `json:"key"`
+	Kind      string  `json:"kind"`
+	Connected bool    `json:"connected"`
+	Name      *string `json:"name"`
+	Reason    *string `json:"reason"`
+}
+
+// StartServer asks for a far server to be started if none runs. It is answered by ServerStarted:
+// by the server if there is one, else by the far end of the link.
+type StartServer struct{}
+
+// ServerStarted tells whether the server had to be started.
+type ServerStarted struct{ Started bool }
+
+func init() {
+	register[ConnectMachine]()
+	register[DisconnectMachine]()
+	register[ListMachines]()
+	register[Machines]()
+	register[Machine]()
+	register[StartServer]()
+	register[ServerStarted]()
+}
