@@ -2,6 +2,12 @@ package vtgrid
 
 import "tty7/vtgrid/parser"
 
+func notify(callback func()) {
+	if callback != nil {
+		callback()
+	}
+}
+
 func (t *Terminal) control(b byte) {
 	const shiftOut, shiftIn = 0x0e, 0x0f
 	switch b {
@@ -16,6 +22,8 @@ func (t *Terminal) control(b byte) {
 		t.moveLeft(1)
 	case '\t':
 		t.tabForward(1)
+	case '\a':
+		notify(t.OnBell)
 	case shiftOut:
 		t.cursor.charsets.active = 1
 	case shiftIn:
@@ -61,9 +69,7 @@ func (t *Terminal) plainEscape(final byte) {
 		t.answer(primaryAttributes)
 	case 'c': // RIS
 		t.reset()
-		if t.OnReset != nil {
-			t.OnReset()
-		}
+		notify(t.OnReset)
 	}
 }
 

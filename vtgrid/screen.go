@@ -125,6 +125,7 @@ const (
 	eraseAfter = iota
 	eraseBefore
 	eraseAll
+	eraseHistory
 )
 
 func (t *Terminal) eraseLine(part int) {
@@ -162,6 +163,8 @@ func (t *Terminal) eraseDisplay(part int) {
 	case part == eraseBefore:
 		t.eraseLine(part)
 		t.eraseRows(0, t.cursor.y)
+	case part == eraseHistory:
+		notify(t.OnEraseHistory)
 	}
 }
 

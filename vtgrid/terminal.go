@@ -35,6 +35,11 @@ type Terminal struct {
 	OnOSC func(body []byte, start int64)
 	// OnReset is called after a hard reset (ESC c).
 	OnReset func()
+	// OnBell is called for each BEL outside a sequence.
+	OnBell func()
+	// OnEraseHistory is called when a program asks that the rows that have
+	// scrolled off be forgotten (CSI 3 J).
+	OnEraseHistory func()
 	// OnScrollOff receives each row that leaves the top of the main screen,
 	// as AppendRow gives it. A wrapped row continues in the next one.
 	OnScrollOff func(cells []Cell, wrapped bool)
@@ -118,6 +123,25 @@ func (t *Terminal) BetweenSequences() bool { return t.parser.Idle() }
 
 // Size is the size of the screen in cells.
 func (t *Terminal) Size() (cols, rows int) { return t.cols, t.rows }
+
+// Tidy undoes what a full-screen program leaves behind when it is killed: the
+// alternate screen, margins, the pen, a hidden cursor and every mode but
+// bracketed paste, which shells manage. It may be called from OnOSC.
+func (t *Terminal) Tidy() {
+	wasAlt := t.screen == &t.alt
+	if wasAlt {
+		t.setPrivateMode(altScreenAndCursor, false)
+	}
+	t.modes = t.modes&modeBracketedPaste | initialModes
+	t.top, t.bottom = 0, t.rows-1
+	t.cursor.style, t.cursor.charsets = Style{}, charsets{}
+	t.updatePen()
+	// A program that saved no cursor must not leave it among earlier text.
+	if last := t.main.usedRows() - 1; wasAlt && t.cursor.y < last {
+		t.moveTo(0, last)
+		t.lineFeed()
+	}
+}
 
 // softReset is DECSTR: the screen and the cursor's position stay.
 func (t *Terminal) softReset() {
