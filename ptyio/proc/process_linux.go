@@ -32,7 +32,7 @@ func Cwd(pid int) (string, error) {
 // ZombieStatus returns how pid ended, if it has and its parent has not collected it.
 func ZombieStatus(pid int) (unix.WaitStatus, bool) {
 	_, fields, err := readStat(pid)
-	if err != nil || fields[stateField] != "Z" {
+	if err != nil || !strings.ContainsAny(fields[stateField], "ZX") {
 		return 0, false
 	}
 	// The kernel shows 0 in place of the status of a process that is not ours.

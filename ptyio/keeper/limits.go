@@ -1,0 +1,45 @@
+package keeper
+
+import (
+	"errors"
+	"fmt"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// reservedFiles covers the database, the log, the socket and a few callers.
+	reservedFiles = 32
+	// filesPerPane is its terminal and one more: a caller's connection in the
+	// server, and in a keeper that adopts the pane, its pidfd. So a server that
+	// is full of panes can still be asked to close one, and can still heal.
+	filesPerPane = 2
+)
+
+func fileLimit() int {
+	var limit unix.Rlimit
+	_ = unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) // It fails only on bad arguments.
+	return int(min(limit.Cur, 1<<30))
+}
+
+func paneCapacity() int { return (fileLimit() - reservedFiles) / filesPerPane }
+
+func fileLimitError() error {
+	return fmt.Errorf("out of file descriptors: the server's file limit of %d allows at most %d panes; close some, or raise `ulimit -n` and start the server again",
+		fileLimit(), max(paneCapacity(), 0))
+}
+
+// explainShortage names the limit behind a failure to open a terminal or to fork.
+func explainShortage(err error) error {
+	switch {
+	case errors.Is(err, unix.EMFILE):
+		return fileLimitError()
+	case errors.Is(err, unix.ENFILE):
+		return errors.New("the system's file limit is reached; close some panes or programs")
+	case errors.Is(err, outOfTerminals):
+		return errors.New("the system has no more pseudo-terminals; close some panes, or raise the sysctl " + terminalLimitName)
+	case errors.Is(err, unix.EAGAIN):
+		return errors.New("the process limit is reached; close some panes, or raise `ulimit -u` or the cgroup's pids.max")
+	}
+	return err
+}
