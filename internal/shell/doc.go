@@ -3,7 +3,7 @@
 //
 // The scripts load after the user's own files, edit none of them, export
 // nothing and start no process at a prompt. They need bash 4.4, zsh 5.1 or
-// fish 3.4.
+// fish 3.4; the table below is from bash 5.2, zsh 5.9 and fish 3.6 and 4.6.
 //
 // # Marks
 //
@@ -21,7 +21,7 @@
 //	   a C the code may be an earlier command's
 //	L  the length of the edit buffer (len=), in answer to ReportKey
 //
-// At prompt 1, a shell sends the following (TestMarks checks each):
+// At prompt 1, a shell sends the following (see TestMarks):
 //
 //	                   bash               zsh              fish
 //	a line             C1 D1 A2 B2        E1 C1 D1 A2 B2   E1 C1 D1 A2 B2

@@ -76,7 +76,7 @@ func start(t *testing.T, d Dialect, own files, env ...string) *terminal {
 	if err := Install(scriptDir); err != nil {
 		t.Fatal(err)
 	}
-	base := []string{"HOME=" + term.home, "PATH=/usr/local/bin:/usr/bin:/bin:" + filepath.Dir(program), "TERM=xterm-256color", "LANG=C.UTF-8", "skip_global_compinit=1"}
+	base := []string{"HOME=" + term.home, "PATH=" + filepath.Dir(program) + ":/usr/bin:/bin", "TERM=xterm-256color", "LANG=C.UTF-8", "skip_global_compinit=1"}
 	for _, variable := range env {
 		base = append(base, strings.ReplaceAll(variable, "HOME", term.home))
 	}
