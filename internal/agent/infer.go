@@ -8,8 +8,9 @@ const (
 	escapeReach = 5_000
 	// A starting agent that has been still for this long is looked at for a trust or login dialog.
 	dialogQuiet = 10_000
-	// Time for a dialog to go from the screen once it is answered.
+	// Time for a dialog to go from the screen once it is answered: as a rule, and on a busy machine.
 	dialogRedraw = 300
+	dialogLinger = 2_000
 	// A turn with no hook and no output for this long ended unseen.
 	forgottenTurn = 30 * 60_000
 )
@@ -60,7 +61,7 @@ func (m *step) tick(signal Signal) {
 	}
 	switch {
 	case m.Source == SourceScreen:
-		m.recheckDialog(signal.Message)
+		m.recheckDialog(signal)
 	case m.starting():
 		if quiet(dialogQuiet) && signal.Message != "" {
 			m.guessDialog(signal.Message)
@@ -85,13 +86,15 @@ func (m *step) guessDialog(line string) {
 }
 
 // recheckDialog follows a guessed dialog after something was typed at it.
-func (m *step) recheckDialog(line string) {
-	switch {
-	case line != "":
-		if line != m.Message {
-			m.guessDialog(line)
+func (m *step) recheckDialog(signal Signal) {
+	switch line := signal.Message; {
+	case line == m.Message:
+		if m.Memory.Answered || m.now-signal.LastOutput < dialogQuiet { // it may only be slow to go
+			m.Memory.Answered, m.Memory.Check = false, m.now+dialogLinger
 		}
-		m.Memory.Check = m.now + dialogQuiet // it may only be slow to go
+		return
+	case line != "":
+		m.guessDialog(line)
 		return
 	case m.Memory.Title == ReportIdle:
 		m.rest(SourceTitle)
