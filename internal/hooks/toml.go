@@ -41,11 +41,13 @@ func (c commands) editTOML(text []byte, wanted bool) ([]byte, error) {
 		}
 		edited = slices.Delete(edited, t.start, t.end)
 	}
+	// A file of the user's that was empty has a line break before our first table.
+	wholly := len(edited) == 0 && (text == nil || len(ours) > 0 && ours[0].start == 0)
 	if !wanted {
 		if at := bytes.Index(edited, []byte(setAside)); at >= 0 && len(tables) == len(ours) {
 			edited = slices.Delete(edited, at, at+len(setAside))
 		}
-		if len(edited) == 0 && ours[0].start == 0 {
+		if wholly {
 			return nil, nil
 		}
 		return edited, nil
@@ -54,7 +56,7 @@ func (c commands) editTOML(text []byte, wanted bool) ([]byte, error) {
 		edited = slices.Insert(edited, emptyList, []byte(setAside)...)
 	}
 	for i, binding := range c.kind.Hooks.Events {
-		if i > 0 || text != nil {
+		if i > 0 || !wholly {
 			edited = append(edited, eol...)
 		}
 		// JSON's strings are TOML's too. Any key beyond these two would make Kimi reject the file.
