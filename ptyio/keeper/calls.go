@@ -86,7 +86,7 @@ func (c *Client) dispatch(m message) {
 	case m.Kind == kindForking:
 		pending.forking = true
 	case m.Errno != 0:
-		c.finish(pending, m.Errno)
+		c.finish(pending, syscall.Errno(m.Errno))
 	case m.Error != "":
 		c.finish(pending, errors.New(m.Error))
 	case pending.request.Kind != kindSpawn:

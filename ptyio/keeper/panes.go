@@ -110,7 +110,7 @@ func forkOnTerminal(request message, terminal string) (int, error) {
 // failedSpawn passes on a bare errno, which only fork and exec return, for the client to interpret.
 func failedSpawn(err error) message {
 	errno, _ := err.(syscall.Errno) //nolint:errorlint // A wrapped one has already been explained.
-	return message{Error: err.Error(), Errno: errno}
+	return message{Error: err.Error(), Errno: int(errno)}
 }
 
 // reap collects every child that has ended. It runs on the loop, as spawn
