@@ -1,0 +1,182 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const trash = "refs/tty7/trash/"
+
+// Removed says what is left of a worktree.
+type Removed struct {
+	BranchKept bool   // it holds commits that are not merged
+	Saved      string // the ref that holds its uncommitted work, if there was any
+}
+
+// Remove deletes a worktree and, if it is merged, its branch. Uncommitted work is
+// refused or, with force, saved first. vacate must stop whatever works in the
+// directory. It is called only once the removal is expected to succeed.
+func (r *Repo) Remove(ctx context.Context, w Worktree, force bool, vacate func() error) (removed Removed, err error) {
+	if _, err := r.rescue(ctx, w, force); err != nil {
+		return removed, err
+	}
+	// The caller may itself be in the workspace that is about to close.
+	ctx = context.WithoutCancel(ctx)
+	if err := vacate(); err != nil {
+		return removed, err
+	}
+	// A worker can write, or commit, until the moment it is stopped.
+	if w, err = r.Find(ctx, w.Name); err != nil {
+		return removed, err
+	}
+	work, err := r.rescue(ctx, w, force)
+	if err != nil {
+		return removed, err
+	}
+	if work != "" {
+		removed.Saved = trash + w.Name
+		if err := r.keep(ctx, removed.Saved, work); err != nil {
+			return removed, err
+		}
+	}
+	removed.BranchKept, err = r.drop(ctx, w)
+	return removed, err
+}
+
+// Abandon undoes an Add in which no worker has run.
+func (r *Repo) Abandon(ctx context.Context, w Worktree) error {
+	_, err := r.drop(context.WithoutCancel(ctx), w)
+	return err
+}
+
+func (r *Repo) drop(ctx context.Context, w Worktree) (branchKept bool, err error) {
+	unlock, err := r.lock(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer unlock()
+	if _, err := r.git(ctx, r.root, "worktree", "remove", "--force", w.Path); err != nil {
+		return false, err
+	}
+	// A name with slashes leaves empty directories.
+	for dir := filepath.Dir(w.Name); dir != "."; dir = filepath.Dir(dir) {
+		_ = os.Remove(filepath.Join(r.root, home, dir))
+	}
+	_, _ = r.git(ctx, r.root, "config", "--local", "--remove-section", "tty7."+w.Name) // absent for one that plain git made
+	tip, err := r.git(ctx, r.root, "rev-parse", "--verify", "--quiet", "refs/heads/"+w.Name)
+	if err != nil {
+		return w.Branch != "", nil // the worker renamed it
+	}
+	_, notMerged := r.git(ctx, r.root, "merge-base", "--is-ancestor", tip, "HEAD")
+	if notMerged != nil && (tip != w.base || r.holders(ctx, tip) < 2) {
+		return true, nil
+	}
+	_, inUse := r.git(ctx, r.root, "branch", "--quiet", "-D", w.Name)
+	return inUse != nil, nil
+}
+
+// holders counts the refs from which a commit can be reached, up to two.
+func (r *Repo) holders(ctx context.Context, commit string) int {
+	refs, _ := r.git(ctx, r.root, "for-each-ref", "--count=2", "--format=%(refname)", "--contains", commit)
+	return len(strings.Fields(refs))
+}
+
+// keep points a ref at a commit. What it held before moves to a name of its own.
+func (r *Repo) keep(ctx context.Context, ref, commit string) error {
+	if old, err := r.git(ctx, r.root, "rev-parse", "--verify", "--quiet", "--short", ref); err == nil {
+		if _, err := r.git(ctx, r.root, "update-ref", ref+"-"+old, ref); err != nil {
+			return err
+		}
+	}
+	_, err := r.git(ctx, r.root, "update-ref", ref, commit)
+	return err
+}
+
+// rescue gives a commit of all that would be lost with the worktree, or nothing.
+// It fails if there is any and force is not set, or if no commit can hold it.
+func (r *Repo) rescue(ctx context.Context, w Worktree, force bool) (commit string, err error) {
+	if w.locked {
+		return "", fmt.Errorf("worktree %q is locked; unlock it with `git worktree unlock`", w.Name)
+	}
+	commit = w.head
+	if !w.missing {
+		if commit, err = r.snapshot(ctx, w); err != nil {
+			return "", fmt.Errorf("worktree %q was left as it is: %w", w.Name, err)
+		}
+	}
+	switch {
+	case commit == w.head && (w.Branch != "" || r.holders(ctx, commit) > 0):
+		return "", nil
+	case force:
+		return commit, nil
+	case commit == w.head:
+		return "", fmt.Errorf("worktree %q has commits on no branch; put them on one, or pass --force to save them under %s", w.Name, trash+w.Name)
+	}
+	return "", fmt.Errorf("worktree %q has uncommitted work; commit it, or pass --force to save it under %s", w.Name, trash+w.Name)
+}
+
+// snapshot commits the files as they are, on top of HEAD, and changes nothing in
+// the worktree. As in a stash, a second parent holds what was staged. With nothing to add it gives HEAD.
+func (r *Repo) snapshot(ctx context.Context, w Worktree) (string, error) {
+	scratch, err := os.MkdirTemp(r.gitDir, "tty7-index-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	// A fresh index also sees the files that the worktree's own is told to overlook.
+	git := func(args ...string) string {
+		if err != nil {
+			return ""
+		}
+		cmd := r.command(ctx, w.Path, args...)
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+filepath.Join(scratch, "index"),
+			"GIT_AUTHOR_NAME=tty7", "GIT_AUTHOR_EMAIL=tty7@localhost", "GIT_COMMITTER_NAME=tty7", "GIT_COMMITTER_EMAIL=tty7@localhost")
+		var printed string
+		printed, err = output(cmd)
+		return printed
+	}
+	committed := git("rev-parse", w.head+"^{tree}")
+	staged, conflicted := r.git(ctx, w.Path, "write-tree")
+	if conflicted != nil {
+		staged = committed // the files hold both sides
+	}
+	git("read-tree", staged)
+	git("add", "--all")
+	files, entries := git("write-tree"), git("ls-files", "-z", "--stage")
+	if err := cmp.Or(err, r.checkNested(ctx, w, entries)); err != nil || files == committed && staged == committed {
+		return w.head, err
+	}
+	args := []string{"commit-tree", "--no-gpg-sign", "-m", "Uncommitted work in worktree " + w.Name, "-p", w.head}
+	if staged != committed && staged != files {
+		args = append(args, "-p", git("commit-tree", "--no-gpg-sign", "-m", "Staged in worktree "+w.Name, "-p", w.head, staged))
+	}
+	commit := git(append(args, files)...)
+	return commit, err
+}
+
+// checkNested refuses work in a submodule or an embedded repository, of which a commit keeps only an id.
+func (r *Repo) checkNested(ctx context.Context, w Worktree, entries string) error {
+	const gitlink = "160000 "
+	for entry := range strings.SplitSeq(entries, "\x00") {
+		_, name, _ := strings.Cut(entry, "\t")
+		dir := filepath.Join(w.Path, name)
+		if !strings.HasPrefix(entry, gitlink) {
+			continue
+		} else if _, err := os.Lstat(filepath.Join(dir, ".git")); err != nil {
+			continue // never checked out
+		}
+		dirty, err := r.dirty(ctx, dir)
+		unpushed, unlisted := r.git(ctx, dir, "rev-list", "-1", "--all", "--not", "--remotes", "--tags")
+		if err := cmp.Or(err, unlisted); err != nil {
+			return err
+		}
+		if dirty || unpushed != "" {
+			return fmt.Errorf("the repository at %s holds work that is nowhere else; push it or move it away", dir)
+		}
+	}
+	return nil
+}
