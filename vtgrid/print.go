@@ -135,8 +135,10 @@ func (t *Terminal) place(r *row, x int, c cell) {
 }
 
 func (t *Terminal) wrap() {
+	r := t.cursorRow()
 	// Below the region, the last row has no next one to continue in.
-	t.cursorRow().wrapped = t.cursor.y == t.bottom || t.cursor.y < t.rows-1
+	r.wrapped = t.cursor.y == t.bottom || t.cursor.y < t.rows-1
+	r.touch(t.cols)
 	t.index()
 	t.cursor.x = 0
 }
@@ -206,7 +208,7 @@ func (t *Terminal) repeat(n int) {
 	if !t.afterText || c.empty() {
 		return
 	}
-	for range n {
+	for range min(n, t.cols*t.rows) {
 		t.put(c & cellContent)
 	}
 }

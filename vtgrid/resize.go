@@ -113,7 +113,7 @@ func (f *reflow) add(old *row, keep int) {
 		f.places = append(f.places, place{len(r.cells), len(f.rows) - 1})
 		r.extend(0, f.cols)
 		r.cells = append(r.cells, c)
-		if x < int(old.hidden) {
+		if x < int(old.hidden) && int(r.hidden) == len(r.cells)-1 {
 			r.hidden = uint16(len(r.cells))
 		}
 	}

@@ -7,10 +7,11 @@
 // a time. Callbacks run inside Write or Resize and must call neither; a slice
 // passed to one is valid only during the call.
 //
-// It departs from xterm where that would lose or garble text:
+// It departs from xterm where that would lose, garble or multiply text:
 //   - A cell holds a whole grapheme cluster, such as a flag or a ZWJ family.
 //   - Erasing to the right with a wrap pending spares the last column, which
 //     coloured grep and gcc output would otherwise lose.
+//   - REP repeats at most a screenful.
 //   - Resizing reflows the main screen.
 //
 // There are no left and right margins, protected cells, double-size lines or
