@@ -9,8 +9,11 @@ import (
 	"tty7/bench/workload"
 )
 
-// historyPanes is enough that a runtime's fixed few megabytes vanish in the figure for one pane.
-const historyPanes = 50
+const (
+	historyLines = 10_000
+	// historyPanes is enough that a runtime's fixed few megabytes vanish in the figure for one pane.
+	historyPanes = 50
+)
 
 func init() {
 	register(measure{60, "history", "memory for 10,000 lines of history in a pane", measureHistory})

@@ -15,8 +15,8 @@ import (
 
 const (
 	tmuxName = "tmux"
-	// historyLines is what tmux keeps of a pane. tty7's default of 8 MiB holds more.
-	historyLines = 10_000
+	// tmuxRows holds historyLines, of which a few wrap. tty7's default of 8 MiB holds more.
+	tmuxRows = 12_000
 )
 
 type tmuxServer struct {
@@ -63,7 +63,7 @@ func (s *session) startTmux() (*tmuxServer, error) {
 	t.pid = daemon.Process.Pid
 	// No status line and no renaming of windows: both are work that a script does not need.
 	settings := fmt.Sprintf("set -g status off ; set -g automatic-rename off ; set -g history-limit %d ; set -g default-size %dx%d",
-		historyLines, paneCols, paneRows)
+		tmuxRows, paneCols, paneRows)
 	return t, s.eventually(func() error {
 		_, err := s.output(t.command(strings.Fields(settings)...))
 		return err
