@@ -18,6 +18,8 @@ const (
 	MaxFrame = MaxPayload + 64<<10
 	// maxNesting is above the deepest split tree, which takes two levels a split.
 	maxNesting = 600
+	// maxItems bounds a frame's arrays together, since an item of one byte can decode to a large struct.
+	maxItems   = 1 << 19
 	headerSize = 4
 )
 
@@ -108,15 +110,19 @@ func encode(w *bytes.Buffer, message Message) error {
 // checkNesting walks the body without recursion. The library recurses, and trusts an array's length.
 func checkNesting(body []byte) error {
 	decoder := msgpack.NewDecoder(bytes.NewReader(body))
+	items := 0
 	for left := []int{1}; len(left) > 0; {
 		if left[len(left)-1] == 0 {
 			left = left[:len(left)-1]
 			continue
 		}
 		left[len(left)-1]--
-		inside, err := openValue(decoder)
+		inside, err := openValue(decoder, &items)
 		if err != nil {
 			return err
+		}
+		if items > maxItems {
+			return errors.New("too many items")
 		}
 		if left = append(left, inside); len(left) > maxNesting {
 			return errors.New("nested too deeply")
@@ -126,13 +132,16 @@ func checkNesting(body []byte) error {
 }
 
 // openValue skips a scalar, or enters a container and says how many values it holds.
-func openValue(decoder *msgpack.Decoder) (int, error) {
+// It adds an array's length to items.
+func openValue(decoder *msgpack.Decoder, items *int) (int, error) {
 	code, err := decoder.PeekCode()
 	switch {
 	case err != nil:
 		return 0, err
 	case msgpcode.IsFixedArray(code), code == msgpcode.Array16, code == msgpcode.Array32:
-		return decoder.DecodeArrayLen()
+		length, err := decoder.DecodeArrayLen()
+		*items += length
+		return length, err
 	case msgpcode.IsFixedMap(code), code == msgpcode.Map16, code == msgpcode.Map32:
 		pairs, err := decoder.DecodeMapLen()
 		return 2 * pairs, err

@@ -30,8 +30,9 @@ type ListActors struct{}
 // Actors is the supervision tree, parents first.
 type Actors struct {
 	Actors List[Actor] `json:"actors"`
-	// Goroutines lets a test or a benchmark see a leak.
-	Goroutines int `json:"goroutines"`
+	// Goroutines and HeapBytes, which is measured after a collection, let a test see a leak.
+	Goroutines int   `json:"goroutines"`
+	HeapBytes  int64 `json:"heap_bytes"`
 }
 
 // Actor is one row of Actors. Parent is the parent's kind, then a slash and its id if it has one.

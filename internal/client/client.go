@@ -118,7 +118,11 @@ func Stream[Reply any](ctx context.Context, c *Client, request messages.Message,
 // Dial opens a bare connection to the server.
 func Dial(ctx context.Context, dir paths.Dir) (net.Conn, error) {
 	for ctx.Err() == nil {
-		conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: dir.Socket(), Net: "unix"})
+		var conn net.Conn
+		err := dir.CheckSocket()
+		if err == nil {
+			conn, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: dir.Socket(), Net: "unix"})
+		}
 		switch {
 		case err == nil:
 			return conn, nil

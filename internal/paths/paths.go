@@ -109,6 +109,16 @@ func (d Dir) Prepare() error {
 	return nil
 }
 
+// CheckSocket refuses an address that leads through a directory which another
+// user made first: a caller would be giving them its environment.
+func (d Dir) CheckSocket() error {
+	link, needed := d.shortcut()
+	if !needed {
+		return nil
+	}
+	return checkOurs(filepath.Dir(link))
+}
+
 // RemoveSocket removes the socket and the link that led to it.
 func (d Dir) RemoveSocket() {
 	os.Remove(filepath.Join(d.Private(), socketName))
@@ -121,17 +131,18 @@ func makePrivate(dir string) error {
 	if err := os.Mkdir(dir, ownerOnly); err != nil && !errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("cannot make the server's directory: %w; set %s to one that you can write", err, Variable)
 	}
-	info, err := os.Lstat(dir)
-	if err != nil {
+	if err := checkOurs(dir); err != nil {
 		return err
 	}
-	if !info.IsDir() || int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
+	return os.Chmod(dir, ownerOnly)
+}
+
+func checkOurs(dir string) error {
+	info, err := os.Lstat(dir)
+	if err == nil && (!info.IsDir() || int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid()) {
 		return fmt.Errorf("%q is not a directory of yours; remove it, or set %s to another place", dir, Variable)
 	}
-	if info.Mode().Perm() == ownerOnly {
-		return nil
-	}
-	return os.Chmod(dir, ownerOnly)
+	return err
 }
 
 // Program finds one of tty7's programs: beside the running one, then on PATH.
