@@ -24,6 +24,7 @@ const (
 func (c cell) style() cell { return c &^ cellContent }
 func (c cell) empty() bool { return c&cellContent == 0 }
 func (c cell) blank() bool { return c&cellContent&^' ' == 0 }
+func (c cell) ascii() byte { return byte(max(c&cellContent, ' ')) }
 
 func (c cell) width() int {
 	switch {
@@ -130,10 +131,14 @@ func (t *Terminal) compactClusters() {
 
 // appendText appends what the cells show, with a space for an empty one.
 func (t *Terminal) appendText(dst []byte, cells ...cell) []byte {
+	for len(cells) >= 4 && (cells[0]|cells[1]|cells[2]|cells[3])&cellContent < utf8.RuneSelf {
+		dst = append(dst, cells[0].ascii(), cells[1].ascii(), cells[2].ascii(), cells[3].ascii())
+		cells = cells[4:]
+	}
 	for _, c := range cells {
 		switch content := c & cellContent; {
 		case content < utf8.RuneSelf:
-			dst = append(dst, max(byte(content), ' '))
+			dst = append(dst, c.ascii())
 		case c&cellCluster != 0:
 			dst = append(dst, clusterIn(t.clusters.entries, c)...)
 		case c&cellTail == 0:

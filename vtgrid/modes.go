@@ -156,8 +156,10 @@ func (t *Terminal) setPrivateMode(number uint16, on bool) {
 	case altScreenAndCursor:
 		if on {
 			t.saveCursor()
-			t.useAltScreen(true)
-			t.clearScreen()
+			if t.screen == &t.main {
+				t.useAltScreen(true)
+				t.clearScreen()
+			}
 		} else {
 			// It is cleared on the way in, so no later snapshot need carry it.
 			t.alt = screen{saved: t.alt.saved}

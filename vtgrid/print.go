@@ -110,7 +110,7 @@ func (t *Terminal) put(content cell) {
 	width := content.width()
 	if t.cursor.next()+width > t.cols {
 		if t.modes&modeAutowrap != 0 {
-			t.wrap()
+			t.wrap(t.cursor.next())
 		} else if width > 1 {
 			return
 		}
@@ -134,8 +134,11 @@ func (t *Terminal) place(r *row, x int, c cell) {
 	t.cursor.setNext(end, t.cols)
 }
 
-func (t *Terminal) wrap() {
+// wrap continues the line in the next row, from column x of this one. A column
+// too narrow for a wide character is erased, or it would join the line's text.
+func (t *Terminal) wrap(x int) {
 	r := t.cursorRow()
+	r.erase(x, t.cols, t.blank, t.cols)
 	// Below the region, the last row has no next one to continue in.
 	r.wrapped = t.cursor.y == t.bottom || t.cursor.y < t.rows-1
 	r.touch(t.cols)
@@ -192,8 +195,7 @@ func (t *Terminal) widen(x int, c cell) {
 		if t.modes&modeAutowrap == 0 {
 			return
 		}
-		t.cursorRow().erase(x, x+1, 0, t.cols)
-		t.wrap()
+		t.wrap(x)
 		x = 0
 	}
 	if t.modes&modeInsert != 0 {

@@ -11,6 +11,8 @@
 //   - A cell holds a whole grapheme cluster, such as a flag or a ZWJ family.
 //   - Erasing to the right with a wrap pending spares the last column, which
 //     coloured grep and gcc output would otherwise lose.
+//   - A wide character that wraps erases the column that it could not use.
+//   - Entering the alternate screen again does not clear it.
 //   - REP repeats at most a screenful.
 //   - Resizing reflows the main screen.
 //
