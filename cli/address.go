@@ -31,6 +31,16 @@ func parsePane(address string) (uint64, error) {
 
 func paneAddress(pane uint64) string { return "%" + strconv.FormatUint(pane, 10) }
 
+func paneAddresses(panes []uint64) string {
+	addresses := make([]string, len(panes))
+	for i, pane := range panes {
+		addresses[i] = paneAddress(pane)
+	}
+	return strings.Join(addresses, " ")
+}
+
+func tabAddress(ordinal int) string { return "@" + strconv.Itoa(ordinal) }
+
 // parseTab reads an ordinal or a UUID, with or without the @, into the form that requests take.
 func parseTab(address string) (string, error) {
 	tab := strings.ToLower(strings.TrimPrefix(address, "@"))

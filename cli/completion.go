@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strconv"
 	"strings"
 	"time"
 
@@ -22,7 +21,7 @@ func newCompletion(a *app) *cobra.Command {
 		Short: "Print the script that completes tty7's verbs, panes, tabs and keys",
 		Example: `  source <(tty7 completion bash)
   tty7 completion fish > ~/.config/fish/completions/tty7.fish`,
-		ValidArgs: []string{"bash", "zsh", "fish"},
+		ValidArgs: shellNames(),
 		Args:      cobra.MatchAll(takes(1, 1), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch args[0] {
@@ -90,7 +89,7 @@ func (a *app) tabCandidates(string) (words []cobra.Completion) {
 	for _, workspace := range workspaces.Workspaces {
 		reply, _ := ask[messages.Tabs](a, messages.ListTabs{Workspace: workspace.ID})
 		for _, tab := range reply.Tabs {
-			words = append(words, described("@"+strconv.Itoa(tab.Ordinal), tab.Label))
+			words = append(words, described(tabAddress(tab.Ordinal), tab.Label))
 		}
 	}
 	return words

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -62,9 +63,11 @@ func printable(text string) string {
 }
 
 // orDash is the cell for a value that may be null.
-func orDash(value *string) string {
-	if value == nil || *value == "" {
-		return "-"
+func orDash(value *string) string { return cmp.Or(orEmpty(value), "-") }
+
+func orEmpty(value *string) string {
+	if value == nil {
+		return ""
 	}
 	return *value
 }

@@ -37,6 +37,7 @@ type Pane struct {
 	Pane      uint64  `json:"pane"`
 	Workspace *string `json:"workspace"`
 	Tab       *string `json:"tab"`
+	Ordinal   int     `json:"tab_ordinal,omitempty"`
 	Orphan    bool    `json:"orphan"`
 	Owner     string  `json:"owner"`
 	Title     string  `json:"title"`

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tty7/internal/build"
+	"tty7/internal/config"
+	"tty7/internal/paths"
+	"tty7/messages"
+)
+
+// doctorTimeout lets doctor tell of a server that accepts connections and answers none.
+const doctorTimeout = 5 * time.Second
+
+func init() { register("doctor", newDoctor) }
+
+func newDoctor(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the server, the configuration, the agents' hooks and where you are",
+		Long: `Show one row for each check, with the fix for each problem.
+Exit 1 if no server answers.`,
+		Example: "  tty7 doctor",
+		Args:    takes(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			dir, err := paths.Find()
+			if err != nil {
+				return err
+			}
+			var cancel context.CancelFunc
+			a.ctx, cancel = context.WithTimeoutCause(a.ctx, doctorTimeout,
+				fmt.Errorf("the server did not answer within %v; see `tty7 server logs`", doctorTimeout))
+			defer cancel()
+			d := doctor{app: a, rows: table{header: []string{"CHECK", "RESULT"}}}
+			unreachable := d.checkServer()
+			d.checkContext(dir)
+			d.checkConfig(dir)
+			return a.printFailing(d.report, d.rows.String(), unreachable)
+		},
+	}
+}
+
+type doctorReport struct {
+	Context struct {
+		ConfigDir     bool `json:"config_dir"`
+		Workspace     bool `json:"workspace"`
+		Pane          bool `json:"pane"`
+		WorkspaceGone bool `json:"workspace_gone"`
+		PaneGone      bool `json:"pane_gone"`
+	} `json:"context"`
+	Server struct {
+		Reachable bool             `json:"reachable"`
+		DialectOK bool             `json:"dialect_ok"`
+		Build     *string          `json:"build"`
+		Status    *messages.Status `json:"status"`
+	} `json:"server"`
+	Config struct {
+		Path  string  `json:"path"`
+		OK    bool    `json:"ok"`
+		Error *string `json:"error"`
+	} `json:"config"`
+}
+
+// doctor's checks each fill in their part of the report and add their rows.
+type doctor struct {
+	*app
+	report doctorReport
+	rows   table
+}
+
+func (d *doctor) checkServer() error {
+	server := &d.report.Server
+	status, err := ask[messages.Status](d.app, messages.GetStatus{})
+	if messages.CauseOf(err) == messages.CauseVersion {
+		server.Reachable = true
+		d.rows.add("server", "reachable")
+		d.rows.add("dialect", "mismatch: "+err.Error())
+		return err
+	}
+	if err != nil {
+		d.rows.add("server", "unreachable: "+err.Error())
+		return err
+	}
+	server.Reachable, server.DialectOK, server.Build, server.Status = true, true, &status.Build, &status
+	d.rows.add("server", fmt.Sprintf("ok (pid %d, panes %d)", status.Pid, status.Panes))
+	d.rows.add("dialect", "ok ("+dialectOf(status)+")")
+	if status.Build == build.Version() {
+		d.rows.add("build", "ok ("+status.Build+")")
+	} else {
+		d.rows.add("build", fmt.Sprintf("the server is %s and this is %s; `tty7 server restart` replaces it and keeps the panes",
+			status.Build, build.Version()))
+	}
+	for _, notice := range status.Notices {
+		d.rows.add("notice", notice)
+	}
+	return nil
+}
+
+func (d *doctor) checkContext(dir paths.Dir) {
+	found := &d.report.Context
+	if found.ConfigDir = os.Getenv(paths.Variable) != ""; found.ConfigDir {
+		d.rows.add(paths.Variable, "set ("+string(dir)+")")
+	} else {
+		d.rows.add(paths.Variable, "not set, so "+string(dir))
+	}
+	found.Workspace, found.WorkspaceGone = d.checkVariable(workspaceVariable, func(value string) bool {
+		_, err := ask[messages.Tree](d.app, messages.GetTree{Workspace: value})
+		return messages.CauseOf(err) == messages.CauseNoWorkspace
+	})
+	found.Pane, found.PaneGone = d.checkVariable(paneVariable, func(value string) bool {
+		pane, malformed := parsePane(value)
+		_, err := ask[messages.Pane](d.app, messages.GetPane{Pane: pane})
+		return malformed != nil || messages.CauseOf(err) == messages.CauseNoPane
+	})
+}
+
+func (d *doctor) checkVariable(name string, isGone func(value string) bool) (set, gone bool) {
+	value := d.here(name)
+	switch {
+	case value == "":
+		d.rows.add(name, "not set, so verbs need an address")
+		return false, false
+	case isGone(value):
+		d.rows.add(name, "set ("+value+") but that is gone; unset it, or give verbs an address")
+		return true, true
+	}
+	d.rows.add(name, "set ("+value+")")
+	return true, false
+}
+
+func (d *doctor) checkConfig(dir paths.Dir) {
+	found := &d.report.Config
+	found.Path = dir.Config()
+	if _, err := config.Load(found.Path); err != nil {
+		found.Error = new(err.Error())
+		d.rows.add("config", err.Error())
+		return
+	}
+	found.OK = true
+	d.rows.add("config", "ok ("+found.Path+")")
+}

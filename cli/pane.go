@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tty7/messages"
+)
+
+func init() { register("pane", newPane) }
+
+func newPane(a *app) *cobra.Command {
+	return group("pane", "List, split, resize and close panes", "  tty7 pane ls --all\n  tty7 pane close %83",
+		newPaneLs(a), newSplit(a), newPaneResize(a), newPaneClose(a))
+}
+
+// onPane finishes a verb whose only argument is a pane, by default the caller's.
+func (a *app) onPane(cmd *cobra.Command, run func(pane uint64) error) *cobra.Command {
+	cmd.Args = takes(0, 1)
+	cmd.ValidArgsFunction = a.completeFirst(a.paneCandidates)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		pane, err := a.pane(args)
+		if err != nil {
+			return err
+		}
+		return run(pane)
+	}
+	return cmd
+}
+
+func newPaneLs(a *app) *cobra.Command {
+	var request messages.ListPanes
+	cmd := &cobra.Command{
+		Use:               "ls [WS]",
+		Short:             "List the panes of one workspace, or of all",
+		Example:           "  tty7 pane ls --all\n  tty7 pane ls --mine --json | jq '.panes[].pane'",
+		Args:              takes(0, 1),
+		ValidArgsFunction: a.completeFirst(a.workspaceCandidates),
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			if len(args) > 0 {
+				if request.Workspace, err = a.workspace(args); err != nil {
+					return err
+				}
+			}
+			return list(a, request, func(reply messages.Panes) table { return paneTable(reply, request.All) })
+		},
+	}
+	cmd.Flags().BoolVar(&request.All, "all", false, "include panes that no tab holds: runs in progress, and orphans")
+	cmd.Flags().BoolVar(&request.Mine, "mine", false, "only the panes that were made from the caller's pane")
+	return cmd
+}
+
+func paneTable(reply messages.Panes, all bool) table {
+	t := table{header: []string{"PANE", "WS", "TAB", "CWD", "LIVE"}, whenEmpty: "no panes"}
+	if all {
+		t.header[2] = "OWNER"
+	}
+	for _, pane := range reply.Panes {
+		holder := tabAddress(pane.Ordinal)
+		if all {
+			holder = orDash(&pane.Owner)
+		}
+		t.add(paneAddress(pane.Pane), shortID(orDash(pane.Workspace)), holder, orDash(&pane.Cwd), yesNo(pane.Live))
+	}
+	return t
+}
+
+func newPaneResize(a *app) *cobra.Command {
+	var size sizeFlags
+	cmd := a.onPane(&cobra.Command{
+		Use:     "resize [%PANE] --cols N --rows N",
+		Short:   "Change a pane's width, its height or both",
+		Example: "  tty7 pane resize %3 --cols 200 --rows 50",
+	}, func(pane uint64) error {
+		return change[messages.PaneSize](a, messages.ResizePane{Pane: pane, Cols: size.cols.value, Rows: size.rows.value})
+	})
+	size.addTo(cmd)
+	cmd.MarkFlagsOneRequired("cols", "rows")
+	return cmd
+}
+
+func newPaneClose(a *app) *cobra.Command {
+	var request messages.ClosePanes
+	cmd := &cobra.Command{
+		Use:   "close [%PANE...]",
+		Short: "Close panes and end what runs in them",
+		Long: `Hang each pane up, and kill what is still running in it after a short grace.
+A tab goes with its last pane. Every pane is tried even if one fails.`,
+		Example:           "  tty7 pane close %83 %84",
+		ValidArgsFunction: a.completeEach(a.paneCandidates),
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			if request.Orphans && len(args) > 0 {
+				return usagef("give --orphans or panes, not both")
+			}
+			if !request.Orphans {
+				if request.Panes, err = a.panes(args); err != nil {
+					return err
+				}
+			}
+			reply, err := call[messages.PanesClosed](a, request)
+			if err != nil {
+				return err
+			}
+			if len(reply.Failed) > 0 {
+				err = errors.New(strings.Join(reply.Errors, "; "))
+			}
+			return a.printFailing(reply, "", err)
+		},
+	}
+	cmd.Flags().BoolVar(&request.Orphans, "orphans", false, "close every pane that an interrupted run left behind")
+	return cmd
+}

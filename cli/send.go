@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tty7/internal/keys"
+	"tty7/messages"
+)
+
+func init() { register("send", newSend) }
+
+// textSource is where a send's text comes from.
+type textSource string
+
+const (
+	fromNowhere  textSource = "none"
+	fromArgument textSource = "argument"
+	fromStdin    textSource = "stdin"
+	fromFile     textSource = "file"
+)
+
+type sendReport struct {
+	Pane               uint64                `json:"pane"`
+	Sent               *string               `json:"sent"` // null for stdin and files, which may hold secrets
+	Source             textSource            `json:"source"`
+	Bytes              int                   `json:"bytes"`
+	Paste              bool                  `json:"paste"`
+	Bracketed          bool                  `json:"bracketed"`
+	BracketedPasteMode bool                  `json:"bracketed_paste_mode"`
+	Enter              bool                  `json:"enter"`
+	Keys               messages.List[string] `json:"keys"`
+}
+
+// sending is a send as the command line describes it.
+type sending struct {
+	messages.Send
+	source textSource
+	path   string
+}
+
+func newSend(a *app) *cobra.Command {
+	s := sending{source: fromNowhere}
+	var stdin bool
+	cmd := &cobra.Command{
+		Use:   "send [%PANE] [TEXT]",
+		Short: "Type text and keys into a pane",
+		Long: `Type the text, then each --key, then Enter. Success means that the terminal took
+every byte; a shell that is still starting gets them once it is ready. Text that
+starts with a dash goes after --.
+
+Keys: enter escape tab backtab space backspace delete insert up down left right
+home end pageup pagedown f1 to f12, C-<char> and M-<char>. Arrows and function
+keys also take C-, M- and S-.`,
+		Example: `  tty7 send %3 'npm run dev' --enter
+  tty7 send %3 --key C-c
+  printf %s "$TOKEN" | tty7 send %3 --stdin --enter`,
+		Args:              takes(0, 2),
+		ValidArgsFunction: a.completeFirst(a.paneCandidates),
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&s.Enter, "enter", false, "press Enter last")
+	flags.StringArrayVar(&s.Keys, "key", nil, "press `KEY` after the text (may be repeated)")
+	flags.BoolVar(&stdin, "stdin", false, "take the text from standard input, out of sight of ps")
+	flags.StringVar(&s.path, "from-file", "", "take the text from the file at `PATH`")
+	flags.BoolVar(&s.Paste, "paste", false, "paste the text, so that its line breaks do not submit it")
+	gap := millisecondsFlag(cmd, "gap", "pause this long before each key")
+	a.completeFlag(cmd, "key", func(string) []cobra.Completion { return append(keys.Names(), "C-c", "C-d", "C-z") })
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		switch hasFile := flags.Changed("from-file"); {
+		case stdin && hasFile:
+			return usagef("give --stdin or --from-file, not both")
+		case stdin:
+			s.source = fromStdin
+		case hasFile:
+			s.source = fromFile
+		}
+		s.Gap = gap.value
+		return a.send(s, args)
+	}
+	return cmd
+}
+
+func (a *app) send(s sending, args []string) error {
+	for i, name := range s.Keys {
+		key, err := keys.Parse(name)
+		if err != nil {
+			return usagef("%v", err)
+		}
+		s.Keys[i] = key.String()
+	}
+	address, err := s.takeText(args, a.here(paneVariable) != "")
+	if err != nil {
+		return err
+	}
+	if s.Pane, err = a.pane(address); err != nil {
+		return err
+	}
+	report := sendReport{Pane: s.Pane, Source: s.source, Paste: s.Paste, Enter: s.Enter, Keys: s.Keys}
+	if !s.secret() {
+		report.Sent = new(string(s.Text))
+	} else if s.Text, err = s.readText(a.stdin); err != nil {
+		return err
+	}
+	reply, err := call[messages.Sent](a, s.Send)
+	if err != nil {
+		return err
+	}
+	for _, note := range reply.Notes {
+		a.note("%s", note)
+	}
+	report.Bytes, report.Bracketed, report.BracketedPasteMode = len(s.Text), reply.Bracketed, reply.BracketedPasteMode
+	return a.print(report, "")
+}
+
+func (s *sending) secret() bool { return s.source == fromStdin || s.source == fromFile }
+
+// takeText keeps the argument that is text and returns the one, if any, that is an address.
+// Where a lone argument could be either it refuses, since a wrong guess types into someone's pane.
+func (s *sending) takeText(args []string, insidePane bool) (address []string, err error) {
+	presses := s.Enter || len(s.Keys) > 0
+	if len(args) == 0 {
+		if !presses && !s.secret() {
+			return nil, usagef("nothing to send; give text, --stdin, --from-file, --key or --enter")
+		}
+		return nil, nil
+	}
+	last := args[len(args)-1]
+	_, notAddress := parsePane(last)
+	switch {
+	case len(args) == 1 && notAddress != nil && looksLikePane(last):
+		return nil, notAddress
+	case len(args) == 2, notAddress != nil:
+		if s.secret() {
+			return nil, usagef("give the text as an argument or with --stdin or --from-file, not both")
+		}
+		s.Text, s.source = []byte(last), fromArgument
+		return args[:len(args)-1], nil
+	case s.secret(), len(s.Keys) > 0:
+		return args, nil
+	case !presses:
+		return nil, fmt.Errorf("%s is a pane and there is nothing to send to it; to type it as text, put a pane before it", last)
+	case insidePane && last[0] != '%':
+		return nil, fmt.Errorf("%[1]s is ambiguous; write %%%[1]s to press Enter in that pane, or put a pane before it to type it", last)
+	}
+	return args, nil
+}
+
+// looksLikePane is true of %3x, a slip of the finger, and not of %s/a/b/, which is for vim.
+func looksLikePane(text string) bool {
+	return len(text) > 1 && text[0] == '%' && strings.Contains("0123456789", text[1:2])
+}
+
+func (s *sending) readText(in io.Reader) ([]byte, error) {
+	if s.source == fromFile {
+		file, err := os.Open(s.path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the text: %w", err)
+		}
+		defer file.Close()
+		in = file
+	}
+	text, err := io.ReadAll(io.LimitReader(in, messages.MaxPayload+1))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the text: %w", err)
+	}
+	if len(text) > messages.MaxPayload {
+		return nil, fmt.Errorf("one send carries at most %d MiB and nothing was sent; send it in parts", messages.MaxPayload>>20)
+	}
+	return text, nil
+}
