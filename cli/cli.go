@@ -16,6 +16,7 @@ import (
 
 	"tty7/internal/build"
 	"tty7/internal/client"
+	"tty7/messages"
 )
 
 // app is one invocation: its global flags and its streams.
@@ -106,7 +107,8 @@ with the code of the command.`,
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print one JSON object")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print nothing but errors")
-	flags.StringVarP(&a.machine, "machine", "m", "", "act on the linked machine `NAME`")
+	flags.StringVarP(&a.machine, "machine", "m", "", "act on the linked machine `NAME`, or on all")
+	a.completeFlag(root, "machine", a.machineCandidates)
 	withoutVerb(a, root)
 	for _, v := range chosen {
 		root.AddCommand(v.build(a))
@@ -121,6 +123,9 @@ func (a *app) accept(cmd *cobra.Command, _ []string) error {
 	}
 	if err := cmd.ValidateFlagGroups(); err != nil {
 		return err
+	}
+	if a.machine == messages.MachineLocal {
+		a.machine = ""
 	}
 	a.parsed = true
 	return nil

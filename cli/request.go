@@ -46,6 +46,9 @@ func change[Reply any](a *app, request messages.Message) error {
 
 // list is a whole verb that reads something and shows it as JSON or as a table.
 func list[Reply any](a *app, request messages.Message, tabulate func(Reply) table) error {
+	if a.machine == messages.AllMachines {
+		return listEverywhere(a, request, tabulate)
+	}
 	reply, err := ask[Reply](a, request)
 	if err != nil {
 		return err

@@ -33,7 +33,7 @@ func (t table) String() string {
 	}
 	var widths []int
 	for _, cells := range lines {
-		for column, cell := range cells {
+		for column, cell := range cells[:len(cells)-1] { // The last cell of a short row may run on.
 			if column == len(widths) {
 				widths = append(widths, 0)
 			}
@@ -43,11 +43,11 @@ func (t table) String() string {
 	var text strings.Builder
 	for _, cells := range lines {
 		var line string
-		for column, cell := range cells {
+		for column, cell := range cells[:len(cells)-1] {
 			cell = printable(cell)
 			line += cell + strings.Repeat(" ", widths[column]-displaywidth.String(cell)+columnGap)
 		}
-		text.WriteString(strings.TrimRight(line, " ") + "\n")
+		text.WriteString(strings.TrimRight(line+printable(cells[len(cells)-1]), " ") + "\n")
 	}
 	return text.String()
 }

@@ -50,6 +50,14 @@ type Machine struct {
 	Reason    *string `json:"reason"`
 }
 
+// Label is the shortest word that -m is sure to take for the machine.
+func (m Machine) Label() string {
+	if m.Name != nil {
+		return *m.Name
+	}
+	return m.Key
+}
+
 // StartServer asks for a far server to be started if none runs. It is answered by ServerStarted:
 // by the server if there is one, else by the far end of the link.
 type StartServer struct{}

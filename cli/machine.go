@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"tty7/messages"
+)
+
+func init() { register("machine", newMachine) }
+
+func newMachine(a *app) *cobra.Command {
+	return group("machine", "Link other machines, on which -m then runs any verb",
+		"  tty7 machine connect me@devbox --install\n  tty7 -m devbox run -- make test",
+		newMachineConnect(a), newMachineDisconnect(a), newMachineLs(a))
+}
+
+func newMachineConnect(a *app) *cobra.Command {
+	var request messages.ConnectMachine
+	cmd := &cobra.Command{
+		Use:   "connect [USER@]HOST[:PORT] [-- SSH_OPTIONS...]",
+		Short: "Link a machine, and start its server if none runs",
+		Long: `Link a machine, and start its server if none runs.
+
+The link goes through your ssh, so its aliases, keys, known hosts and jump hosts
+apply. It cannot ask for a password or accept a new host key. --via takes the
+place of ssh with any command that runs what is appended to it.
+
+The link is stored, and is dialled again whenever it is lost.`,
+		Example: `  tty7 machine connect me@devbox --install
+  tty7 machine connect gpu7 --name gpu -- -J bastion
+  tty7 machine connect --name box --via 'docker exec -i box'`,
+		Args:              mayTakeCommand(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := a.client()
+			if err != nil {
+				return err
+			}
+			own, sshArgs := atDash(cmd, args)
+			if len(own) > 0 {
+				request.Route.Destination = own[0]
+			}
+			request.Route.SSHArgs, request.Env = sshArgs, c.Env()
+			request.Route.Dir, _ = c.Path(".") // Only relative paths need it, and ssh names those.
+			machine, err := call[messages.Machine](a, request)
+			if err != nil {
+				return err
+			}
+			return a.print(machine, fmt.Sprintf("connected to %s", printable(machine.Key)))
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&request.Route.Name, "name", "", "also answer to -m `NAME`")
+	flags.StringVar(&request.Route.Via, "via", "", "link through the shell `COMMAND` in place of ssh")
+	flags.StringVar(&request.Route.RemoteBin, "remote-bin", "", "the `PATH` of tty7 on the machine")
+	flags.BoolVar(&request.Install, "install", false, "first copy tty7 there, to ~/.local/bin or to --remote-bin")
+	return cmd
+}
+
+func newMachineDisconnect(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:               "disconnect NAME",
+		Short:             "Drop a link and forget it; the machine's panes keep running",
+		Example:           "  tty7 machine disconnect devbox",
+		Args:              takes(1, 1),
+		ValidArgsFunction: a.completeFirst(a.linkCandidates),
+		RunE: func(_ *cobra.Command, args []string) error {
+			return change[messages.Machine](a, messages.DisconnectMachine{Name: args[0]})
+		},
+	}
+}
+
+func newMachineLs(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "ls",
+		Short:   "List this machine and the linked ones",
+		Example: `  tty7 machine ls --json | jq -r '.machines[] | select(.connected | not) | .reason'`,
+		Args:    takes(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			return list(a, messages.ListMachines{}, machineTable)
+		},
+	}
+}
+
+func machineTable(reply messages.Machines) table {
+	t := table{header: []string{"MACHINE", "KIND", "CONNECTED"}}
+	for _, machine := range reply.Machines {
+		label, connected := machine.Key, yesNo(machine.Connected)
+		if machine.Label() != machine.Key {
+			label += " (" + machine.Label() + ")"
+		}
+		if machine.Reason != nil {
+			connected += ": " + *machine.Reason
+		}
+		t.add(label, machine.Kind, connected)
+	}
+	return t
+}
+
+func (a *app) linkCandidates(string) (words []cobra.Completion) {
+	reply, _ := ask[messages.Machines](a, messages.ListMachines{})
+	for _, machine := range reply.Machines {
+		if machine.Kind != messages.MachineLocal {
+			words = append(words, described(machine.Label(), machine.Kind))
+		}
+	}
+	return words
+}
+
+// machineCandidates are the values of -m.
+func (a *app) machineCandidates(typed string) []cobra.Completion {
+	a.machine = ""
+	return append(a.linkCandidates(typed), described(messages.AllMachines, "every machine"))
+}
