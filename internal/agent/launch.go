@@ -6,22 +6,22 @@ import (
 	"strings"
 )
 
-// TaskCommand is the argv that starts the agent interactively, on task if there is one.
-// The task is always within a single argument.
-func (k Kind) TaskCommand(task string) ([]string, error) {
-	program := k.Names[0]
+// TaskCommand is the argv that starts the agent interactively with the given options,
+// on task if there is one. The task is always within a single argument.
+func (k Kind) TaskCommand(task string, options []string) ([]string, error) {
+	argv := slices.Concat(k.Names[:1], options)
 	dashed := strings.HasPrefix(task, "-")
 	switch {
 	case task == "":
-		return []string{program}, nil
+		return argv, nil
 	case k.TaskFlag == "":
 		return nil, fmt.Errorf("%s takes no task on its command line; start it without one, then use `tty7 prompt`", k.Slug)
-	case k.TaskFlag == positional && !dashed:
-		return []string{program, task}, nil
+	case k.TaskFlag == positional && !dashed && len(options) == 0: // an option might take it for its value
+		return append(argv, task), nil
 	case k.TaskFlag != positional && dashed:
-		return []string{program, k.TaskFlag + "=" + task}, nil
+		return append(argv, k.TaskFlag+"="+task), nil
 	}
-	return []string{program, k.TaskFlag, task}, nil
+	return append(argv, k.TaskFlag, task), nil
 }
 
 // ResumeCommand is the argv that reopens a conversation. It starts the agent the

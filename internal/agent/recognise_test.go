@@ -89,7 +89,7 @@ func TestTaskCommand(t *testing.T) {
 		{"aider", "go", nil},
 	} {
 		kind, _ := Lookup(c.slug)
-		if argv, err := kind.TaskCommand(c.task); !slices.Equal(argv, c.want) || (err != nil) != (c.want == nil) {
+		if argv, err := kind.TaskCommand(c.task, nil); !slices.Equal(argv, c.want) || (err != nil) != (c.want == nil) {
 			t.Errorf("%s %q: got %q, %v", c.slug, c.task, argv, err)
 		}
 	}

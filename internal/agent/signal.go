@@ -37,21 +37,21 @@ const (
 // Signal is one thing that happened in a pane. Only the fields of its Cause are set.
 type Signal struct {
 	Cause   Cause
-	Agent   string `msgpack:",omitempty"` // slug
-	Message string `msgpack:",omitempty"`
+	Agent   string // slug
+	Message string
 
-	Report Report `msgpack:",omitempty"` // reports and titles
-	Record string `msgpack:",omitempty"` // the report's id; empty for the program as a whole
-	Login  bool   `msgpack:",omitempty"` // the report is blocked on signing in
+	Report Report // reports and titles
+	Record string // the report's id; empty for the program as a whole
+	Login  bool   // the report is blocked on signing in
 
-	Event     Event  `msgpack:",omitempty"`
-	SessionID string `msgpack:",omitempty"`
-	Cwd       string `msgpack:",omitempty"`
-	Reason    string `msgpack:",omitempty"` // why a session started
+	Event     Event
+	SessionID string
+	Cwd       string
+	Reason    string // why a session started
 
-	Argv       []string `msgpack:",omitempty"`
-	Key        Key      `msgpack:",omitempty"`
-	LastOutput int64    `msgpack:",omitempty"` // Unix milliseconds
+	Argv       []string
+	Key        Key
+	LastOutput int64 // Unix milliseconds
 }
 
 // Key is what typed input means to an agent's turn.

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"tty7/messages"
+)
+
+func init() { register("prompt", newPrompt) }
+
+func newPrompt(a *app) *cobra.Command {
+	var stdin, wait bool
+	cmd := &cobra.Command{
+		Use:   "prompt %PANE [TEXT]",
+		Short: "Give a coding agent a message, and return once its turn has begun",
+		Long: `Wait until the pane's agent can take a message, paste it, submit it, and exit 0
+once the agent has started on it. An agent that is working finishes first.
+
+Nothing is typed into a pane that has no agent, or whose agent is showing a dialog:
+answer that with send. With --wait the result is that of wait, for this turn.`,
+		Example: `  tty7 prompt %3 'Now add a test for it' --wait --timeout 900
+  git diff | tty7 prompt %4 --stdin`,
+		Args:              takes(1, 2),
+		ValidArgsFunction: a.completeFirst(a.paneCandidates),
+	}
+	cmd.Flags().BoolVar(&stdin, "stdin", false, "take the message from standard input")
+	cmd.Flags().BoolVar(&wait, "wait", false, "also wait until the turn ends or needs an answer")
+	timeout := secondsFlag(cmd, "timeout", "give up after this long and exit 124")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if stdin == (len(args) == 2) {
+			return usagef("give a pane, and the message either as an argument or with --stdin")
+		}
+		pane, err := a.pane(args)
+		if err != nil {
+			return err
+		}
+		request := messages.Prompt{Pane: pane, Text: args[len(args)-1], Timeout: timeout.value}
+		if stdin {
+			text, err := new(sending).readText(a.stdin)
+			if err != nil {
+				return err
+			}
+			request.Text = string(text)
+		}
+		return a.prompt(request, wait)
+	}
+	return cmd
+}
+
+func (a *app) prompt(request messages.Prompt, wait bool) error {
+	c, err := a.client()
+	if err != nil {
+		return err
+	}
+	reply, turn, err := c.Prompt(a.ctx, request, wait)
+	switch {
+	case err != nil:
+		return err
+	case turn != nil:
+		return a.printFailing(turn.Report, waitLine(turn.Report), waitStatus(*turn))
+	case reply.TimedOut:
+		return a.printFailing(reply, "", exitStatus{exitTimeout, reply.Problem})
+	}
+	return a.print(reply, "")
+}

@@ -1,0 +1,110 @@
+package messages
+
+import (
+	"time"
+
+	"tty7/internal/agent"
+)
+
+// ListAgents is answered by Agents. Env is as in Launch, and finds the agents' settings.
+type ListAgents struct{ Env []string }
+
+// Agents lists the panes whose agent has a status. Those that have none are in Diagnostics.
+type Agents struct {
+	Agents      List[Agent]       `json:"agents"`
+	Diagnostics []AgentDiagnostic `json:"diagnostics,omitempty"`
+}
+
+// Agent is one row of Agents. It is named by its variant, or null if it is not in the catalogue.
+type Agent struct {
+	PaneID uint64     `json:"pane_id"`
+	Agent  *string    `json:"agent"`
+	State  AgentState `json:"state"`
+}
+
+// AgentState is what scripts see of an agent.State. SinceMs is when the status began, in Unix milliseconds.
+type AgentState struct {
+	Status     agent.Status  `json:"status"`
+	Message    *string       `json:"message"`
+	Outcome    agent.Outcome `json:"outcome,omitempty"`
+	SessionID  *string       `json:"session_id"`
+	LaunchArgv List[string]  `json:"launch_argv"`
+	Rich       bool          `json:"rich"`
+	Cwd        *string       `json:"cwd"`
+	Activity   int           `json:"activity"`
+	Turns      int           `json:"turns"`
+	Inferred   bool          `json:"inferred"`
+	Source     agent.Source  `json:"source"`
+	SinceMs    int64         `json:"since_ms"`
+}
+
+// The kinds of diagnostic.
+const (
+	DiagnosticHooks  = "agent_status_hooks_unavailable"
+	DiagnosticSilent = "agent_status_not_reported"
+)
+
+// AgentDiagnostic tells of one kind of agent, named by its slug, that runs and has given no status.
+type AgentDiagnostic struct {
+	Kind       string          `json:"kind"`
+	Agent      string          `json:"agent"`
+	HooksState agent.HookState `json:"hooks_state,omitempty"`
+	Action     string          `json:"action,omitempty"`
+	Panes      List[uint64]    `json:"panes"`
+	Message    string          `json:"message"`
+}
+
+// ReportHook passes on what an agent's hook said. The pane is found from the caller's ancestry;
+// Named, its TTY7_PANE, only ever breaks a tie. It is answered by Done once the status has moved.
+type ReportHook struct {
+	Signal agent.Signal
+	Named  uint64
+}
+
+// A HookAction is what to do about agents' hooks.
+type HookAction string
+
+const (
+	HooksStatus    HookAction = "status"
+	HooksInstall   HookAction = "install"
+	HooksUninstall HookAction = "uninstall"
+)
+
+// ManageHooks acts on the named agents, or on those that are found. It is answered by Hooks.
+type ManageHooks struct {
+	Action HookAction
+	Agents []string
+	Env    []string
+}
+
+// Hooks has a row for each agent.
+type Hooks struct {
+	Hooks List[agent.HookStatus] `json:"hooks"`
+}
+
+// Prompt gives a pane's agent a message, once it can take one. It is answered by Prompted when
+// the turn has begun, or when Timeout has passed.
+type Prompt struct {
+	Pane    uint64
+	Text    string
+	Timeout *time.Duration
+}
+
+// Prompted says how far a message got. Problem is set unless its turn began.
+type Prompted struct {
+	Pane     uint64  `json:"pane"`
+	Agent    *string `json:"agent"`
+	Bytes    int     `json:"bytes"`
+	TimedOut bool    `json:"timed_out,omitempty"`
+	Problem  string  `json:"problem,omitempty"`
+}
+
+func init() {
+	register[ListAgents]()
+	register[Agents]()
+	register[ReportHook]()
+	register[ManageHooks]()
+	register[Hooks]()
+	register[Prompt]()
+	register[Prompted]()
+}
