@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,11 +26,11 @@ An agent that runs but has given no status is named below the table, with the fi
 		Example: `  tty7 agents --json | jq '.agents[] | select(.state.status == "waiting") | .pane_id'`,
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			c, err := a.client()
-			if err != nil {
-				return err
+			var request messages.ListAgents
+			if a.machine == "" {
+				request.Env = os.Environ()
 			}
-			return list(a, messages.ListAgents{Env: c.Env()}, agentTable)
+			return list(a, request, agentTable)
 		},
 	}
 }

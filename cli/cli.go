@@ -46,6 +46,10 @@ func register(name string, build func(*app) *cobra.Command) {
 
 // Main runs one command line and returns the exit code.
 func Main(args []string) int {
+	if len(args) > 0 && args[0] == hookVerb {
+		agentHook(args[1:])
+		return 0
+	}
 	a := &app{ctx: context.Background(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	return a.run(args)
 }

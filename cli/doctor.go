@@ -40,6 +40,7 @@ Exit 1 if no server answers.`,
 			unreachable := d.checkServer()
 			d.checkContext(dir)
 			d.checkConfig(dir)
+			d.checkHooks()
 			return a.printFailing(d.report, d.rows.String(), unreachable)
 		},
 	}
@@ -64,6 +65,7 @@ type doctorReport struct {
 		OK    bool    `json:"ok"`
 		Error *string `json:"error"`
 	} `json:"config"`
+	Hooks hooksReport `json:"hooks"`
 }
 
 // doctor's checks each fill in their part of the report and add their rows.

@@ -65,6 +65,9 @@ func mergeTables[Reply any](results []machineResult[Reply], tabulate func(Reply)
 		if own.header != nil {
 			merged.header = append([]string{"MACHINE"}, own.header...)
 		}
+		for _, remark := range own.footer {
+			merged.footer = append(merged.footer, machine.Label()+": "+remark)
+		}
 		for _, cells := range own.rows {
 			merged.add(append([]string{machine.Label()}, cells...)...)
 		}

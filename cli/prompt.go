@@ -36,7 +36,7 @@ answer that with send. With --wait the result is that of wait, for this turn.`,
 		}
 		request := messages.Prompt{Pane: pane, Text: args[len(args)-1], Timeout: timeout.value}
 		if stdin {
-			text, err := new(sending).readText(a.stdin)
+			text, err := readPayload(a.stdin)
 			if err != nil {
 				return err
 			}

@@ -164,6 +164,11 @@ func (s *sending) readText(in io.Reader) ([]byte, error) {
 		defer file.Close()
 		in = file
 	}
+	return readPayload(in)
+}
+
+// readPayload reads as much text as one message can carry.
+func readPayload(in io.Reader) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(in, messages.MaxPayload+1))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the text: %w", err)

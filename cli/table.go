@@ -19,11 +19,20 @@ type table struct {
 	header    []string
 	rows      [][]string
 	whenEmpty string
+	footer    []string // remarks, each on a line below
 }
 
 func (t *table) add(cells ...string) { t.rows = append(t.rows, cells) }
 
 func (t table) String() string {
+	text := t.columns()
+	for _, remark := range t.footer {
+		text += printable(remark) + "\n"
+	}
+	return text
+}
+
+func (t table) columns() string {
 	if len(t.rows) == 0 && t.whenEmpty != "" {
 		return t.whenEmpty + "\n"
 	}
