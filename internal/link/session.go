@@ -8,6 +8,7 @@ import (
 	"net"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hashicorp/yamux"
 
@@ -23,6 +24,8 @@ type Session struct {
 	mux  *yamux.Session
 	wire *wire
 	far  *shell
+	// users counts the relays, and the owner until it retires the session.
+	users atomic.Int64
 }
 
 // Dial links to the target's server, which is started if none runs. With no env the carrier gets
@@ -41,6 +44,7 @@ func Dial(ctx context.Context, target Target, env []string) (*Session, error) {
 		far.close()
 		return nil, err
 	}
+	s.users.Store(1)
 	ctx, cancel := context.WithTimeout(ctx, greetingTimeout)
 	defer cancel()
 	defer context.AfterFunc(ctx, s.Close)()
@@ -124,11 +128,31 @@ func (s *Session) call(request ...messages.Message) (messages.Message, error) {
 // Relay hands the rest of a client's connection, after its Hello, to the far server, and returns
 // when either has closed it. After an error the connection is still open and nothing was read.
 func (s *Session) Relay(client io.ReadWriteCloser) error {
+	s.users.Add(1)
+	defer s.Retire()
 	stream, err := s.open(relayed())
 	if err == nil {
 		splice(client, stream)
 	}
 	return err
+}
+
+// Retire closes the session once its relays have ended.
+func (s *Session) Retire() {
+	if s.users.Add(-1) == 0 {
+		s.Close()
+	}
+}
+
+// Bind closes the session when ctx ends.
+func (s *Session) Bind(ctx context.Context) {
+	go func() {
+		select {
+		case <-ctx.Done():
+			s.Close()
+		case <-s.mux.CloseChan():
+		}
+	}()
 }
 
 // Lost tells whether the link has ended.

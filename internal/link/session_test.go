@@ -56,6 +56,7 @@ func TestMissingSSH(t *testing.T) {
 func linked(t *testing.T) (*Session, *yamux.Session) {
 	nearPipe, farPipe := net.Pipe()
 	near := &Session{wire: &wire{Reader: nearPipe, Writer: nearPipe, hangUp: func() { nearPipe.Close() }}}
+	near.users.Store(1)
 	far, farErr := (&wire{Reader: farPipe, Writer: farPipe, hangUp: func() { farPipe.Close() }}).multiplex(yamux.Server)
 	var err error
 	if near.mux, err = near.wire.multiplex(yamux.Client); err != nil || farErr != nil {

@@ -33,6 +33,12 @@ func (t Target) Kind() string {
 // Label is what messages call the machine.
 func (t Target) Label() string { return cmp.Or(t.Name, t.Key) }
 
+// AnswersTo tells whether an address is the key, the key less its port, or the bare host.
+func (t Target) AnswersTo(address string) bool {
+	port := strings.LastIndexByte(t.Key, ':')
+	return address == t.Key || t.Via == "" && (address == t.Host || address == t.Key[:max(port, 0)])
+}
+
 // Resolve checks a route and asks ssh which user and port it would use. It dials nothing.
 func Resolve(ctx context.Context, route messages.Route, env []string) (Target, error) {
 	if err := check(route); err != nil {
