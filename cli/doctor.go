@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/internal/build"
-	"tty7/internal/config"
 	"tty7/internal/paths"
 	"tty7/messages"
 )
@@ -39,7 +38,8 @@ Exit 1 if no server answers.`,
 			d := doctor{app: a, rows: table{header: []string{"CHECK", "RESULT"}}}
 			unreachable := d.checkServer()
 			d.checkContext(dir)
-			d.checkConfig(dir)
+			d.checkConfig()
+			d.checkRoutes()
 			d.checkHooks()
 			return a.printFailing(d.report, d.rows.String(), unreachable)
 		},
@@ -55,17 +55,14 @@ type doctorReport struct {
 		PaneGone      bool `json:"pane_gone"`
 	} `json:"context"`
 	Server struct {
-		Reachable bool             `json:"reachable"`
-		DialectOK bool             `json:"dialect_ok"`
-		Build     *string          `json:"build"`
-		Status    *messages.Status `json:"status"`
+		Reachable bool                            `json:"reachable"`
+		DialectOK bool                            `json:"dialect_ok"`
+		Build     *string                         `json:"build"`
+		Status    *messages.Status                `json:"status"`
+		Routes    messages.List[messages.Machine] `json:"routes"`
 	} `json:"server"`
-	Config struct {
-		Path  string  `json:"path"`
-		OK    bool    `json:"ok"`
-		Error *string `json:"error"`
-	} `json:"config"`
-	Hooks hooksReport `json:"hooks"`
+	Config messages.ConfigChecked `json:"config"`
+	Hooks  hooksReport            `json:"hooks"`
 }
 
 // doctor's checks each fill in their part of the report and add their rows.
@@ -135,14 +132,29 @@ func (d *doctor) checkVariable(name string, isGone func(value string) bool) (set
 	return true, false
 }
 
-func (d *doctor) checkConfig(dir paths.Dir) {
-	found := &d.report.Config
-	found.Path = dir.Config()
-	if _, err := config.Load(found.Path); err != nil {
-		found.Error = new(err.Error())
-		d.rows.add("config", err.Error())
-		return
+func (d *doctor) checkConfig() {
+	checked, err := d.checkedConfig()
+	switch d.report.Config = checked; {
+	case err != nil:
+		d.rows.add("config", "unknown without a server")
+	case checked.Error != nil:
+		d.rows.add("config", *checked.Error)
+	default:
+		d.rows.add("config", "ok ("+checked.Path+")")
 	}
-	found.OK = true
-	d.rows.add("config", "ok ("+found.Path+")")
+}
+
+func (d *doctor) checkRoutes() {
+	linked, _ := ask[messages.Machines](d.app, messages.ListMachines{}) // checkServer tells of an error
+	for _, machine := range linked.Machines {
+		if machine.Kind == messages.MachineLocal {
+			continue
+		}
+		d.report.Server.Routes = append(d.report.Server.Routes, machine)
+		if machine.Reason != nil {
+			d.rows.add("link "+machine.Label(), "down: "+*machine.Reason)
+		} else {
+			d.rows.add("link "+machine.Label(), "ok ("+machine.Kind+")")
+		}
+	}
 }

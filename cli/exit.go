@@ -54,6 +54,8 @@ func (a *app) exit(err error) int {
 	switch messages.CauseOf(err) {
 	case messages.CauseUsage:
 		return exitUsage
+	case messages.CauseTimeout:
+		return exitTimeout
 	case messages.CauseLinkLost:
 		return exitLinkLost
 	}

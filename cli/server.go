@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os/signal"
 	"syscall"
@@ -20,17 +21,10 @@ func newServer(a *app) *cobra.Command {
 		newServerStart(a), newServerStop(a), newServerRestart(a), newStatus(a), newServerLogs(a))
 }
 
-// localDir is the config directory, for the verbs that work on it and not through a server.
-func (a *app) localDir(verb string) (paths.Dir, error) {
-	if a.machine != "" {
-		return "", fmt.Errorf("`server %s` cannot go over a link; run it on %s itself", verb, a.machine)
-	}
-	return paths.Find()
-}
-
-// configuredDir is localDir for a verb that must not go on with a mistake in the configuration.
-func (a *app) configuredDir(verb string) (paths.Dir, error) {
-	dir, err := a.localDir(verb)
+// configuredDir is the config directory, for a verb that must not go on with a mistake in the
+// configuration.
+func configuredDir() (paths.Dir, error) {
+	dir, err := paths.Find()
 	if err == nil {
 		_, err = config.Load(dir.Config())
 	}
@@ -45,22 +39,40 @@ func newServerStart(a *app) *cobra.Command {
 		Example: "  tty7 server start\n  TTY7_CONFIG_DIR=/tmp/scratch tty7 server start",
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			dir, err := a.configuredDir("start")
+			if !foreground {
+				return a.startServer()
+			}
+			if a.machine != "" {
+				return usagef("--foreground cannot go over a link; leave it out, or run it on %s itself", a.machine)
+			}
+			dir, err := configuredDir()
 			if err != nil {
 				return err
 			}
-			if foreground {
-				return daemon.Foreground(dir)
-			}
-			return a.startServer(dir)
+			return daemon.Foreground(dir)
 		},
 	}
 	cmd.Flags().BoolVar(&foreground, "foreground", false, "stay in the foreground, as under systemd")
 	return cmd
 }
 
-func (a *app) startServer(dir paths.Dir) error {
-	started, err := daemon.Start(dir)
+func (a *app) launchServer() (started bool, err error) {
+	if a.machine != "" {
+		reply, err := ask[messages.ServerStarted](a, messages.StartServer{})
+		if err == nil {
+			a.connected.Close() // the far end of the link may have answered, and not the server
+		}
+		return reply.Started, err
+	}
+	dir, err := configuredDir()
+	if err != nil {
+		return false, err
+	}
+	return daemon.Start(dir)
+}
+
+func (a *app) startServer() error {
+	started, err := a.launchServer()
 	if err != nil {
 		return err
 	}
@@ -109,14 +121,25 @@ func newServerStop(a *app) *cobra.Command {
 // stopServer reports whether there was one to stop.
 func (a *app) stopServer() (bool, error) {
 	_, err := call[messages.Done](a, messages.StopServer{})
-	if err == nil && a.machine == "" {
-		a.connected.Close()
-		return true, daemon.AwaitExit(a.connected.Dir)
-	}
-	if messages.CauseOf(err) == messages.CauseNoServer && a.machine == "" {
+	switch {
+	case a.foundNoServer(err):
 		return false, nil
+	case err != nil:
+		return false, err
+	case a.machine != "":
+		a.connected.AwaitHangup()
+		return true, nil
 	}
-	return true, err
+	a.connected.Close()
+	return true, daemon.AwaitExit(a.connected.Dir)
+}
+
+// foundNoServer tells whether err says that the chosen machine has no server running.
+func (a *app) foundNoServer(err error) bool {
+	if a.machine != "" {
+		return messages.CauseOf(err) == messages.CauseNoFarServer
+	}
+	return messages.CauseOf(err) == messages.CauseNoServer
 }
 
 func newServerRestart(a *app) *cobra.Command {
@@ -129,28 +152,44 @@ after installing a new build. With no server running it starts one.`,
 		Example: "  tty7 server restart",
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			if a.machine != "" && !hard {
-				return a.handOver("")
-			}
-			dir, err := a.configuredDir("restart --hard")
-			if err != nil {
-				return err
-			}
-			program, err := paths.Program("tty7-server")
+			program, err := a.nextServer()
 			if err != nil {
 				return err
 			}
 			if hard {
-				return a.stopThenStart(dir)
+				return a.stopThenStart()
 			}
-			if err := a.handOver(program); messages.CauseOf(err) != messages.CauseNoServer {
+			if err := a.handOver(program); !a.foundNoServer(err) {
 				return err
 			}
-			return a.startServer(dir)
+			return a.startServer()
 		},
 	}
 	cmd.Flags().BoolVar(&hard, "hard", false, "stop the server, ending every pane, and then start one")
 	return cmd
+}
+
+// nextServer is the program to restart with, unless it could not start. Another machine finds its own.
+func (a *app) nextServer() (string, error) {
+	checked, err := a.checkedConfig()
+	switch {
+	case err != nil && !a.foundNoServer(err):
+		return "", err
+	case checked.Error != nil:
+		return "", errors.New(*checked.Error)
+	case a.machine != "":
+		return "", nil
+	}
+	return paths.Program("tty7-server")
+}
+
+// checkedConfig needs a server only on another machine.
+func (a *app) checkedConfig() (messages.ConfigChecked, error) {
+	if a.machine != "" {
+		return ask[messages.ConfigChecked](a, messages.CheckConfig{})
+	}
+	dir, err := paths.Find()
+	return daemon.CheckConfig(dir), err
 }
 
 func (a *app) handOver(program string) error {
@@ -161,11 +200,11 @@ func (a *app) handOver(program string) error {
 	return a.reportServer(true, "restarted the server")
 }
 
-func (a *app) stopThenStart(dir paths.Dir) error {
+func (a *app) stopThenStart() error {
 	// Called from a pane, this process is hung up with it and must still start the next server.
 	signal.Ignore(syscall.SIGHUP)
 	if _, err := a.stopServer(); err != nil {
 		return err
 	}
-	return a.startServer(dir)
+	return a.startServer()
 }

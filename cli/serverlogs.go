@@ -1,23 +1,18 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
-	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"tty7/internal/daemon"
+	"tty7/internal/paths"
 	"tty7/messages"
 )
-
-// logTail is about a screenful.
-const logTail = 40
 
 func newServerLogs(a *app) *cobra.Command {
 	var follow bool
@@ -27,46 +22,44 @@ func newServerLogs(a *app) *cobra.Command {
 		Example: "  tty7 server logs --follow",
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			dir, err := a.localDir("logs")
+			if follow && a.json {
+				return usagef("--follow prints lines, not JSON; leave one of them out")
+			}
+			log, err := a.logTail()
 			if err != nil {
 				return err
 			}
 			if follow {
-				return a.followLog(dir.Log())
+				return a.followLog(log.Path)
 			}
-			return a.showLog(dir.Log())
+			return a.print(log, strings.Join(append([]string{log.Path}, log.Lines...), "\n"))
 		},
 	}
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing lines as they are written")
 	return cmd
 }
 
-func (a *app) showLog(path string) error {
-	text, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+func (a *app) logTail() (messages.LogTail, error) {
+	if a.machine != "" {
+		return ask[messages.LogTail](a, messages.GetLogTail{})
 	}
-	lines := slices.Collect(strings.Lines(string(text)))
-	lines = lines[max(0, len(lines)-logTail):]
-	shown := path + "\n" + strings.Join(lines, "")
-	for i, line := range lines {
-		lines[i] = strings.TrimSuffix(line, "\n")
+	dir, err := paths.Find()
+	if err != nil {
+		return messages.LogTail{}, err
 	}
-	return a.print(struct {
-		Path  string                `json:"path"`
-		Lines messages.List[string] `json:"lines"`
-	}{path, lines}, shown)
+	return daemon.LogTail(dir)
 }
 
-// followLog becomes tail, which already follows a file across its rotation.
+// followLog becomes the follower, or a run of it on another machine.
 func (a *app) followLog(path string) error {
-	if a.json {
-		return usagef("--follow prints lines, not JSON; leave one of them out")
+	fmt.Fprintln(a.stdout, path)
+	argv := daemon.LogFollower(path)
+	if a.machine != "" {
+		return exitStatus{code: Main(append([]string{"-m", a.machine, "run", "--hangup", "--"}, argv...))}
 	}
-	tail, err := exec.LookPath("tail")
+	program, err := exec.LookPath(argv[0])
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(a.stdout, path)
-	return syscall.Exec(tail, []string{"tail", "-n", strconv.Itoa(logTail), "-F", path}, os.Environ())
+	return syscall.Exec(program, argv, os.Environ())
 }

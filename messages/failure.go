@@ -17,12 +17,16 @@ const (
 	CauseNotFound      Cause = "command_not_found"
 	CauseNotExecutable Cause = "not_executable"
 	CauseNoServer      Cause = "no_server"
+	// CauseNoFarServer is a linked machine whose server was stopped.
+	CauseNoFarServer Cause = "no_far_server"
 	// CauseInterrupted is a crash or a broken connection: the request may have taken effect.
 	CauseInterrupted Cause = "interrupted"
 	// CauseLinkDown is a link that was down when the request was made.
 	CauseLinkDown Cause = "link_down"
 	// CauseLinkLost is a link that broke under a request and did not come back.
 	CauseLinkLost Cause = "link_lost"
+	// CauseTimeout is a request whose own timeout passed while its link was down.
+	CauseTimeout Cause = "timeout"
 )
 
 // Failure ends a request that failed. Message is one line that names the cause and the fix.

@@ -65,7 +65,30 @@ type StartServer struct{}
 // ServerStarted tells whether the server had to be started.
 type ServerStarted struct{ Started bool }
 
+// GetLogTail is answered by LogTail: by the server if there is one, else by the far end of a link.
+type GetLogTail struct{}
+
+// LogTail is the end of a server's log.
+type LogTail struct {
+	Path  string       `json:"path"`
+	Lines List[string] `json:"lines"`
+}
+
+// CheckConfig is answered by ConfigChecked.
+type CheckConfig struct{}
+
+// ConfigChecked tells of the configuration file as it is now.
+type ConfigChecked struct {
+	Path  string  `json:"path"`
+	OK    bool    `json:"ok"`
+	Error *string `json:"error"`
+}
+
 func init() {
+	register[GetLogTail]()
+	register[LogTail]()
+	register[CheckConfig]()
+	register[ConfigChecked]()
 	register[ConnectMachine]()
 	register[DisconnectMachine]()
 	register[ListMachines]()

@@ -52,6 +52,12 @@ func (c *Client) Close() {
 	}
 }
 
+// AwaitHangup returns when a server that has agreed to stop has closed the connection.
+func (c *Client) AwaitHangup() {
+	_, _ = c.replies.ReadByte()
+	c.Close()
+}
+
 // Env is the environment that a new pane inherits: the caller's, or none on another machine.
 func (c *Client) Env() []string {
 	if c.Machine != "" {

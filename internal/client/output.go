@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"io"
+	"time"
 
 	"tty7/messages"
 )
@@ -10,9 +11,9 @@ import (
 // Exec runs a line at a pane's prompt and writes what it printed to out.
 func (c *Client) Exec(ctx context.Context, request messages.Exec, out io.Writer) (reply messages.Executed, err error) {
 	request.Key = newKey()
-	left, sink := countdown(request.Timeout), &outputSink{out: out}
-	err = c.Resume(ctx, func() error {
-		request.Timeout = left()
+	sink := &outputSink{out: out}
+	err = c.resumeWithin(ctx, request.Timeout, func(left *time.Duration) error {
+		request.Timeout = left
 		sink.repeated = sink.written
 		reply, err = Stream[messages.Executed](ctx, c, request, sink.take)
 		return err

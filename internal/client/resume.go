@@ -12,6 +12,8 @@ import (
 const (
 	// linkPatience is how long a request in progress waits for a lost link.
 	linkPatience = 60 * time.Second
+	// leastPatience gives a request whose time is up the chance of a proper answer.
+	leastPatience = time.Second
 	// A request that is cut off this many times in a row, each time at once, is itself the cause.
 	maxQuickBreaks = 30
 	quickBreak     = 20 * time.Millisecond
@@ -20,12 +22,23 @@ const (
 // Resume repeats attempt for as long as it is cut off by a crash or a lost link. The attempt must
 // be safe to repeat. No delay is needed: callers queue on the socket until a server is back.
 func (c *Client) Resume(ctx context.Context, attempt func() error) error {
+	return c.resumeWithin(ctx, nil, func(*time.Duration) error { return attempt() })
+}
+
+// resumeWithin is Resume for a request with a timeout, and tells each attempt what is left of it.
+func (c *Client) resumeWithin(ctx context.Context, timeout *time.Duration, attempt func(left *time.Duration) error) error {
 	defer func() { c.patience = 0 }()
+	left := countdown(timeout)
 	for quick := 0; ; {
 		began := time.Now()
-		err := attempt()
+		err := c.awaitLink(ctx)
+		if err == nil {
+			err = attempt(left())
+		}
 		cause, resumed := messages.CauseOf(err), c.patience > 0
 		switch {
+		case resumed && cause == messages.CauseLinkDown && timeout != nil && *left() == 0:
+			return messages.CauseTimeout.Failf("timed out; %v", err)
 		case resumed && cause == messages.CauseLinkDown:
 			return messages.CauseLinkLost.Failf("%v", err)
 		case resumed && cause == messages.CauseNoServer:
@@ -33,13 +46,27 @@ func (c *Client) Resume(ctx context.Context, attempt func() error) error {
 		case cause != messages.CauseInterrupted, quick == maxQuickBreaks:
 			return err
 		}
-		c.patience = linkPatience
+		if c.patience = linkPatience; timeout != nil {
+			c.patience = min(linkPatience, max(*left(), leastPatience))
+		}
 		if time.Since(began) > quickBreak {
 			quick = 0
 		}
 		pause(ctx, time.Duration(quick)*quickBreak)
 		quick++
 	}
+}
+
+// awaitLink waits for a lost link with a request that is harmless to deliver late, or to no one.
+func (c *Client) awaitLink(ctx context.Context) error {
+	if c.Machine == "" || c.patience == 0 {
+		return nil
+	}
+	_, err := Call[messages.Status](ctx, c, messages.GetStatus{})
+	if messages.CauseOf(err) == messages.CauseNoFarServer {
+		return nil // The request itself may be one that needs no server.
+	}
+	return err
 }
 
 // Ask is Call for a request that is safe to repeat.
@@ -67,7 +94,7 @@ func newKey() string { return fmt.Sprintf("%016x%016x", rand.Uint64(), rand.Uint
 
 // naming adds the pane to the error for a lost link, since its work goes on over there.
 func naming(pane uint64, err error) error {
-	if pane != 0 && messages.CauseOf(err) == messages.CauseLinkLost {
+	if cause := messages.CauseOf(err); pane != 0 && (cause == messages.CauseLinkLost || cause == messages.CauseTimeout) {
 		return fmt.Errorf("lost sight of pane %%%d, which may still be running: %w", pane, err)
 	}
 	return err

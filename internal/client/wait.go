@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"time"
 
 	"tty7/messages"
 )
@@ -87,9 +88,8 @@ func (c *Client) watchEach(ctx context.Context, request messages.Wait, panes []u
 }
 
 func (c *Client) watch(ctx context.Context, request messages.Wait) (reply messages.Waited, err error) {
-	left := countdown(request.Timeout)
-	err = c.Resume(ctx, func() error {
-		request.Timeout = left()
+	err = c.resumeWithin(ctx, request.Timeout, func(left *time.Duration) error {
+		request.Timeout = left
 		reply, err = Call[messages.Waited](ctx, c, request)
 		return err
 	})

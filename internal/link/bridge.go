@@ -47,22 +47,25 @@ func serveStream(dir paths.Dir, stream net.Conn) {
 		return
 	}
 	defer stream.Close()
-	_ = messages.Write(stream, answerForServer(dir, stream, err))
+	reply, err := standIn(dir, stream, err)
+	if err != nil {
+		reply = messages.FailureOf(err)
+	}
+	_ = messages.Write(stream, reply)
 }
 
-// answerForServer reads the Hello and the request of a caller who finds no server.
-func answerForServer(dir paths.Dir, stream net.Conn, dialErr error) messages.Message {
-	_, _ = messages.Read(stream)
-	request, _ := messages.Read(stream)
-	if _, start := request.(messages.StartServer); start {
+// standIn answers a caller who finds no server.
+func standIn(dir paths.Dir, stream net.Conn, dialErr error) (messages.Message, error) {
+	_, _ = messages.Read(stream) // The Hello.
+	switch request, _ := messages.Read(stream); request.(type) {
+	case messages.StartServer:
 		started, err := daemon.Start(dir)
-		if err != nil {
-			return messages.FailureOf(err)
-		}
-		return messages.ServerStarted{Started: started}
+		return messages.ServerStarted{Started: started}, err
+	case messages.GetLogTail:
+		return daemon.LogTail(dir)
 	}
 	if messages.CauseOf(dialErr) == messages.CauseNoServer {
-		return messages.CauseNoServer.Failf("no server is running on that machine; start one with `tty7 -m NAME server start`")
+		return nil, messages.CauseNoFarServer.Failf("no server is running on that machine; start one with `tty7 -m NAME server start`")
 	}
-	return messages.FailureOf(dialErr)
+	return nil, dialErr
 }
