@@ -1,0 +1,149 @@
+// Package events numbers the server's events and keeps the latest for readers to fetch.
+//
+// The actor owns the journal, which is in shared memory, so neither its restart nor the server's
+// loses an event. Readers pull batches, so one that stalls costs nothing: if it falls out of the
+// journal it is told to resync. So is everyone if a server died between a change and its event.
+package events
+
+import (
+	"context"
+	"slices"
+
+	"tty7/actors/supervise"
+	"tty7/messages"
+	"tty7/ptyio"
+)
+
+// maxBatch bounds the time that one reader takes of the actor.
+const maxBatch = 256
+
+// A Bus is how others reach the events actor.
+type Bus struct {
+	ref    *supervise.Ref
+	memory *ptyio.Memory
+}
+
+type (
+	publish struct{ events []messages.Event }
+	latest  struct{}
+	fetch   struct{ after uint64 }
+)
+
+var kind = supervise.NewKind[journal]("events")
+
+func init() {
+	supervise.OnNote(kind, (*journal).load)
+	supervise.OnNote(kind, (*journal).publish)
+	supervise.OnRequest(kind, func(j *journal, _ latest) (uint64, error) { return j.last, nil })
+	supervise.OnSubscription(kind, (*journal).fetch)
+	supervise.OnNote(kind, func(j *journal, left supervise.Withdrawn) { delete(j.readers, left.Caller) })
+}
+
+// Spawn starts the actor.
+func Spawn(parent *supervise.Self, memory *ptyio.Memory) *Bus {
+	missed := memory.Unannounced().Load()
+	readers := map[*supervise.Caller]uint64{}
+	bus := &Bus{memory: memory, ref: kind.Spawn(parent, "", func(*supervise.Self) *journal {
+		return &journal{memory: memory, readers: readers}
+	})}
+	if missed != 0 {
+		memory.Unannounced().Store(1)
+		bus.ref.Tell(publish{[]messages.Event{{Resync: &messages.Sequenced{}}}})
+	}
+	return bus
+}
+
+// Announce makes a change and publishes the events that it returns, which it may no longer touch.
+func (b *Bus) Announce(change func() []messages.Event) {
+	var events []messages.Event
+	b.memory.Unannounced().Add(1)
+	defer func() { b.ref.Tell(publish{events}) }()
+	events = change()
+}
+
+// Publish is Announce for a change that is not stored.
+func (b *Bus) Publish(events ...messages.Event) {
+	b.Announce(func() []messages.Event { return events })
+}
+
+// Latest is the number of the newest event.
+func (b *Bus) Latest() (uint64, error) { return supervise.Ask[uint64](b.ref, latest{}) }
+
+// After waits for events after this number and returns the oldest of them.
+func (b *Bus) After(ctx context.Context, seq uint64) ([]messages.Event, error) {
+	return supervise.Await[[]messages.Event](ctx, b.ref, fetch{seq})
+}
+
+// Layout wraps a change in a workspace.
+func Layout(workspace string, delta messages.Delta) messages.Event {
+	return messages.Event{Layout: &messages.LayoutEvent{Workspace: messages.OrNull(workspace), Delta: delta}}
+}
+
+type journal struct {
+	memory *ptyio.Memory
+	// readers outlives restarts, and holds the number that each has read up to.
+	readers map[*supervise.Caller]uint64
+	// positions are those of the kept events, the last of which has the number last.
+	positions []int64
+	last      uint64
+}
+
+func (j *journal) load(supervise.Started) {
+	for position := range j.memory.Journal().All() {
+		j.positions = append(j.positions, position)
+	}
+	if count := len(j.positions); count > 0 {
+		j.last = j.eventAt(j.positions[count-1]).Sequence().Seq
+	}
+	j.serve()
+}
+
+func (j *journal) publish(p publish) {
+	ring := j.memory.Journal()
+	for _, event := range p.events {
+		event.Sequence().Seq = j.last + 1
+		item, err := messages.Marshal(event)
+		if err != nil {
+			panic(err)
+		}
+		j.positions = append(j.positions, ring.Push(item))
+		j.last++
+	}
+	j.memory.Unannounced().Add(-1)
+	dropped, _ := slices.BinarySearch(j.positions, ring.Oldest())
+	j.positions = j.positions[dropped:]
+	j.serve()
+}
+
+func (j *journal) fetch(f fetch, reader *supervise.Caller) {
+	j.readers[reader] = f.after
+	j.serve()
+}
+
+func (j *journal) serve() {
+	for reader, after := range j.readers {
+		if after != j.last {
+			reader.Reply(j.batchAfter(after))
+			delete(j.readers, reader)
+		}
+	}
+}
+
+func (j *journal) batchAfter(after uint64) []messages.Event {
+	if after > j.last || j.last-after > uint64(len(j.positions)) {
+		return []messages.Event{{Resync: &messages.Sequenced{Seq: j.last}}}
+	}
+	unread := j.positions[len(j.positions)-int(j.last-after):]
+	batch := make([]messages.Event, min(len(unread), maxBatch))
+	for i := range batch {
+		batch[i] = j.eventAt(unread[i])
+	}
+	return batch
+}
+
+func (j *journal) eventAt(position int64) messages.Event {
+	item, _ := j.memory.Journal().Get(position)
+	message, _ := messages.Unmarshal(item)
+	event, _ := message.(messages.Event)
+	return event
+}

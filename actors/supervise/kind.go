@@ -1,0 +1,160 @@
+package supervise
+
+import (
+	"fmt"
+	"log/slog"
+	"reflect"
+	"runtime/debug"
+
+	"github.com/asynkron/protoactor-go/actor"
+
+	"tty7/messages"
+)
+
+// A Kind is a sort of actor, whose state is an A. Its handlers are added by the files that hold
+// them, before any actor is spawned.
+type Kind[A any] struct {
+	name     string
+	handlers map[reflect.Type]func(*A, any, *Caller)
+}
+
+// Lifecycle messages, which a kind may handle with OnNote.
+type (
+	// Started is the first message, also after a restart.
+	Started struct{}
+	// Stopped is the last message of an actor that will not be restarted.
+	Stopped struct{}
+	// Handled follows each other message, for work that depends on what any of them changed.
+	Handled struct{}
+)
+
+// NewKind has no handlers yet.
+func NewKind[A any](name string) *Kind[A] {
+	return &Kind[A]{name: name, handlers: map[reflect.Type]func(*A, any, *Caller){}}
+}
+
+func (k *Kind[A]) add(message reflect.Type, handler func(*A, any, *Caller)) {
+	if k.handlers[message] != nil {
+		panic(fmt.Sprintf("%s has two handlers for %s", k.name, message))
+	}
+	k.handlers[message] = handler
+}
+
+// OnSubscription handles a request whose caller may be answered later.
+func OnSubscription[A, M any](kind *Kind[A], handle func(*A, M, *Caller)) {
+	kind.add(reflect.TypeFor[M](), func(a *A, message any, caller *Caller) { handle(a, message.(M), caller) })
+}
+
+// OnRequest handles a request that is answered at once.
+func OnRequest[A, M, Reply any](kind *Kind[A], handle func(*A, M) (Reply, error)) {
+	OnSubscription(kind, func(a *A, message M, caller *Caller) {
+		reply, err := handle(a, message)
+		caller.send(answer{reply, err})
+	})
+}
+
+// OnNote handles a message that needs no answer. Asking it waits until it has been handled.
+func OnNote[A, M any](kind *Kind[A], handle func(*A, M)) {
+	OnSubscription(kind, func(a *A, message M, caller *Caller) {
+		handle(a, message)
+		caller.Reply(messages.Done{})
+	})
+}
+
+// Self is an actor's view of itself, valid only in its handlers.
+type Self struct {
+	*Ref
+	context actor.Context
+}
+
+// Log is the server's log.
+func (s *Self) Log() *slog.Logger { return s.system.Log }
+
+// Restarts counts the actor's panics so far.
+func (s *Self) Restarts() int { return int(s.restarts.Load()) }
+
+// SpawnRoot starts the actor at the top of a system.
+func (k *Kind[A]) SpawnRoot(system *System, fresh func(*Self) *A) *Ref {
+	ref, props := k.prepare(system, nil, "", fresh)
+	system.actors.Root.WithGuardian(actor.NewRestartingStrategy()).Spawn(props)
+	return ref
+}
+
+// Spawn starts a child of the actor whose handler is running. fresh gives its state, and is called
+// again at each restart. It must not panic: work that might belongs in the handler of Started.
+func (k *Kind[A]) Spawn(parent *Self, id string, fresh func(*Self) *A) *Ref {
+	ref, props := k.prepare(parent.system, parent.Ref, id, fresh)
+	parent.context.Spawn(props)
+	return ref
+}
+
+func (k *Kind[A]) prepare(system *System, parent *Ref, id string, fresh func(*Self) *A) (*Ref, *actor.Props) {
+	ref := &Ref{system: system, parent: parent, kind: k.name, id: id, birth: system.born.Add(1), gone: make(chan struct{})}
+	return ref, actor.PropsFromProducer(
+		func() actor.Actor { return &incarnation[A]{kind: k, self: Self{Ref: ref}, fresh: fresh} },
+		actor.WithSupervisor(actor.NewRestartingStrategy()),
+		actor.WithOnInit(func(context actor.Context) {
+			ref.pid = context.Self()
+			system.refs.Store(ref, nil)
+		}))
+}
+
+// An incarnation is an actor between two restarts.
+type incarnation[A any] struct {
+	kind  *Kind[A]
+	self  Self
+	fresh func(*Self) *A
+	state *A
+}
+
+// Receive implements actor.Actor.
+func (i *incarnation[A]) Receive(context actor.Context) {
+	i.self.context = context
+	switch message := context.Message().(type) {
+	case *actor.Started:
+		i.state = i.fresh(&i.self)
+		i.deliver(Started{}, nil)
+	case *actor.Stopped:
+		defer close(i.self.gone)
+		i.self.system.refs.Delete(i.self.Ref)
+		i.dispatch(Stopped{}, nil)
+	case *actor.Restarting, *actor.Stopping, *actor.Terminated:
+	case question:
+		i.deliver(message.message, message.caller)
+	default:
+		i.deliver(message, nil)
+	}
+}
+
+func (i *incarnation[A]) deliver(message any, caller *Caller) {
+	defer func() {
+		reason := recover()
+		if reason == nil {
+			return
+		}
+		// protoactor itself would log no stack and leave the caller waiting.
+		i.self.restarts.Add(1)
+		i.self.Log().Error("actor panic", "actor", i.self.String(), "message", fmt.Sprintf("%T", message), "reason", reason, "stack", string(debug.Stack()))
+		caller.Fail(messages.Failf("the %s actor crashed on this request and was restarted; see `tty7 server logs`", i.kind.name))
+		panic(reason)
+	}()
+	switch message.(type) {
+	case crash:
+		panic("debug crash")
+	case ping:
+		caller.Reply(messages.Done{})
+	default:
+		if !i.dispatch(message, caller) {
+			caller.Fail(messages.Failf("a %s actor does not take %T", i.kind.name, message))
+		}
+		i.dispatch(Handled{}, nil)
+	}
+}
+
+func (i *incarnation[A]) dispatch(message any, caller *Caller) bool {
+	handler := i.kind.handlers[reflect.TypeOf(message)]
+	if handler != nil {
+		handler(i.state, message, caller)
+	}
+	return handler != nil
+}

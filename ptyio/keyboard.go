@@ -1,0 +1,181 @@
+package ptyio
+
+import (
+	"context"
+	"errors"
+	"os"
+	"sync"
+	"syscall"
+	"time"
+
+	"tty7/ptyio/proc"
+)
+
+const (
+	// MaxLine is the longest line, less its end, that a terminal in line mode takes whole.
+	MaxLine = 4095
+	// maxReplies bounds the answers owed to a program that asks and does not read.
+	maxReplies = 16 << 10
+)
+
+// The ways in which a write stops short.
+var (
+	ErrStalled   = errors.New("the terminal stayed full")
+	ErrOvertaken = errors.New("a C-c overtook it")
+	ErrClosed    = errors.New("the pane has ended")
+)
+
+// A Keyboard is the one way into a terminal. It is safe for concurrent use.
+type Keyboard struct {
+	master *os.File
+	// turn is held for a whole send, pauses included, and pen for one write.
+	turn, pen chan struct{}
+
+	lock    sync.Mutex
+	replies []byte
+	// abort stops the write in progress.
+	abort      context.CancelCauseFunc
+	overtaking int
+}
+
+// NewKeyboard writes to a non-blocking master.
+func NewKeyboard(master *os.File) *Keyboard {
+	return &Keyboard{master: master, turn: make(chan struct{}, 1), pen: make(chan struct{}, 1)}
+}
+
+// Take waits for the turn to type. Turns come in the order in which they were asked for.
+func (k *Keyboard) Take(ctx context.Context) (release func(), err error) {
+	select {
+	case k.turn <- struct{}{}:
+		return sync.OnceFunc(func() { <-k.turn }), nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// Write gives the terminal all of data, with no reply in the middle of it. It gives up when the
+// terminal takes nothing for patience, unless that is zero. If it stops part of the way, what has
+// not been read is discarded, so that a shell never runs it later.
+func (k *Keyboard) Write(ctx context.Context, data []byte, patience time.Duration) (written int, err error) {
+	k.pen <- struct{}{}
+	defer k.putPenDown()
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	k.lock.Lock()
+	if k.abort = abort; k.overtaking > 0 {
+		abort(ErrOvertaken)
+	}
+	k.lock.Unlock()
+
+	written, err = k.writeNow(data)
+	if err == nil && written < len(data) {
+		var rest int
+		rest, err = k.writeWaiting(ctx, data[written:], patience)
+		written += rest
+	}
+	if err != nil {
+		_ = proc.Discard(k.master)
+	}
+	return written, err
+}
+
+// Interrupt types C-c ahead of every send that is waiting, and ends one that is stalled.
+func (k *Keyboard) Interrupt() error {
+	k.overtake(+1)
+	k.pen <- struct{}{}
+	defer k.putPenDown()
+	defer k.overtake(-1)
+	// The kernel sees a C-c only once it has room for what came before. In line mode it would
+	// discard that itself.
+	if unread, _ := proc.Unread(k.master); unread >= MaxLine || unread > 0 && proc.LineMode(k.master) {
+		_ = proc.Discard(k.master)
+	}
+	n, err := k.writeNow([]byte{'C' & 0x1f})
+	if err == nil && n == 0 {
+		return ErrStalled
+	}
+	return err
+}
+
+// Reply answers a program's query, after the write in progress if there is one. It never blocks.
+func (k *Keyboard) Reply(reply []byte) {
+	k.lock.Lock()
+	if len(k.replies)+len(reply) <= maxReplies {
+		k.replies = append(k.replies, reply...)
+	}
+	k.lock.Unlock()
+	select {
+	case k.pen <- struct{}{}:
+		k.putPenDown()
+	default:
+	}
+}
+
+// putPenDown writes the replies first. It holds the lock until the pen is free, so that no reply
+// arrives unseen in between.
+func (k *Keyboard) putPenDown() {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	if len(k.replies) > 0 {
+		n, _ := k.writeNow(k.replies)
+		k.replies = k.replies[n:]
+	}
+	k.abort = nil
+	<-k.pen
+}
+
+func (k *Keyboard) overtake(change int) {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	if k.overtaking += change; k.overtaking > 0 && k.abort != nil {
+		k.abort(ErrOvertaken)
+	}
+}
+
+// writeNow writes what the terminal has room for.
+func (k *Keyboard) writeNow(data []byte) (n int, err error) {
+	terminal, _ := k.master.SyscallConn()
+	closed := terminal.Control(func(fd uintptr) { n, err = syscall.Write(int(fd), data) })
+	if closed != nil || err != nil && !errors.Is(err, syscall.EAGAIN) {
+		return 0, ErrClosed
+	}
+	return max(n, 0), nil
+}
+
+func (k *Keyboard) writeWaiting(ctx context.Context, data []byte, patience time.Duration) (written int, err error) {
+	woken := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		_ = k.master.SetWriteDeadline(time.Unix(1, 0))
+		close(woken)
+	})
+	defer func() {
+		if !stop() {
+			<-woken // or it would cut the next write short
+		}
+	}()
+	terminal, _ := k.master.SyscallConn()
+	for written < len(data) && err == nil {
+		var deadline time.Time
+		if patience > 0 {
+			deadline = time.Now().Add(patience)
+		}
+		_ = k.master.SetWriteDeadline(deadline)
+		if ctx.Err() != nil {
+			return written, context.Cause(ctx)
+		}
+		var n int
+		waited := terminal.Write(func(uintptr) bool {
+			n, err = k.writeNow(data[written:])
+			return n > 0 || err != nil
+		})
+		written += n
+		switch {
+		case waited == nil, ctx.Err() != nil:
+		case errors.Is(waited, os.ErrDeadlineExceeded):
+			err = ErrStalled
+		default:
+			err = ErrClosed
+		}
+	}
+	return written, err
+}

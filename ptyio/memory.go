@@ -1,0 +1,160 @@
+package ptyio
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// MemoryVersion numbers the layout of the shared memory and of everything stored in it.
+const MemoryVersion = 1
+
+// A slot's layout. Only pages that are written take memory, so the gaps cost nothing.
+const (
+	slotStride  = 2 << 30
+	notesAt     = 512 << 10
+	indexAt     = 1 << 20
+	outputAt    = 64 << 20
+	journalSize = 4 << 20
+)
+
+// header is the start of a pane's slot. A slot is in use while pane is not zero.
+type header struct {
+	pane       atomic.Uint64
+	capacity   atomic.Int64
+	start, end atomic.Int64
+	parsed     atomic.Int64
+	record     atomic.Uint64
+	index      bounds
+	notes      bounds
+}
+
+// serverHeader is the start of slot 0.
+type serverHeader struct {
+	version     atomic.Int64
+	unannounced atomic.Int64
+	journal     bounds
+}
+
+// Memory hands out the slots of the shared file. It is safe for concurrent use.
+type Memory struct {
+	file    *os.File
+	server  *serverHeader
+	journal *Ring
+	kept    atomic.Int64
+
+	lock  sync.Mutex
+	count int64
+	free  []mapping
+}
+
+// A mapping is never unmapped, since a reader may still be copying from a slot that was released.
+type mapping struct {
+	at    int64
+	bytes []byte
+}
+
+// OpenMemory maps the file, new or left by an earlier server, and returns the slots in use.
+func OpenMemory(file *os.File) (*Memory, []*Slot, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, nil, err
+	}
+	m := &Memory{file: file, count: info.Size() / slotStride}
+	if m.count == 0 {
+		if _, err := m.grow(); err != nil {
+			return nil, nil, err
+		}
+	}
+	own, err := m.mapSlot(0, indexAt+journalSize)
+	if err != nil {
+		return nil, nil, err
+	}
+	m.server = (*serverHeader)(unsafe.Pointer(&own.bytes[0]))
+	m.server.version.CompareAndSwap(0, MemoryVersion)
+	if version := m.server.version.Load(); version != MemoryVersion {
+		return nil, nil, fmt.Errorf("the panes' memory has version %d, and this build reads version %d", version, MemoryVersion)
+	}
+	m.journal = &Ring{bounds: &m.server.journal, area: own.bytes[indexAt:]}
+	slots, err := m.findSlots()
+	return m, slots, err
+}
+
+// Journal is the server's own ring.
+func (m *Memory) Journal() *Ring { return m.journal }
+
+// Unannounced counts changes that were begun and are not yet in the Journal.
+func (m *Memory) Unannounced() *atomic.Int64 { return &m.server.unannounced }
+
+// Kept is the size of all logs, as of each one's newest segment.
+func (m *Memory) Kept() int64 { return m.kept.Load() }
+
+// NewSlot makes an empty slot whose log keeps limit bytes. Recovery ignores it until it is claimed.
+func (m *Memory) NewSlot(limit int64) (*Slot, error) {
+	capacity := capacityFor(limit)
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	var place mapping
+	var err error
+	if last := len(m.free) - 1; last >= 0 {
+		place, m.free = m.free[last], m.free[:last]
+	} else if place.at, err = m.grow(); err != nil {
+		return nil, err
+	}
+	if int64(len(place.bytes)) < outputAt+capacity {
+		if place, err = m.mapSlot(place.at, outputAt+capacity); err != nil {
+			return nil, err
+		}
+		// A server that died while it filled or emptied this slot left bytes in it.
+		erase(place.bytes)
+	}
+	headerOf(place).capacity.Store(capacity)
+	return m.slotAt(place), nil
+}
+
+func (m *Memory) findSlots() ([]*Slot, error) {
+	var slots []*Slot
+	for at := int64(slotStride); at < m.count*slotStride; at += slotStride {
+		// Read, not mapped: looking at a mapped hole would give it a page.
+		var found header
+		if _, err := m.file.ReadAt(unsafe.Slice((*byte)(unsafe.Pointer(&found)), unsafe.Sizeof(found)), at); err != nil {
+			return nil, err
+		}
+		if found.pane.Load() == 0 {
+			m.free = append(m.free, mapping{at: at})
+			continue
+		}
+		place, err := m.mapSlot(at, outputAt+found.capacity.Load())
+		if err != nil {
+			return nil, err
+		}
+		slot := m.slotAt(place)
+		if err := slot.Log.recover(m.file, at+outputAt); err != nil {
+			return nil, err
+		}
+		slots = append(slots, slot)
+	}
+	return slots, nil
+}
+
+func (m *Memory) grow() (at int64, err error) {
+	if err := m.file.Truncate((m.count + 1) * slotStride); err != nil {
+		return 0, fmt.Errorf("cannot grow the panes' memory (see `ulimit -f`): %w", err)
+	}
+	m.count++
+	return (m.count - 1) * slotStride, nil
+}
+
+func (m *Memory) mapSlot(at, size int64) (mapping, error) {
+	bytes, err := unix.Mmap(int(m.file.Fd()), at, int(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	if err != nil {
+		return mapping{}, fmt.Errorf("cannot map a pane's memory (see `ulimit -v`): %w", err)
+	}
+	return mapping{at: at, bytes: bytes}, nil
+}
+
+func headerOf(place mapping) *header { return (*header)(unsafe.Pointer(&place.bytes[0])) }

@@ -1,0 +1,119 @@
+package ptyio
+
+import (
+	"os"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+// maxDrain is more than a terminal can hold. A background child may write for ever, so reading
+// after the process has ended stops there.
+const maxDrain = 128 << 10
+
+// A Reader copies a terminal's output into its log. It parks in the network poller, so it costs no
+// thread, and it reads only as far as it is allowed, so that a slow consumer slows the program.
+type Reader struct {
+	master  *os.File
+	log     *Log
+	arrived func()
+
+	allowed   atomic.Int64
+	finishing atomic.Bool
+	wake      chan struct{}
+	stopping  atomic.Bool
+	stopped   chan struct{}
+}
+
+// StartReader begins to read. It calls arrived when the log has grown, and when it has drained.
+func StartReader(master *os.File, log *Log, arrived func()) *Reader {
+	r := &Reader{master: master, log: log, arrived: arrived, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
+	go r.run()
+	return r
+}
+
+// Allow lets the log grow to offset. An allowance is never taken back. Only the log's owner calls it.
+func (r *Reader) Allow(offset int64) {
+	if r.allowed.Load() < offset {
+		r.allowed.Store(offset)
+		r.nudge()
+	}
+}
+
+// Finish says that the process has ended: the reader takes what is left, and is then Drained.
+func (r *Reader) Finish() {
+	r.finishing.Store(true)
+	_ = r.master.SetReadDeadline(time.Unix(1, 0))
+	r.nudge()
+}
+
+// Drained reports whether the log will grow no more.
+func (r *Reader) Drained() bool {
+	select {
+	case <-r.stopped:
+		return true
+	default:
+		return false
+	}
+}
+
+// Stop abandons what is unread, and returns once nothing more will be written to the log.
+func (r *Reader) Stop() {
+	r.stopping.Store(true)
+	r.Finish()
+	<-r.stopped
+}
+
+func (r *Reader) nudge() {
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (r *Reader) run() {
+	defer r.arrived()
+	defer close(r.stopped)
+	terminal, err := r.master.SyscallConn()
+	if err != nil {
+		return
+	}
+	follow := r.follow
+	for r.awaitRoom() && !r.finishing.Load() && terminal.Read(follow) == nil {
+	}
+	for limit, more := r.log.End()+maxDrain, true; more && r.log.End() < limit && r.awaitRoom(); {
+		more = false
+		_ = terminal.Control(func(fd uintptr) { more = r.readOnce(fd) })
+	}
+}
+
+// follow reads until the terminal is empty, for which it returns false, or it has to stop.
+func (r *Reader) follow(fd uintptr) bool {
+	for r.room() > 0 && !r.finishing.Load() {
+		if !r.readOnce(fd) {
+			return false
+		}
+	}
+	return true
+}
+
+// readOnce takes EIO as it takes EAGAIN: it says only that nobody has the terminal open just now.
+func (r *Reader) readOnce(fd uintptr) bool {
+	into := r.log.area.from(r.log.End())
+	n, _ := syscall.Read(int(fd), into[:min(int64(len(into)), maxRead, r.room())])
+	if n <= 0 {
+		return false
+	}
+	r.log.header.end.Add(int64(n))
+	r.arrived()
+	return true
+}
+
+func (r *Reader) room() int64 { return max(0, r.allowed.Load()-r.log.End()) }
+
+func (r *Reader) awaitRoom() bool {
+	for r.room() == 0 && !r.stopping.Load() {
+		<-r.wake
+	}
+	return !r.stopping.Load()
+}

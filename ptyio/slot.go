@@ -1,0 +1,76 @@
+package ptyio
+
+import "fmt"
+
+// A Slot is all that one pane keeps in the shared memory.
+type Slot struct {
+	Log *Log
+	// Notes holds the pane's commands.
+	Notes *Ring
+
+	memory *Memory
+	place  mapping
+	header *header
+}
+
+// recordPlaces are where a record may be. A new one goes beside the current one and never over it.
+// The first two share the header's page, so that an idle pane's record takes no page of its own.
+var recordPlaces = [...]struct{ at, size int }{
+	{128, 1984}, {2112, 1984}, {64 << 10, 192 << 10}, {256 << 10, 192 << 10},
+}
+
+func (m *Memory) slotAt(place mapping) *Slot {
+	head := headerOf(place)
+	return &Slot{
+		memory: m, place: place, header: head,
+		Notes: &Ring{bounds: &head.notes, area: place.bytes[notesAt:indexAt]},
+		Log: &Log{
+			header: head, total: &m.kept,
+			index: &Ring{bounds: &head.index, area: place.bytes[indexAt:outputAt]},
+			area:  place.bytes[outputAt : outputAt+head.capacity.Load()],
+		},
+	}
+}
+
+// Claim gives the slot to a pane. Its log must have a snapshot and its record must be saved.
+func (s *Slot) Claim(pane uint64) { s.header.pane.Store(pane) }
+
+// Pane is the pane that claimed the slot.
+func (s *Slot) Pane() uint64 { return s.header.pane.Load() }
+
+// Parsed is the offset up to which the log's output has had its effects.
+func (s *Slot) Parsed() int64 { return s.header.parsed.Load() }
+
+// SetParsed moves that offset.
+func (s *Slot) SetParsed(offset int64) { s.header.parsed.Store(offset) }
+
+// Record is the bytes last saved. They are valid until the next save.
+func (s *Slot) Record() []byte {
+	current := s.header.record.Load()
+	at, size := current>>32, current&(1<<32-1)
+	return s.place.bytes[at : at+size]
+}
+
+// SaveRecord replaces the record, wholly or not at all.
+func (s *Slot) SaveRecord(record []byte) error {
+	current := int(s.header.record.Load() >> 32)
+	for _, place := range recordPlaces {
+		if place.at != current && len(record) <= place.size {
+			copy(s.place.bytes[place.at:], record)
+			s.header.record.Store(uint64(place.at)<<32 | uint64(len(record)))
+			return nil
+		}
+	}
+	return fmt.Errorf("a pane's record of %d bytes does not fit", len(record))
+}
+
+// Release empties the slot for another pane. Nothing may write to it any more.
+func (s *Slot) Release() {
+	s.Log.release()
+	s.Notes.released.Store(true)
+	s.header.pane.Store(0)
+	erase(s.place.bytes)
+	s.memory.lock.Lock()
+	defer s.memory.lock.Unlock()
+	s.memory.free = append(s.memory.free, s.place)
+}
