@@ -10,6 +10,8 @@ type Exec struct {
 	Line    string
 	Raw     bool
 	Timeout *time.Duration
+	// Again is set when the request is sent again.
+	Again bool
 }
 
 // An Ending is one of the ways in which an exec ends.

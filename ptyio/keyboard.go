@@ -134,8 +134,10 @@ func (k *Keyboard) overtake(change int) {
 
 // writeNow writes what the terminal has room for.
 func (k *Keyboard) writeNow(data []byte) (n int, err error) {
-	terminal, _ := k.master.SyscallConn()
-	closed := terminal.Control(func(fd uintptr) { n, err = syscall.Write(int(fd), data) })
+	terminal, closed := k.master.SyscallConn()
+	if closed == nil {
+		closed = terminal.Control(func(fd uintptr) { n, err = syscall.Write(int(fd), data) })
+	}
 	if closed != nil || err != nil && !errors.Is(err, syscall.EAGAIN) {
 		return 0, ErrClosed
 	}

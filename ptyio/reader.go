@@ -1,6 +1,7 @@
 package ptyio
 
 import (
+	"errors"
 	"os"
 	"sync/atomic"
 	"syscall"
@@ -23,6 +24,7 @@ type Reader struct {
 	wake      chan struct{}
 	stopping  atomic.Bool
 	stopped   chan struct{}
+	deserted  bool
 }
 
 // StartReader begins to read. It calls arrived when the log has grown, and when it has drained.
@@ -56,6 +58,9 @@ func (r *Reader) Drained() bool {
 		return false
 	}
 }
+
+// Deserted reports, once Drained, that no process has the terminal open any more.
+func (r *Reader) Deserted() bool { return r.deserted }
 
 // Stop abandons what is unread, and returns once nothing more will be written to the log.
 func (r *Reader) Stop() {
@@ -100,8 +105,9 @@ func (r *Reader) follow(fd uintptr) bool {
 // readOnce takes EIO as it takes EAGAIN: it says only that nobody has the terminal open just now.
 func (r *Reader) readOnce(fd uintptr) bool {
 	into := r.log.area.from(r.log.End())
-	n, _ := syscall.Read(int(fd), into[:min(int64(len(into)), maxRead, r.room())])
+	n, err := syscall.Read(int(fd), into[:min(int64(len(into)), maxRead, r.room())])
 	if n <= 0 {
+		r.deserted = !errors.Is(err, syscall.EAGAIN)
 		return false
 	}
 	r.log.header.end.Add(int64(n))

@@ -76,16 +76,22 @@ func (s *Self) Restarts() int { return int(s.restarts.Load()) }
 // SpawnRoot starts the actor at the top of a system.
 func (k *Kind[A]) SpawnRoot(system *System, fresh func(*Self) *A) *Ref {
 	ref, props := k.prepare(system, nil, "", fresh)
-	system.actors.Root.WithGuardian(actor.NewRestartingStrategy()).Spawn(props)
+	system.actors.Root.Spawn(props.Configure(actor.WithGuardian(actor.NewRestartingStrategy())))
 	return ref
 }
 
 // Spawn starts a child of the actor whose handler is running. fresh gives its state, and is called
 // again at each restart. It must not panic: work that might belongs in the handler of Started.
-func (k *Kind[A]) Spawn(parent *Self, id string, fresh func(*Self) *A) *Ref {
-	ref, props := k.prepare(parent.system, parent.Ref, id, fresh)
-	parent.context.Spawn(props)
+func (k *Kind[A]) Spawn(parent *Self, id string, fresh func(*Self) *A) (ref *Ref) {
+	k.SpawnAt(&ref, parent, id, fresh)
 	return ref
+}
+
+// SpawnAt is Spawn for an actor that reads the variable in which its address is put.
+func (k *Kind[A]) SpawnAt(ref **Ref, parent *Self, id string, fresh func(*Self) *A) {
+	var props *actor.Props
+	*ref, props = k.prepare(parent.system, parent.Ref, id, fresh)
+	parent.context.Spawn(props)
 }
 
 func (k *Kind[A]) prepare(system *System, parent *Ref, id string, fresh func(*Self) *A) (*Ref, *actor.Props) {

@@ -31,7 +31,7 @@ type System struct {
 func NewSystem(log *slog.Logger) *System {
 	// protoactor would log undelivered messages whole, and those hold secrets and environments.
 	silent := actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) })
-	return &System{Log: log, actors: actor.NewActorSystem(silent, actor.WithDeadLetterThrottleCount(0))}
+	return &System{Log: log, actors: actor.NewActorSystem(silent)}
 }
 
 // Actors lists the living actors, oldest and therefore parents first.

@@ -16,6 +16,7 @@ func (c *Client) Exec(ctx context.Context, request messages.Exec, out io.Writer)
 		request.Timeout = left
 		sink.repeated = sink.written
 		reply, err = Stream[messages.Executed](ctx, c, request, sink.take)
+		request.Again = true
 		return err
 	})
 	return reply, naming(request.Pane, err)

@@ -15,14 +15,35 @@ func Resize(master *os.File, cols, rows int) error {
 }
 
 // LineMode reports whether the kernel, rather than the program, edits input lines.
-func LineMode(master *os.File) bool {
-	canonical := false
+func LineMode(master *os.File) bool { return modesOf(master).Lflag&unix.ICANON != 0 }
+
+// Silent reports that nothing typed is shown, as at a password prompt. A program in raw mode may
+// echo by itself.
+func Silent(master *os.File) bool {
+	return modesOf(master).Lflag&(unix.ICANON|unix.ECHO) == unix.ICANON
+}
+
+func modesOf(master *os.File) (modes unix.Termios) {
 	_ = control(master, func(fd int) error {
-		modes, err := unix.IoctlGetTermios(fd, getTermios)
-		canonical = err == nil && modes.Lflag&unix.ICANON != 0
+		found, err := unix.IoctlGetTermios(fd, getTermios)
+		if err == nil {
+			modes = *found
+		}
 		return err
 	})
-	return canonical
+	return modes
+}
+
+// Mute stops the terminal from echoing its input.
+func Mute(master *os.File) error {
+	return control(master, func(fd int) error {
+		modes, err := unix.IoctlGetTermios(fd, getTermios)
+		if err != nil {
+			return err
+		}
+		modes.Lflag &^= unix.ECHO
+		return unix.IoctlSetTermios(fd, setTermios, modes)
+	})
 }
 
 // Unread counts the input that no program has read. In line mode an

@@ -9,6 +9,7 @@ import (
 
 const (
 	getTermios     = unix.TIOCGETA
+	setTermios     = unix.TIOCSETA
 	inputQueueSize = 0x4004667f // FIONREAD, which x/sys does not name
 	slaveNameSize  = 128        // fixed by TIOCPTYGNAME
 )

@@ -8,6 +8,7 @@ import (
 
 const (
 	getTermios     = unix.TCGETS
+	setTermios     = unix.TCSETS
 	inputQueueSize = unix.TIOCINQ
 )
 

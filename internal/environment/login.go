@@ -1,0 +1,52 @@
+package environment
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+const (
+	// loginTime is how long a profile may take before the server's own environment stands in.
+	loginTime = 5 * time.Second
+	// strayTime is how long something that the profile started may hold its output open.
+	strayTime = 100 * time.Millisecond
+	// divider parts what a profile prints from the environment.
+	divider = "-tty7-environment-"
+)
+
+// Login is the environment of the account's login shell, for callers on another machine.
+var Login = sync.OnceValue(func() []string {
+	ctx, cancel := context.WithTimeout(context.Background(), loginTime)
+	defer cancel()
+	command := exec.CommandContext(ctx, AccountShell(), "-l", "-c", "printf %s "+divider+"; /usr/bin/env -0")
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	command.WaitDelay = strayTime
+	output, _ := command.Output()
+	_, entries, _ := strings.Cut(string(output), divider)
+	end := strings.LastIndexByte(entries, 0)
+	if end < 0 {
+		return os.Environ()
+	}
+	return strings.Split(entries[:end], "\x00")
+})
+
+// AccountShell is the account's shell in the password file. os/user does not give it.
+var AccountShell = sync.OnceValue(func() string {
+	accounts, _ := os.ReadFile("/etc/passwd")
+	for account := range strings.Lines(string(accounts)) {
+		fields := strings.Split(strings.TrimSpace(account), ":")
+		if len(fields) == 7 && fields[2] == strconv.Itoa(os.Getuid()) && fields[6] != "" {
+			return fields[6]
+		}
+	}
+	if shell := os.Getenv("SHELL"); shell != "" {
+		return shell
+	}
+	return "/bin/sh"
+})

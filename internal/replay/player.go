@@ -1,0 +1,87 @@
+// Package replay turns a range of a pane's log into bytes or text, in constant memory, reading only
+// the segments that it needs. It works on a view, so it runs beside the pane and never in it.
+package replay
+
+import (
+	"sort"
+
+	"tty7/ptyio"
+	"tty7/vtgrid"
+)
+
+// chunkSize is how much of a log is copied out at a time.
+const chunkSize = 32 << 10
+
+// A Player puts a log through a terminal of its own.
+type Player struct {
+	Terminal *vtgrid.Terminal
+	// applied is the position of the last entry that has taken effect.
+	applied int64
+	chunk   []byte
+}
+
+// Open returns a player that stands at offset, before any entry there.
+func Open(view ptyio.View, offset int64) (*Player, error) {
+	segment := sort.Search(len(view.Entries), func(i int) bool { return view.Entries[i].Offset > offset }) - 1
+	for segment >= 0 && view.Entries[segment].Kind != ptyio.Snapshot {
+		segment--
+	}
+	if segment < 0 {
+		return nil, ptyio.ErrEvicted
+	}
+	snapshot, err := view.Snapshot(view.Entries[segment])
+	if err != nil {
+		return nil, err
+	}
+	terminal, err := vtgrid.Restore(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	player := &Player{Terminal: terminal, applied: view.Entries[segment].Position}
+	if err := player.Play(view, offset-1); err != nil {
+		return nil, err
+	}
+	return player, player.feed(view, offset)
+}
+
+// Play goes on to offset, and through the entries there. The view may be newer than the last.
+func (p *Player) Play(view ptyio.View, offset int64) error {
+	next := sort.Search(len(view.Entries), func(i int) bool { return view.Entries[i].Position > p.applied })
+	for _, entry := range view.Entries[next:] {
+		if entry.Offset > offset {
+			break
+		}
+		if err := p.feed(view, entry.Offset); err != nil {
+			return err
+		}
+		Apply(p.Terminal, entry)
+		p.applied = entry.Position
+	}
+	return p.feed(view, offset)
+}
+
+// Apply makes an entry take effect on a terminal that stands at the entry's offset.
+func Apply(terminal *vtgrid.Terminal, entry ptyio.Entry) {
+	switch entry.Kind {
+	case ptyio.Resize:
+		terminal.Resize(entry.Cols, entry.Rows)
+	case ptyio.Tidy:
+		terminal.Tidy()
+	case ptyio.Skip:
+		terminal.SetOffset(entry.To)
+	}
+}
+
+func (p *Player) feed(view ptyio.View, to int64) error {
+	for at := p.Terminal.Offset(); at < to; at = p.Terminal.Offset() {
+		size := int(min(to-at, chunkSize))
+		if cap(p.chunk) < size {
+			p.chunk = make([]byte, size)
+		}
+		if err := view.Read(p.chunk[:size], at); err != nil {
+			return err
+		}
+		p.Terminal.Write(p.chunk[:size])
+	}
+	return nil
+}

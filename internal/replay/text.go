@@ -1,0 +1,105 @@
+package replay
+
+import (
+	"errors"
+	"io"
+
+	"tty7/ptyio"
+	"tty7/vtgrid"
+)
+
+// A Range is a stretch of a log.
+type Range struct {
+	View     ptyio.View
+	From, To int64
+}
+
+// Text writes the lines that the range drew, or only the last tail of them. It returns how many of
+// the range's bytes had been evicted.
+func (r Range) Text(out io.Writer, scope vtgrid.Scope, tail int) (dropped int64, err error) {
+	lines := lineWriter{out: out}
+	if tail > 0 {
+		var count int
+		if r, count, err = r.lastLines(scope, tail); err != nil {
+			return 0, err
+		}
+		lines.skip = max(0, count-tail)
+	}
+	return r.transcribe(scope, &lines)
+}
+
+// lastLines finds a short end of the range that has more than tail lines, and counts them. Its first
+// line may lack its start. Only Everything gives the same lines from wherever it begins.
+func (r Range) lastLines(scope vtgrid.Scope, tail int) (end Range, count int, err error) {
+	for segments := 1; ; segments *= 4 {
+		end = r
+		if scope == vtgrid.Everything {
+			end.From = max(r.From, r.segmentsBack(segments))
+		}
+		counter := lineWriter{out: io.Discard}
+		if _, err := end.transcribe(scope, &counter); err != nil || counter.lines > tail || end.From == r.From {
+			return end, counter.lines, err
+		}
+	}
+}
+
+// segmentsBack is where the last count segments start, or 0 if there are no more than that.
+func (r Range) segmentsBack(count int) int64 {
+	for i := len(r.View.Entries) - 1; i > 0; i-- {
+		if entry := r.View.Entries[i]; entry.Kind == ptyio.Snapshot && entry.Offset <= r.To {
+			if count--; count == 0 {
+				return entry.Offset
+			}
+		}
+	}
+	return 0
+}
+
+// transcribe starts again from the oldest kept byte whenever eviction overtakes it.
+func (r Range) transcribe(scope vtgrid.Scope, lines *lineWriter) (dropped int64, err error) {
+	for at := r.From; ; {
+		start := max(at, min(r.View.Start(), r.To))
+		dropped += start - at
+		at, err = Range{r.View, start, r.To}.transcribeKept(scope, lines)
+		if !errors.Is(err, ptyio.ErrEvicted) {
+			return dropped, err
+		}
+		if r.View.Start() <= at || at == r.To {
+			return dropped + r.To - at, nil
+		}
+	}
+}
+
+func (r Range) transcribeKept(scope vtgrid.Scope, lines *lineWriter) (reached int64, err error) {
+	player, err := Open(r.View, r.From)
+	if err != nil {
+		return r.From, err
+	}
+	terminal := player.Terminal
+	terminal.Transcribe(scope, lines.write)
+	for more := true; more && err == nil && lines.err == nil; more = terminal.Offset() < r.To {
+		err = player.Play(r.View, min(r.To, terminal.Offset()+chunkSize))
+	}
+	terminal.Pending(lines.write)
+	return terminal.Offset(), errors.Join(lines.err, err)
+}
+
+// lineWriter writes a transcript, less its first skip lines.
+type lineWriter struct {
+	out         io.Writer
+	skip, lines int
+	err         error
+}
+
+var newline = []byte{'\n'}
+
+func (w *lineWriter) write(text []byte, endOfLine bool) {
+	if w.lines >= w.skip && w.err == nil {
+		if _, w.err = w.out.Write(text); endOfLine && w.err == nil {
+			_, w.err = w.out.Write(newline)
+		}
+	}
+	if endOfLine {
+		w.lines++
+	}
+}

@@ -1,0 +1,104 @@
+// Package store keeps what must outlive a reboot in SQLite: the layout, the pane counter and what
+// is needed to start a pane again. Every change is one transaction, committed before it returns.
+// A Store is safe for concurrent use. It never holds an environment or anything typed or printed.
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"time"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// A Store is an open database.
+type Store struct {
+	db *sql.DB
+	// SetAside is where a damaged database was moved when this one was opened.
+	SetAside string
+}
+
+var errDamaged = errors.New("the database is damaged")
+
+// Open opens or makes the database. It sets a damaged one aside and refuses a newer one.
+func Open(path string) (*Store, error) {
+	db, err := open(path)
+	if !isDamage(err) {
+		return &Store{db: db}, err
+	}
+	aside := path + ".damaged-" + time.Now().UTC().Format("20060102T150405.000000000")
+	for _, suffix := range []string{"-wal", "-shm", ""} {
+		if err := os.Rename(path+suffix, aside+suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return nil, fmt.Errorf("cannot set the damaged database aside: %w", err)
+		}
+	}
+	db, err = open(path)
+	return &Store{db: db, SetAside: aside}, err
+}
+
+// Check reports whether this build can open the database, and changes nothing.
+func Check(path string) error {
+	db, err := sql.Open("sqlite", address(path, "mode=ro"))
+	if err != nil {
+		return err
+	}
+	_, err = versionOf(db, path)
+	return errors.Join(err, db.Close())
+}
+
+// Close folds the write-ahead log into the database.
+func (s *Store) Close() error { return s.db.Close() }
+
+func address(path, options string) string {
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: options + "&_pragma=busy_timeout(5000)"}).String()
+}
+
+func open(path string) (*sql.DB, error) {
+	// With WAL, NORMAL survives a killed process, and a power cut costs only the last commits.
+	db, err := sql.Open("sqlite", address(path, "_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(ON)"))
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	if err := prepare(db, path); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), db.Close())
+	}
+	return db, nil
+}
+
+func prepare(db *sql.DB, path string) error {
+	version, err := versionOf(db, path)
+	if err != nil {
+		return err
+	}
+	var verdict string
+	if err := db.QueryRow(`PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
+		return err
+	}
+	if verdict != "ok" {
+		return errDamaged
+	}
+	for ; version < len(migrations) && err == nil; version++ {
+		err = (&Store{db: db}).change(step{sql: fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)})
+	}
+	return err
+}
+
+func versionOf(db *sql.DB, path string) (version int, err error) {
+	if err = db.QueryRow(`PRAGMA user_version`).Scan(&version); err == nil && version > len(migrations) {
+		err = fmt.Errorf("a newer tty7 wrote it (schema version %d, and this build reads up to %d); install that tty7, or move %s away", version, len(migrations), path)
+	}
+	return version, err
+}
+
+func isDamage(err error) bool {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		code := failure.Code() & 0xff
+		return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB
+	}
+	return errors.Is(err, errDamaged)
+}
