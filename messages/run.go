@@ -10,6 +10,8 @@ type Run struct {
 	Workspace string
 	Keep      bool
 	From      int64
+	// Pane is set when the request is sent again after PaneMade.
+	Pane uint64
 }
 
 // Output is a streamed piece of a pane's bytes or text.

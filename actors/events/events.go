@@ -40,17 +40,14 @@ func init() {
 }
 
 // Spawn starts the actor.
-func Spawn(parent *supervise.Self, memory *ptyio.Memory) *Bus {
-	missed := memory.Unannounced().Load()
+func Spawn(parent *supervise.Ref, memory *ptyio.Memory) (*Bus, error) {
 	readers := map[*supervise.Caller]uint64{}
-	bus := &Bus{memory: memory, ref: kind.Spawn(parent, "", func(*supervise.Self) *journal {
-		return &journal{memory: memory, readers: readers}
-	})}
-	if missed != 0 {
+	ref, err := kind.SpawnUnder(parent, "", func(*supervise.Self) *journal { return &journal{memory: memory, readers: readers} })
+	if err == nil && memory.Unannounced().Load() != 0 {
 		memory.Unannounced().Store(1)
-		bus.ref.Tell(publish{[]messages.Event{{Resync: &messages.Sequenced{}}}})
+		ref.Tell(publish{[]messages.Event{{Resync: &messages.Sequenced{}}}})
 	}
-	return bus
+	return &Bus{ref: ref, memory: memory}, err
 }
 
 // Announce makes a change and publishes the events that it returns, which it may no longer touch.

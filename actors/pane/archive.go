@@ -20,11 +20,13 @@ type (
 	// rowChanged names a pane whose row may have to be stored.
 	rowChanged struct{ pane *Pane }
 	flush      struct{}
+	getRow     struct{}
 )
 
 var archivistKind = supervise.NewKind[archivist]("archivist")
 
 func init() {
+	onRequest(func(a *actor, _ getRow) (store.Pane, error) { return a.row(), nil })
 	supervise.OnNote(archivistKind, func(*archivist, flush) {})
 	supervise.OnNote(archivistKind, func(a *archivist, changed rowChanged) {
 		if row := changed.pane.unarchived.Swap(nil); row != nil {
@@ -35,15 +37,29 @@ func init() {
 	})
 }
 
-func spawnArchivist(root *supervise.Self, db *store.Store) *supervise.Ref {
-	return archivistKind.Spawn(root, "", func(self *supervise.Self) *archivist { return &archivist{self, db} })
+func spawnArchivist(root *supervise.Ref, db *store.Store) (*supervise.Ref, error) {
+	return archivistKind.SpawnUnder(root, "", func(self *supervise.Self) *archivist { return &archivist{self, db} })
 }
 
-func (a *actor) archive() {
+func (a *actor) row() store.Pane {
 	r := &a.record
-	row := store.Pane{ID: a.ID, Cwd: r.Cwd, Cols: r.Cols, Rows: r.Rows}
+	row := store.Pane{ID: a.ID, Workspace: r.Workspace, Cwd: r.Cwd, Shell: r.Shell, Cols: r.Cols, Rows: r.Rows, CreatedBy: a.createdBy()}
 	row.Resume, _ = agent.ResumeCommand(r.Agent.Agent, r.Agent.SessionID, r.Agent.LaunchArgv)
-	if a.unarchived.Swap(&row) == nil {
+	return row
+}
+
+func (p *Pane) createdBy() uint64 {
+	if len(p.Lineage) == 0 {
+		return 0
+	}
+	return p.Lineage[0]
+}
+
+// Row is the pane as the store would hold it, less its tab.
+func (p *Pane) Row() (store.Pane, error) { return ask[store.Pane](p, getRow{}) }
+
+func (a *actor) archive() {
+	if a.unarchived.Swap(new(a.row())) == nil {
 		a.panes.archivist.Tell(rowChanged{a.Pane})
 	}
 }
@@ -57,4 +73,16 @@ func (ps *Panes) Archive(panes []*Pane) {
 	}
 	all.Wait()
 	_, _ = supervise.Ask[messages.Done](ps.archivist, flush{})
+}
+
+// Stop is Close for panes that may be started again.
+func (ps *Panes) Stop(ids ...uint64) {
+	var running []*Pane
+	for _, id := range ids {
+		if pane, found := ps.Find(id); found {
+			running = append(running, pane)
+		}
+	}
+	ps.Archive(running)
+	ps.Close(ids...)
 }

@@ -14,12 +14,12 @@ type Description struct {
 	Facts      messages.PaneFacts
 	Agent      agent.State
 	Workspace  string
-	Shell      string
+	CreatedBy  uint64
 	Pid        int
 	Cols, Rows int
 	ExitCode   *int
-	// Run says that `run` made the pane, and Followed that the call is still in progress.
-	Run, Followed bool
+	// Followed says that a `run` of the pane is in progress.
+	Followed bool
 
 	// certain says that no look at the kernel could add anything.
 	certain                     bool
@@ -38,8 +38,8 @@ func (describe) check(a *actor, _ *need) any {
 		return nil
 	}
 	return Description{
-		Facts: a.currentFacts(), Agent: r.Agent, Workspace: r.Workspace, Shell: r.Shell, Pid: a.pid, Cols: r.Cols, Rows: r.Rows,
-		ExitCode: a.exitCode(), Run: r.Run != nil, Followed: a.followed(),
+		Facts: a.currentFacts(), Agent: r.Agent, Workspace: r.Workspace, CreatedBy: a.createdBy(), Pid: a.pid, Cols: r.Cols, Rows: r.Rows,
+		ExitCode: a.exitCode(), Followed: a.followed(),
 		certain: r.Exit != nil || a.shellHasTerminal(), steps: a.sampler.steps,
 		marked: r.Prompt.Marked() || !a.isShell(), atPrompt: r.Prompt.Top().Phase == prompt.Ready, bracketed: a.screen.Modes().BracketedPaste,
 	}

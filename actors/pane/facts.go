@@ -138,8 +138,12 @@ func (a *actor) setCwd(dir string) {
 func (a *actor) publishFacts() {
 	if facts := a.currentFacts(); !reflect.DeepEqual(facts, a.facts.published) {
 		a.facts.published = facts
-		a.events = append(a.events, events.Layout(a.record.Workspace, messages.Delta{PaneFacts: &messages.PaneFactsChanged{Pane: facts}}))
+		a.events = append(a.events, factsEvent(a.record.Workspace, facts))
 	}
+}
+
+func factsEvent(workspace string, facts messages.PaneFacts) messages.Event {
+	return events.Layout(workspace, messages.Delta{PaneFacts: &messages.PaneFactsChanged{Pane: facts}})
 }
 
 func (a *actor) currentFacts() messages.PaneFacts {

@@ -40,12 +40,27 @@ type Spec struct {
 	Workspace string
 	// CreatedBy is the pane whose process asks.
 	CreatedBy uint64
+	// File puts the pane's row, which has no tab yet, in the layout. If it fails the pane is closed.
+	File func(store.Pane) error
 
 	run *run
 }
 
-// Open starts a pane, and returns it as the store would hold it, less its tab.
-func (ps *Panes) Open(spec Spec) (row store.Pane, err error) {
+// Open starts a pane and returns its id.
+func (ps *Panes) Open(spec Spec) (uint64, error) {
+	row, err := ps.open(spec)
+	if err != nil || spec.File == nil {
+		return row.ID, err
+	}
+	defer ps.filing.Delete(row.ID)
+	if err := spec.File(row); err != nil {
+		ps.close(row.ID)
+		return 0, err
+	}
+	return row.ID, nil
+}
+
+func (ps *Panes) open(spec Spec) (row store.Pane, err error) {
 	row = store.Pane{ID: spec.ID, Workspace: spec.Workspace, CreatedBy: spec.CreatedBy}
 	if row.Cols, row.Rows, err = sizeOr(spec.Cols, spec.Rows, ps.Config.Cols, ps.Config.Rows); err != nil {
 		return row, err
@@ -80,9 +95,15 @@ func (ps *Panes) Open(spec Spec) (row store.Pane, err error) {
 	if _, err := supervise.Ask[messages.Done](ps.ref, starting{row.ID}); err != nil {
 		return row, err
 	}
+	if spec.File != nil {
+		ps.filing.Store(row.ID, nil)
+	}
 	if err := ps.start(process, first); err != nil {
 		ps.close(row.ID)
 		return row, spawnFailure(err, len(spec.Argv) > 0)
+	}
+	if spec.ID != 0 {
+		ps.announce(spec.Workspace, messages.PaneFacts{ID: row.ID, Cwd: row.Cwd, Title: first.Program, Live: true})
 	}
 	return row, nil
 }
@@ -199,8 +220,7 @@ func (ps *Panes) OpenRun(key string, kept bool, spec Spec) (*Pane, error) {
 	claim := found.(*runClaim)
 	claim.once.Do(func() {
 		spec.run = &run{Key: key, Kept: kept, Followed: true}
-		row, err := ps.Open(spec)
-		if claim.id, claim.err = row.ID, err; err != nil {
+		if claim.id, claim.err = ps.Open(spec); claim.err != nil {
 			ps.runs.Delete(key)
 		}
 	})
@@ -208,10 +228,4 @@ func (ps *Panes) OpenRun(key string, kept bool, spec Spec) (*Pane, error) {
 		return pane, claim.err
 	}
 	return nil, messages.NoPane(claim.id)
-}
-
-// KnowsRun reports whether a run's pane is still there.
-func (ps *Panes) KnowsRun(key string) bool {
-	_, known := ps.runs.Load(key)
-	return known
 }

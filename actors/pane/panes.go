@@ -2,6 +2,7 @@ package pane
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -35,7 +36,9 @@ type Panes struct {
 	// byID holds each *Pane. Only the actor writes it, and a request finds its pane without a message.
 	byID sync.Map
 	// runs holds a *runClaim for each run's key.
-	runs     sync.Map
+	runs sync.Map
+	// filing holds the ids of panes that are about to be in a tab, and so are no orphans.
+	filing   sync.Map
 	count    atomic.Int64
 	trimming atomic.Bool
 	samplers chan struct{}
@@ -71,13 +74,15 @@ func init() {
 }
 
 // Spawn starts the parent of all panes, with none yet.
-func Spawn(root *supervise.Self, services Services) *Panes {
-	panes := &Panes{Services: services, samplers: make(chan struct{}, maxSamplers)}
-	panes.archivist = spawnArchivist(root, services.Store)
-	panes.ref = parentKind.Spawn(root, "", func(self *supervise.Self) *parent {
+func Spawn(root *supervise.Ref, services Services) (panes *Panes, err error) {
+	panes = &Panes{Services: services, samplers: make(chan struct{}, maxSamplers)}
+	if panes.archivist, err = spawnArchivist(root, services.Store); err != nil {
+		return nil, err
+	}
+	panes.ref, err = parentKind.SpawnUnder(root, "", func(self *supervise.Self) *parent {
 		return &parent{Panes: panes, self: self, early: map[uint64]*keeper.Exit{}}
 	})
-	return panes
+	return panes, err
 }
 
 // Find returns a pane that has not been closed or stopped.
@@ -111,17 +116,34 @@ func (ps *Panes) Close(ids ...uint64) {
 
 func (ps *Panes) close(id uint64) {
 	pane, _ := supervise.Ask[*Pane](ps.ref, disown{id})
+	ps.filing.Delete(id)
 	if pane == nil {
 		return
 	}
+	last, _ := await[Description](context.Background(), pane, describe{})
 	pane.ref.Stop()
 	<-pane.ref.Gone()
+	if last.Facts.Live {
+		ps.announce(last.Workspace, messages.PaneFacts{ID: id, Cwd: last.Facts.Cwd})
+	}
 	pane.reader.Stop()
 	// The slot goes first: a server that finds a process with no slot closes it.
 	pane.slot.Release()
 	ps.runs.Delete(pane.runKey)
 	_ = ps.Keeper.Close(id)
 	_ = pane.master.Close()
+}
+
+// Filing lists the panes that are about to be in a tab.
+func (ps *Panes) Filing() (ids []uint64) {
+	for id := range ps.filing.Range {
+		ids = append(ids, id.(uint64))
+	}
+	return ids
+}
+
+func (ps *Panes) announce(workspace string, facts messages.PaneFacts) {
+	ps.Events.Publish(factsEvent(workspace, facts))
 }
 
 func (ps *Panes) lookAtKernel() (done func()) {

@@ -58,6 +58,3 @@ func (ps *Panes) adopt(slot *ptyio.Slot, saved record, process keeper.Process) e
 	_, err := supervise.Ask[messages.Done](ps.ref, adopt{pane})
 	return err
 }
-
-// IsRun reports whether `run` made the pane.
-func (p *Pane) IsRun() bool { return p.runKey != "" }

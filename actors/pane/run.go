@@ -63,6 +63,9 @@ type stretch struct {
 
 func init() {
 	onRequest(func(a *actor, f follow) (int, error) {
+		if a.record.Run == nil {
+			return 0, messages.Failf("pane %%%d is not a run", a.ID)
+		}
 		a.follower = follower{serial: a.follower.serial + 1, present: true, sent: f.from}
 		a.record.Run.Followed, a.changed = true, true
 		return a.follower.serial, nil
@@ -73,9 +76,13 @@ func init() {
 }
 
 // Follow writes a run's output from an offset, every byte, and tells how the command ended.
-func (p *Pane) Follow(ctx context.Context, from int64, mayReturn bool, out io.Writer) (messages.Exited, error) {
+// begun is called once the caller is the follower, and mayReturn says that it may after it is cut off.
+func (p *Pane) Follow(ctx context.Context, from int64, mayReturn bool, begun func() error, out io.Writer) (messages.Exited, error) {
 	serial, err := ask[int](p, follow{from})
 	defer p.ref.Tell(unfollow{serial, mayReturn})
+	if err == nil {
+		err = begun()
+	}
 	for err == nil {
 		var next stretch
 		if next, err = await[stretch](ctx, p, printed{serial, from}); err != nil {
@@ -90,9 +97,14 @@ func (p *Pane) Follow(ctx context.Context, from int64, mayReturn bool, out io.Wr
 		}
 	}
 	if messages.CauseOf(err) == messages.CauseNoPane {
-		return messages.Exited{Pane: p.ID, Exit: 128 + int(syscall.SIGHUP), Signal: new(int(syscall.SIGHUP))}, nil
+		return HungUp(p.ID), nil
 	}
 	return messages.Exited{}, err
+}
+
+// HungUp is the end of a run whose pane was closed under it.
+func HungUp(id uint64) messages.Exited {
+	return messages.Exited{Pane: id, Exit: 128 + int(syscall.SIGHUP), Signal: new(int(syscall.SIGHUP))}
 }
 
 func (s printed) check(a *actor, _ *need) any {

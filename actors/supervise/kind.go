@@ -94,6 +94,14 @@ func (k *Kind[A]) SpawnAt(ref **Ref, parent *Self, id string, fresh func(*Self) 
 	parent.context.Spawn(props)
 }
 
+// SpawnUnder is Spawn for a job, which is in no actor's handler.
+func (k *Kind[A]) SpawnUnder(parent *Ref, id string, fresh func(*Self) *A) (*Ref, error) {
+	return Ask[*Ref](parent, bear(func(self *Self) *Ref { return k.Spawn(self, id, fresh) }))
+}
+
+// bear asks any actor to start a child.
+type bear func(*Self) *Ref
+
 func (k *Kind[A]) prepare(system *System, parent *Ref, id string, fresh func(*Self) *A) (*Ref, *actor.Props) {
 	ref := &Ref{system: system, parent: parent, kind: k.name, id: id, birth: system.born.Add(1), gone: make(chan struct{})}
 	return ref, actor.PropsFromProducer(
@@ -144,7 +152,9 @@ func (i *incarnation[A]) deliver(message any, caller *Caller) {
 		caller.Fail(messages.Failf("the %s actor crashed on this request and was restarted; see `tty7 server logs`", i.kind.name))
 		panic(reason)
 	}()
-	switch message.(type) {
+	switch spawn := message.(type) {
+	case bear:
+		caller.Reply(spawn(&i.self))
 	case crash:
 		panic("debug crash")
 	case ping:

@@ -20,7 +20,7 @@ func (c *Client) Run(ctx context.Context, request messages.Run, started func(pan
 	var pane uint64
 	var reply messages.Exited
 	err := c.Resume(ctx, func() (err error) {
-		request.From = sink.written
+		request.From, request.Pane = sink.written, pane
 		reply, err = Stream[messages.Exited](ctx, c, request, func(message messages.Message) error {
 			made, isMade := message.(messages.PaneMade)
 			if !isMade {

@@ -1,0 +1,141 @@
+package actors
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"net"
+	"os"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"tty7/actors/supervise"
+	"tty7/internal/build"
+	"tty7/messages"
+	"tty7/ptyio/proc"
+)
+
+// helloTime is how long a client may hold a connection without saying who it is.
+const helloTime = 30 * time.Second
+
+// A peer is one client's connection, and all of it that its goroutines share.
+type peer struct {
+	*server
+	conn   *net.UnixConn
+	frames *bufio.Reader
+	hello  messages.Hello
+	pid    int
+	// ctx ends when the client hangs up.
+	ctx    context.Context
+	hangUp context.CancelFunc
+	// idle holds a token while no request is being served, so requests cannot pile up.
+	idle chan struct{}
+}
+
+// A connection is the actor of a peer. It starts a job for each request. If it panics it hangs up,
+// and its client resumes or reports that.
+type connection struct {
+	*peer
+	self *supervise.Self
+}
+
+type received struct{ request messages.Message }
+
+var (
+	connectionKind = supervise.NewKind[connection]("connection")
+	connections    atomic.Int64
+)
+
+func init() {
+	supervise.OnNote(connectionKind, func(c *connection, _ supervise.Started) {
+		if c.self.Restarts() > 0 {
+			c.self.Stop()
+		}
+	})
+	supervise.OnNote(connectionKind, func(c *connection, _ supervise.Stopped) {
+		c.hangUp()
+		_ = c.conn.Close()
+	})
+	supervise.OnNote(connectionKind, func(c *connection, r received) { go c.serve(r.request) })
+}
+
+func (s *server) connect(conn *net.UnixConn) {
+	p := &peer{server: s, conn: conn, frames: bufio.NewReader(conn), idle: make(chan struct{}, 1)}
+	p.ctx, p.hangUp = context.WithCancel(context.Background())
+	p.idle <- struct{}{}
+	go func() {
+		id := strconv.FormatInt(connections.Add(1), 10)
+		ref, err := connectionKind.SpawnUnder(s.root, id, func(self *supervise.Self) *connection { return &connection{p, self} })
+		if err != nil {
+			_ = conn.Close()
+			return
+		}
+		defer ref.Stop()
+		if err := p.converse(ref); err != nil {
+			p.refuse(err)
+		}
+	}()
+}
+
+// converse reads requests until the client hangs up, or returns why it is not to go on.
+func (p *peer) converse(actor *supervise.Ref) error {
+	if err := p.greet(); err != nil {
+		return err
+	}
+	if p.hello.Machine != "" {
+		return messages.Failf("no machine %q; `tty7 machine ls` lists them", p.hello.Machine)
+	}
+	for {
+		request, err := p.read()
+		if request == nil {
+			return err
+		}
+		select {
+		case <-p.idle:
+			actor.Tell(received{request})
+		case <-p.ctx.Done():
+			return nil
+		}
+	}
+}
+
+func (p *peer) greet() error {
+	pid, uid, err := proc.Peer(p.conn)
+	if p.pid = pid; err != nil || uid != os.Geteuid() {
+		return messages.Failf("this server belongs to another user")
+	}
+	_ = p.conn.SetReadDeadline(time.Now().Add(helloTime))
+	first, err := p.read()
+	_ = p.conn.SetReadDeadline(time.Time{})
+	var greeted bool
+	if p.hello, greeted = first.(messages.Hello); !greeted {
+		return errors.Join(err, messages.Failf("a connection must open with Hello"))
+	}
+	if p.hello.Version != messages.Version {
+		return messages.CauseVersion.Failf("the server (build %s) speaks protocol %d and this tty7 speaks %d; run `tty7 server restart` with the server's build, or use that build",
+			build.Version(), messages.Version, p.hello.Version)
+	}
+	return nil
+}
+
+// read returns nothing at all if the client has hung up.
+func (p *peer) read() (messages.Message, error) {
+	message, err := messages.Read(p.frames)
+	if unknown, ok := errors.AsType[messages.UnknownKindError](err); ok {
+		return nil, tooOld(unknown.Kind)
+	}
+	if errors.Is(err, messages.ErrMalformed) {
+		return nil, err
+	}
+	return message, nil
+}
+
+func tooOld(kind string) error {
+	return messages.CauseVersion.Failf("the server (build %s) does not know the request %q; `tty7 server restart` moves its panes to the build on disk", build.Version(), kind)
+}
+
+func (p *peer) refuse(reason error) {
+	_ = p.conn.SetWriteDeadline(time.Now().Add(time.Second))
+	_ = messages.Write(p.conn, messages.FailureOf(reason))
+}

@@ -1,0 +1,87 @@
+package actors
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"tty7/internal/build"
+	"tty7/internal/paths"
+	"tty7/messages"
+	"tty7/ptyio/keeper"
+)
+
+// checkTime is how long a new build gets to say whether it can take over.
+const checkTime = 10 * time.Second
+
+func init() {
+	handle(status)
+	handle(stopServer)
+	handle(restartServer)
+}
+
+func status(c *call, _ messages.GetStatus) (messages.Status, error) {
+	return messages.Status{
+		Pid: os.Getpid(), UptimeSecs: int64(time.Since(c.started).Seconds()), Panes: c.panes.Count(),
+		ControlVersion: messages.Version, ProtocolVersion: keeper.ProtocolVersion, Build: build.Version(),
+		Socket: c.Dir.Socket(), KeeperPid: c.Keeper.KeeperPid(), Notices: c.notices,
+	}, nil
+}
+
+func stopServer(c *call, _ messages.StopServer) (messages.Done, error) {
+	if c.guarded() != 0 {
+		return messages.Done{}, messages.Failf("guard is on, so the server cannot be stopped from inside a pane")
+	}
+	c.panes.Archive(c.panes.All())
+	return messages.Done{}, c.leaveAfter(c.Keeper.Stop())
+}
+
+func restartServer(c *call, request messages.RestartServer) (messages.Done, error) {
+	program, err := request.Program, error(nil)
+	if program == "" {
+		program, err = paths.Program("tty7-server")
+	}
+	if err == nil {
+		err = c.checkSuccessor(program)
+	}
+	if err != nil {
+		return messages.Done{}, messages.Failf("the running server is kept, because the new build cannot take its panes: %v", err)
+	}
+	c.panes.Archive(nil)
+	return messages.Done{}, c.leaveAfter(c.Keeper.Restart(program))
+}
+
+// leaveAfter ends this server once the reply is out, unless the keeper refused. New callers queue
+// for the next one.
+func (c *call) leaveAfter(refusal error) error {
+	if refusal == nil {
+		_ = c.Keeper.Listener().SetDeadline(time.Unix(1, 0))
+		c.afterwards = c.quit
+	}
+	return refusal
+}
+
+func (s *server) checkSuccessor(program string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), checkTime)
+	defer cancel()
+	output, err := exec.CommandContext(ctx, program, "check").Output()
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
+		reason, _, _ := strings.Cut(string(failed.Stderr), "\n")
+		return errors.New(strings.TrimPrefix(reason, "tty7-server: "))
+	} else if err != nil {
+		return err
+	}
+	var theirs Compatibility
+	if json.Unmarshal(output, &theirs) != nil {
+		return messages.Failf("%s is not a tty7 server", program)
+	}
+	if theirs.Keeper != compatibility.Keeper || theirs.Memory != compatibility.Memory {
+		return messages.Failf("it has keeper protocol %d and memory version %d, not %d and %d; `tty7 server restart --hard` ends the panes and starts it",
+			theirs.Keeper, theirs.Memory, compatibility.Keeper, compatibility.Memory)
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+// Package actors is the server: the root actor, an actor for each connection, and a handler for
+// each request.
+//
+// A handler is a job. It runs in a goroutine of its own, asks the pane, layout and events actors
+// for what it needs, and may take as long as it likes. Each file of handlers registers its own.
+package actors
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"time"
+
+	"tty7/actors/events"
+	"tty7/actors/layout"
+	"tty7/actors/pane"
+	"tty7/actors/supervise"
+	"tty7/internal/build"
+	"tty7/internal/config"
+	"tty7/internal/logfile"
+	"tty7/internal/paths"
+	"tty7/internal/shell"
+	"tty7/internal/store"
+	"tty7/messages"
+	"tty7/ptyio"
+	"tty7/ptyio/keeper"
+)
+
+// acceptPause is the wait after a failed accept, as when descriptors have run out.
+const acceptPause = 20 * time.Millisecond
+
+// A server is what every handler can reach.
+type server struct {
+	pane.Services
+	log     *slog.Logger
+	system  *supervise.System
+	root    *supervise.Ref
+	panes   *pane.Panes
+	layout  *layout.Layout
+	started time.Time
+	notices []string
+	// quit ends Serve. The process then exits with no more ado, since that is always safe.
+	quit context.CancelFunc
+}
+
+// root is only a parent: it has no state, and no handler that could panic once it has started.
+type root struct{}
+
+var rootKind = supervise.NewKind[root]("root")
+
+// Serve is the server process, which a keeper has started. It returns when told to stop or restart.
+func Serve(dir paths.Dir) error {
+	line, err := keeper.Connect(dir)
+	if err != nil {
+		return err
+	}
+	serving, quit := context.WithCancel(context.Background())
+	defer quit()
+	s := &server{Services: pane.Services{Dir: dir, Keeper: line}, log: logfile.Open(dir.Log()), started: time.Now(), quit: quit}
+	if err := s.open(); err != nil {
+		line.Fail(err)
+		return err
+	}
+	line.Ready()
+	s.log.Info("serving", "pid", os.Getpid(), "build", build.Version(), "panes", s.panes.Count())
+	go s.accept(line.Listener())
+	<-serving.Done()
+	return nil
+}
+
+func (s *server) open() (err error) {
+	var slots []*ptyio.Slot
+	if s.Memory, slots, err = ptyio.OpenMemory(s.Keeper.Memory()); err != nil {
+		return err
+	}
+	// With panes to lose, a mistake that was made in the settings since is no reason to stay down.
+	if s.Config, err = config.Load(s.Dir.Config()); err != nil && len(slots) == 0 {
+		return err
+	} else if err != nil {
+		s.notice("running with the default settings: %v", err)
+	}
+	if err := shell.Install(s.Dir.Scripts()); err != nil {
+		s.notice("new shells may send no prompt marks: %v", err)
+	}
+	if s.Store, err = store.Open(s.Dir.Database()); err != nil {
+		return err
+	}
+	if s.Store.SetAside != "" {
+		s.notice("the database was damaged, so the layout starts empty; the old one is kept as %s", s.Store.SetAside)
+	}
+	if err := s.spawnActors(); err != nil {
+		return err
+	}
+	// A pane that the last server was filing or closing when it died comes back as an orphan. It
+	// cannot be told from one whose layout was lost, which must not be ended.
+	return s.panes.Recover(slots)
+}
+
+func (s *server) spawnActors() (err error) {
+	s.system = supervise.NewSystem(s.log)
+	s.root = rootKind.SpawnRoot(s.system, func(*supervise.Self) *root { return &root{} })
+	if s.Events, err = events.Spawn(s.root, s.Memory); err != nil {
+		return err
+	}
+	if s.panes, err = pane.Spawn(s.root, s.Services); err != nil {
+		return err
+	}
+	s.layout, err = layout.Open(s.root, s.Store, s.Events)
+	return err
+}
+
+func (s *server) notice(format string, args ...any) {
+	s.notices = append(s.notices, fmt.Sprintf(format, args...))
+	s.log.Warn(s.notices[len(s.notices)-1])
+}
+
+func (s *server) accept(listener *net.UnixListener) {
+	for {
+		conn, err := listener.AcceptUnix()
+		switch {
+		case err == nil:
+			s.connect(conn)
+		case errors.Is(err, net.ErrClosed), errors.Is(err, os.ErrDeadlineExceeded):
+			return
+		default:
+			<-time.After(acceptPause)
+		}
+	}
+}
+
+// Compatibility is what a build must share with the running one to take its panes over.
+type Compatibility struct {
+	Keeper int `json:"keeper"`
+	Memory int `json:"memory"`
+	Wire   int `json:"wire"`
+}
+
+// Check gives this build's Compatibility, or the reason why it could not serve dir.
+func Check(dir paths.Dir) (Compatibility, error) {
+	_, err := config.Load(dir.Config())
+	return compatibility, errors.Join(err, store.Check(dir.Database()))
+}
+
+var compatibility = Compatibility{Keeper: keeper.ProtocolVersion, Memory: ptyio.MemoryVersion, Wire: messages.Version}

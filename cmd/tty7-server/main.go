@@ -1,0 +1,42 @@
+// Command tty7-server is the keeper and the server. Users start it with `tty7 server start`.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"tty7/actors"
+	"tty7/internal/build"
+	"tty7/internal/paths"
+	"tty7/ptyio/keeper"
+)
+
+func main() {
+	if err := run(strings.Join(os.Args[1:], " ")); err != nil {
+		fmt.Fprintln(os.Stderr, "tty7-server:", err)
+		os.Exit(1)
+	}
+}
+
+func run(role string) error {
+	dir, err := paths.Find()
+	if err != nil {
+		return err
+	}
+	switch role {
+	case "keeper":
+		return keeper.Main(dir)
+	case "serve":
+		return actors.Serve(dir)
+	case "check":
+		formats, err := actors.Check(dir)
+		return errors.Join(err, json.NewEncoder(os.Stdout).Encode(formats))
+	case "--version":
+		_, err := fmt.Println("tty7-server", build.Version())
+		return err
+	}
+	return errors.New("this program is started by `tty7 server start`")
+}
