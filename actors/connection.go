@@ -84,7 +84,7 @@ func (p *peer) converse(actor *supervise.Ref) error {
 		return err
 	}
 	if p.hello.Machine != "" {
-		return messages.Failf("no machine %q; `tty7 machine ls` lists them", p.hello.Machine)
+		return p.relay()
 	}
 	for {
 		request, err := p.read()

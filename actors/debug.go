@@ -45,9 +45,11 @@ func (s *server) actorID(request messages.CrashActor) (string, error) {
 	case "workspace":
 		workspace, err := s.Store.Workspace(request.ID)
 		return workspace.ID, err
-	case "link", "connection":
+	case "link":
+		return s.links.Label(request.ID)
+	case "connection":
 		return request.ID, nil
-	case "events", "archivist":
+	case "events", "archivist", "links":
 		return "", nil
 	}
 	return "", messages.CauseUsage.Failf("cannot crash a %q; the kinds are pane, tab, workspace, agent, link and events", request.Kind)

@@ -16,6 +16,7 @@ import (
 
 	"tty7/actors/events"
 	"tty7/actors/layout"
+	"tty7/actors/links"
 	"tty7/actors/pane"
 	"tty7/actors/supervise"
 	"tty7/internal/build"
@@ -40,6 +41,7 @@ type server struct {
 	root    *supervise.Ref
 	panes   *pane.Panes
 	layout  *layout.Layout
+	links   *links.Links
 	started time.Time
 	notices []string
 	// quit ends Serve. The process then exits with no more ado, since that is always safe.
@@ -106,6 +108,9 @@ func (s *server) spawnActors() (err error) {
 		return err
 	}
 	if s.panes, err = pane.Spawn(s.root, s.Services); err != nil {
+		return err
+	}
+	if s.links, err = links.Spawn(s.root, s.Store); err != nil {
 		return err
 	}
 	s.layout, err = layout.Open(s.root, s.Store, s.Events)

@@ -43,7 +43,7 @@ func listEverywhere[Reply any](a *app, request messages.Message, tabulate func(R
 func askMachine[Reply any](ctx context.Context, c *client.Client, machine messages.Machine, request messages.Message) machineResult[Reply] {
 	defer c.Close()
 	if machine.Kind != messages.MachineLocal {
-		c.Machine = machine.Key
+		c.Machine = machine.Label()
 	}
 	reply, err := client.Call[Reply](ctx, c, request)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"tty7/actors"
 	"tty7/internal/build"
+	"tty7/internal/link"
 	"tty7/internal/paths"
 	"tty7/ptyio/keeper"
 )
@@ -31,6 +32,8 @@ func run(role string) error {
 		return keeper.Main(dir)
 	case "serve":
 		return actors.Serve(dir)
+	case "bridge":
+		return link.Bridge(dir, os.Stdin, os.Stdout)
 	case "check":
 		formats, err := actors.Check(dir)
 		return errors.Join(err, json.NewEncoder(os.Stdout).Encode(formats))

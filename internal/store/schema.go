@@ -35,5 +35,13 @@ CREATE TABLE panes (
 	created_by INTEGER NOT NULL,
 	resume     TEXT NOT NULL DEFAULT 'null'
 );
-CREATE INDEX panes_by_tab ON panes (tab)`,
+CREATE INDEX panes_by_tab ON panes (tab);
+
+-- label is a link's name, or else its key. route is how to dial it, in JSON.
+CREATE TABLE links (
+	label TEXT PRIMARY KEY,
+	key   TEXT NOT NULL,
+	host  TEXT NOT NULL,
+	route TEXT NOT NULL
+) WITHOUT ROWID`,
 }

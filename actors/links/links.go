@@ -1,0 +1,164 @@
+// Package links holds the links to other machines: an actor for the list, and under it one a link.
+//
+// The list is in the store, so a restart of either the actor or the server dials every link again.
+// All that blocks happens in the goroutine of the connection that asked, and no traffic passes
+// through a mailbox: a link actor only hands out its session.
+package links
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"tty7/actors/supervise"
+	"tty7/internal/link"
+	"tty7/internal/store"
+	"tty7/messages"
+)
+
+// Links is how others reach the actors.
+type Links struct{ ref *supervise.Ref }
+
+type (
+	everyLink struct{}
+	find      struct{ address string }
+	// admit asks whether a target may be added, before the work of dialling it.
+	admit  struct{ target link.Target }
+	add    struct{ dialled }
+	remove struct{ address string }
+)
+
+// An entry is a link's actor and the names that it answers to. life ends when the actor stops.
+type entry struct {
+	target link.Target
+	ref    *supervise.Ref
+	life   context.Context
+}
+
+// roster is the actor for the list. A link is known by its label: its name, or else its key.
+type roster struct {
+	self    *supervise.Self
+	store   *store.Store
+	entries map[string]entry
+}
+
+var rosterKind = supervise.NewKind[roster]("links")
+
+func init() {
+	supervise.OnNote(rosterKind, (*roster).load)
+	supervise.OnRequest(rosterKind, func(r *roster, _ everyLink) ([]entry, error) { return r.sorted(), nil })
+	supervise.OnRequest(rosterKind, (*roster).find)
+	supervise.OnRequest(rosterKind, (*roster).admit)
+	supervise.OnRequest(rosterKind, (*roster).add)
+	supervise.OnRequest(rosterKind, (*roster).remove)
+}
+
+// Spawn starts the actors, which dial the stored links.
+func Spawn(parent *supervise.Ref, db *store.Store) (*Links, error) {
+	ref, err := rosterKind.SpawnUnder(parent, "", func(self *supervise.Self) *roster {
+		return &roster{self: self, store: db, entries: map[string]entry{}}
+	})
+	return &Links{ref}, err
+}
+
+func (r *roster) load(supervise.Started) {
+	stored, err := r.store.Links()
+	if err != nil {
+		r.self.Log().Error("cannot read the stored links", "error", err)
+	}
+	for _, row := range stored {
+		r.start(dialled{target: link.Target(row)})
+	}
+}
+
+func (r *roster) start(first dialled) {
+	r.entries[first.target.Label()] = spawnLink(r.self, first)
+}
+
+func (r *roster) sorted() []entry {
+	return slices.SortedFunc(maps.Values(r.entries), func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.target.Key, b.target.Key), cmp.Compare(a.target.Name, b.target.Name))
+	})
+}
+
+func (r *roster) find(request find) (entry, error) {
+	if found, ok := r.entries[request.address]; ok {
+		return found, nil
+	}
+	found := slices.DeleteFunc(r.sorted(), func(e entry) bool { return !e.target.AnswersTo(request.address) })
+	switch len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		return entry{}, messages.CauseLinkDown.Failf("no machine %q is linked; `tty7 machine ls` lists them, and `tty7 machine connect` adds one", request.address)
+	}
+	var labels []string
+	for _, e := range found {
+		labels = append(labels, e.target.Label())
+	}
+	return entry{}, messages.Failf("machine %q is ambiguous; use one of %s", request.address, strings.Join(labels, ", "))
+}
+
+// admit returns the target as it will be stored: linked anew without a name, it keeps its old one.
+func (r *roster) admit(request admit) (link.Target, error) {
+	target := request.target
+	if old, err := r.find(find{target.Key}); err == nil && target.Name == "" {
+		target.Name = old.target.Name
+	}
+	if old, taken := r.entries[target.Label()]; taken && old.target.Key != target.Key {
+		return target, messages.Failf("%q is already the link to %s; choose another --name, or disconnect that first", target.Label(), old.target.Key)
+	}
+	return target, nil
+}
+
+func (r *roster) add(request add) (messages.Machine, error) {
+	target, err := r.admit(admit{request.target})
+	if err != nil {
+		return messages.Machine{}, err
+	}
+	request.target = target
+	// A link that gains a name takes the place of the one that had none.
+	var replaced string
+	if unnamed, ok := r.entries[target.Key]; ok && unnamed.target.Name == "" && target.Label() != target.Key {
+		replaced = target.Key
+	}
+	if err := r.store.PutLink(target.Label(), store.Link(target), replaced); err != nil {
+		return messages.Machine{}, err
+	}
+	r.stop(replaced)
+	if old, ok := r.entries[target.Label()]; ok {
+		old.adopt(request.dialled)
+	} else {
+		r.start(request.dialled)
+	}
+	return describe(target, nil), nil
+}
+
+func (r *roster) remove(request remove) (messages.Machine, error) {
+	found, err := r.find(find(request))
+	if err == nil {
+		err = r.store.RemoveLink(found.target.Label())
+	}
+	if err != nil {
+		return messages.Machine{}, err
+	}
+	r.stop(found.target.Label())
+	return describe(found.target, errDisconnected), nil
+}
+
+func (r *roster) stop(label string) {
+	if old, ok := r.entries[label]; ok {
+		delete(r.entries, label)
+		old.ref.Stop()
+	}
+}
+
+func describe(target link.Target, down error) messages.Machine {
+	machine := messages.Machine{Key: target.Key, Kind: target.Kind(), Connected: down == nil, Name: messages.OrNull(target.Name)}
+	if down != nil {
+		machine.Reason = new(down.Error())
+	}
+	return machine
+}

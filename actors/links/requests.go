@@ -1,0 +1,100 @@
+package links
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"tty7/actors/supervise"
+	"tty7/internal/link"
+	"tty7/messages"
+)
+
+// firstDialPatience lets a verb straight after the server's start find its link up.
+const firstDialPatience = 10 * time.Second
+
+// Connect links a machine, or links it anew. Nothing is stored unless its server answered.
+func (l *Links) Connect(ctx context.Context, request messages.ConnectMachine) (machine messages.Machine, err error) {
+	next := dialled{env: request.Env}
+	if next.target, err = link.Resolve(ctx, request.Route, request.Env); err != nil {
+		return machine, err
+	}
+	if next.target, err = supervise.Ask[link.Target](l.ref, admit{next.target}); err != nil {
+		return machine, err
+	}
+	if request.Install {
+		if err := link.Install(ctx, next.target, request.Env); err != nil {
+			return machine, err
+		}
+	}
+	if next.session, err = link.Dial(ctx, next.target, request.Env); err != nil {
+		return machine, err
+	}
+	if machine, err = supervise.Ask[messages.Machine](l.ref, add{next}); err != nil {
+		next.session.Close()
+	}
+	return machine, err
+}
+
+// Disconnect drops a link and forgets it.
+func (l *Links) Disconnect(address string) (messages.Machine, error) {
+	return supervise.Ask[messages.Machine](l.ref, remove{address})
+}
+
+// List gives this machine and then the linked ones.
+func (l *Links) List() (messages.Machines, error) {
+	entries, err := supervise.Ask[[]entry](l.ref, everyLink{})
+	machines := []messages.Machine{{Key: messages.MachineLocal, Kind: messages.MachineLocal, Connected: true}}
+	for _, e := range entries {
+		if machine, err := supervise.Ask[messages.Machine](e.ref, getMachine{}); err == nil {
+			machines = append(machines, machine)
+		}
+	}
+	return messages.Machines{Machines: machines}, err
+}
+
+// Label is the id of the actor of the link that an address names.
+func (l *Links) Label(address string) (string, error) {
+	found, err := supervise.Ask[entry](l.ref, find{address})
+	return found.target.Label(), err
+}
+
+// Relay has the machine that hello names serve the rest of a client's connection, and returns when
+// that has ended. After an error nothing was read or written, and the client is to be told.
+func (l *Links) Relay(hello messages.Hello, client io.ReadWriteCloser) error {
+	if hello.Machine == messages.AllMachines {
+		return messages.CauseUsage.Failf("-m all goes only with verbs that list, such as ls, agents, pane ls and status; name one machine")
+	}
+	session, err := l.awaitSession(hello)
+	if err != nil {
+		return err
+	}
+	if err := session.Relay(client); err != nil {
+		return messages.CauseInterrupted.Failf("the link to %s broke before the request was sent; try again", hello.Machine)
+	}
+	return nil
+}
+
+func (l *Links) awaitSession(hello messages.Hello) (*link.Session, error) {
+	request, patience := getSession{onceUp}, hello.Patience
+	if patience == 0 {
+		request, patience = getSession{afterFirstDial}, firstDialPatience
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	for {
+		found, err := supervise.Ask[entry](l.ref, find{hello.Machine})
+		if err != nil {
+			return nil, err
+		}
+		session, err := supervise.Await[*link.Session](ctx, found.ref, request)
+		if errors.Is(err, context.DeadlineExceeded) {
+			session, err = supervise.Ask[*link.Session](found.ref, getSession{atOnce})
+		}
+		// A link that has gone was removed, or else replaced.
+		if !errors.Is(err, supervise.ErrGone) {
+			return session, err
+		}
+	}
+}

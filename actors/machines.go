@@ -1,0 +1,35 @@
+package actors
+
+import (
+	"io"
+
+	"tty7/internal/daemon"
+	"tty7/messages"
+)
+
+func init() {
+	handle(func(c *call, request messages.ConnectMachine) (messages.Machine, error) {
+		return c.links.Connect(c.ctx, request)
+	})
+	handle(func(c *call, request messages.DisconnectMachine) (messages.Machine, error) {
+		return c.links.Disconnect(request.Name)
+	})
+	handle(func(c *call, _ messages.ListMachines) (messages.Machines, error) { return c.links.List() })
+
+	// A caller on this machine does these without a server.
+	handle(func(*call, messages.StartServer) (messages.ServerStarted, error) {
+		return messages.ServerStarted{}, nil
+	})
+	handle(func(c *call, _ messages.GetLogTail) (messages.LogTail, error) { return daemon.LogTail(c.Dir) })
+	handle(func(c *call, _ messages.CheckConfig) (messages.ConfigChecked, error) {
+		return daemon.CheckConfig(c.Dir), nil
+	})
+}
+
+// relay lets the machine that the Hello names serve the connection.
+func (p *peer) relay() error {
+	return p.links.Relay(p.hello, struct {
+		io.Reader
+		io.WriteCloser
+	}{p.frames, p.conn})
+}
