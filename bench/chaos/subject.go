@@ -1,0 +1,47 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"time"
+
+	"tty7/e2e/rig"
+	"tty7/internal/client"
+	"tty7/internal/paths"
+	"tty7/messages"
+)
+
+// subject is the server under test. Requests go through the CLI's own client
+// library, which leaves the processors to the server.
+type subject struct{ *rig.Rig }
+
+func (s subject) client() *client.Client { return &client.Client{Dir: paths.Dir(s.ConfigDir)} }
+
+// launch is a shell if argv is empty.
+func (s subject) launch(argv ...string) messages.Launch {
+	return messages.Launch{Dir: s.Dir, Env: s.Env, Argv: argv}
+}
+
+func ask[Reply any](ctx context.Context, s subject, request messages.Message) (Reply, error) {
+	c := s.client()
+	defer c.Close()
+	return client.Ask[Reply](ctx, c, request)
+}
+
+// open makes a workspace with one pane.
+func (s subject) open(ctx context.Context, argv ...string) (messages.WorkspaceMade, error) {
+	c := s.client()
+	defer c.Close()
+	return client.Call[messages.WorkspaceMade](ctx, c, messages.NewWorkspace{Launch: new(s.launch(argv...))})
+}
+
+// pause paces the load, and reports whether to go on.
+func pause(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(length):
+		return true
+	}
+}
