@@ -48,7 +48,7 @@ func (r reacted) check(a *actor, need *need) any {
 	case r.request.Screen:
 		now.fromScreen, now.lines = true, a.screen.ScreenLines()
 	case r.request.Plain && whole && a.screen.Modes().AltScreen:
-		now.fromScreen, now.lines = true, linesOf(a.screen)
+		now.fromScreen, now.lines = true, replay.Shown(a.screen)
 	}
 	if r.request.Styled {
 		now.screen = describeScreen(a.screen)

@@ -44,23 +44,6 @@ func sizeOr(cols, rows, usualCols, usualRows int) (int, int, error) {
 	return cols, rows, nil
 }
 
-// linesOf is the screen's text, with wrapped rows joined.
-func linesOf(screen *vtgrid.Terminal) (lines []string) {
-	copied, err := vtgrid.Restore(screen.AppendSnapshot(nil))
-	if err != nil {
-		return screen.ScreenLines()
-	}
-	var line []byte
-	take := func(text []byte, endOfLine bool) {
-		if line = append(line, text...); endOfLine {
-			lines, line = append(lines, string(line)), line[:0]
-		}
-	}
-	copied.Transcribe(vtgrid.Everything, take)
-	copied.Pending(take)
-	return lines
-}
-
 func describeScreen(screen *vtgrid.Terminal) *messages.Screen {
 	caret, modes := screen.Cursor(), screen.Modes()
 	described := &messages.Screen{

@@ -80,8 +80,35 @@ func (r Range) transcribeKept(scope vtgrid.Scope, lines *lineWriter) (reached in
 	for more := true; more && err == nil && lines.err == nil; more = terminal.Offset() < r.To {
 		err = player.Play(r.View, min(r.To, terminal.Offset()+chunkSize))
 	}
+	var covering []string
+	if scope == vtgrid.Everything && terminal.Modes().AltScreen {
+		// The main screen's text has begun, so it is finished before the screen that covers it.
+		covering = Shown(terminal)
+		terminal.Tidy()
+	}
 	terminal.Pending(lines.write)
+	for _, line := range covering {
+		lines.write([]byte(line), true)
+	}
 	return terminal.Offset(), errors.Join(lines.err, err)
+}
+
+// Shown is the text of the screen on show, with wrapped rows joined.
+func Shown(terminal *vtgrid.Terminal) (lines []string) {
+	// A copy, because a transcript cannot be stopped.
+	copied, err := vtgrid.Restore(terminal.AppendSnapshot(nil))
+	if err != nil {
+		return terminal.ScreenLines()
+	}
+	var line []byte
+	take := func(text []byte, endOfLine bool) {
+		if line = append(line, text...); endOfLine {
+			lines, line = append(lines, string(line)), line[:0]
+		}
+	}
+	copied.Transcribe(vtgrid.Everything, take)
+	copied.Pending(take)
+	return lines
 }
 
 // lineWriter writes a transcript, less its first skip lines.
