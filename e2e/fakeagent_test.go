@@ -1,0 +1,240 @@
+package e2e
+
+import (
+	"bufio"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/term"
+)
+
+// fake-agent NAME [TASK] behaves as the real agent of that name does, as far as tty7 can tell:
+//
+//	claude  OSC 7501, once its query is answered, and hooks
+//	codex   OSC 7501, and hooks that all run under the first codex to start
+//	gemini  its title, and hooks that miss approvals and interrupts
+//	droid   those hooks alone
+//	aider   nothing
+//
+// A word in a message chooses the turn: SLOW works until Esc, MENU too but the first Esc only closes
+// a menu, TOOL asks permission (Enter approves, then "f" finishes), FAIL fails, DIE exits with 3, COMMIT commits.
+// Each message is added to $HOME/messages-PANE, and its arguments go to $HOME/args-PANE.
+func init() {
+	programs["fake-agent"] = runFakeAgent
+	scriptCommands["fake-agents"] = func(ts *testscript.TestScript, _ bool, _ []string) {
+		dir := ts.MkAbs("agents")
+		ts.Check(installFakeAgents(dir))
+		ts.Setenv("PATH", dir+":"+ts.Getenv("PATH"))
+	}
+}
+
+func installFakeAgents(dir string) error {
+	err := os.MkdirAll(dir, 0o700)
+	for _, name := range []string{"claude", "codex", "gemini", "droid", "aider"} {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\nfake-agent "+name+" \"$@\"\n"), 0o700)
+		}
+	}
+	return err
+}
+
+// pasteWindow is how long after reading text Codex takes Enter for a newline.
+const pasteWindow = 120 * time.Millisecond
+
+type fakeAgent struct {
+	name, pane string
+	input      chan string
+}
+
+func runFakeAgent() {
+	f := fakeAgent{name: os.Args[1], pane: os.Getenv("TTY7_PANE"), input: make(chan string)}
+	args := os.Args[2:]
+	f.record("args", strings.Join(args, "|"))
+	saved, _ := term.MakeRaw(0)
+	defer term.Restore(0, saved) //nolint:errcheck // it is exiting
+	go func() {
+		buffer := make([]byte, 1<<16)
+		for {
+			n, err := os.Stdin.Read(buffer)
+			if err != nil {
+				os.Exit(1)
+			}
+			f.input <- string(buffer[:n])
+		}
+	}()
+	f.start()
+	if len(args) > 0 && !strings.Contains(args[0], "resume") {
+		f.turn(args[len(args)-1])
+	}
+	for {
+		f.turn(f.readMessage())
+	}
+}
+
+func (f fakeAgent) start() {
+	switch f.name {
+	case "claude":
+		fmt.Print("\x1b]7501;?\a\x1b[c")
+		answers := ""
+		for !strings.HasSuffix(answers, "c") {
+			answers += <-f.input
+		}
+		if !strings.HasPrefix(answers, "\x1b]7501;?") {
+			os.Exit(9)
+		}
+	case "codex":
+		f.serveHooks()
+	}
+	if os.Getenv("FAKE_UNTRUSTED") != "" {
+		f.show("idle", "")
+		fmt.Print("Do you trust the files in this folder?\r\n")
+		f.record("messages", "trusted by "+<-f.input)
+		fmt.Print("\x1b[2J")
+	}
+	fmt.Print("\x1b[?2004h> ")
+	if f.name != "codex" {
+		f.hook("session-start", "")
+	}
+	f.show("idle", "")
+}
+
+func (f fakeAgent) readMessage() string {
+	var box string
+	var lastRead time.Time
+	for chunk := range f.input {
+		if chunk == "\r" && time.Since(lastRead) > pasteWindow {
+			break
+		}
+		box, lastRead = box+chunk, time.Now()
+	}
+	return strings.NewReplacer("\x1b[200~", "", "\x1b[201~", "", "\r", "\n").Replace(box)
+}
+
+func (f fakeAgent) turn(message string) {
+	f.record("messages", message)
+	if strings.HasPrefix(message, "/") {
+		return
+	}
+	f.show("working", "")
+	f.hook("prompt-submit", "")
+	switch has := func(word string) bool { return strings.Contains(message, word) }; {
+	case has("DIE"):
+		os.Exit(3)
+	case has("FAIL"):
+		f.hook("stop-failure", "")
+		f.show("error", "HTTP 400")
+		return
+	case has("MENU"):
+		f.spinUntil("\x1b")
+		fallthrough
+	case has("SLOW"):
+		f.spinUntil("\x1b")
+		f.show("idle", "")
+		return
+	case has("TOOL"):
+		f.hook("permission-request", `,"tool_name":"Bash","tool_input":{"command":"rm -r x"}`)
+		f.show("blocked", "")
+		if <-f.input != "\r" {
+			f.show("idle", "")
+			return
+		}
+		f.record("messages", "approved")
+		f.show("working", "")
+		f.spinUntil("f")
+		f.hook("tool-complete", "")
+	case has("ommit"):
+		_ = exec.Command("sh", "-c", `echo x >>"${PWD##*/}.txt" && git add . && git commit -qm work`).Run()
+	}
+	f.hook("stop", `,"last_assistant_message":"bye"`)
+	f.show("done", "")
+}
+
+func (f fakeAgent) spinUntil(key string) {
+	for {
+		select {
+		case typed := <-f.input:
+			if typed == key {
+				return
+			}
+		case <-time.After(50 * time.Millisecond):
+			fmt.Print("\r*")
+		}
+	}
+}
+
+func (f fakeAgent) show(state, message string) {
+	switch f.name {
+	case "claude", "codex":
+		fmt.Printf("\x1b]7501;state=%s:app=%s:msg=%s\a", state, f.name, base64.StdEncoding.EncodeToString([]byte(message)))
+	case "gemini":
+		title, busy := map[string]string{"working": "✦  Working…", "blocked": "✋  Action Required"}[state]
+		if !busy {
+			title = "◇  Ready"
+		}
+		fmt.Printf("\x1b]0;%s (dir)\a", title)
+	}
+}
+
+func (f fakeAgent) hook(event, more string) {
+	dir, _ := os.Getwd()
+	cwd, _ := json.Marshal(dir)
+	payload := fmt.Sprintf(`{"session_id":"s%s","cwd":%s%s}`, f.pane, cwd, more)
+	switch f.name {
+	case "aider":
+	case "codex":
+		if daemon, err := net.Dial("unix", fakeDaemon()); err == nil {
+			fmt.Fprintln(daemon, event, payload)
+			_, _ = daemon.Read(make([]byte, 1))
+			daemon.Close()
+		}
+	default:
+		f.runHook(event, payload)
+	}
+}
+
+func (f fakeAgent) runHook(event, payload string) {
+	hook := exec.Command("tty7", "agent-hook", f.name, event)
+	hook.Stdin = strings.NewReader(payload)
+	_ = hook.Run()
+}
+
+// fakeDaemon is an abstract socket, which has no length limit to meet and goes with its owner.
+func fakeDaemon() string {
+	home := os.Getenv("HOME")
+	return "@" + home[max(0, len(home)-100):]
+}
+
+func (f fakeAgent) serveHooks() {
+	listener, err := net.Listen("unix", fakeDaemon())
+	if err != nil {
+		return
+	}
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			line, _ := bufio.NewReader(conn).ReadString('\n')
+			event, payload, _ := strings.Cut(line, " ")
+			f.runHook(event, payload)
+			conn.Close()
+		}
+	}()
+}
+
+func (f fakeAgent) record(what, text string) {
+	file, err := os.OpenFile(filepath.Join(os.Getenv("HOME"), what+"-"+f.pane), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err == nil {
+		fmt.Fprintln(file, text)
+		file.Close()
+	}
+}
