@@ -97,9 +97,8 @@ func (a *actor) glanced(seen glance) {
 		a.replaceShell(front)
 	}
 	if front.Pid != a.facts.foreground.Pid || !slices.Equal(front.Argv, a.facts.foreground.Argv) {
-		slug, _ := agent.Recognise(front.Argv, a.panes.Config.AgentCommands)
+		a.foregroundChanged(front)
 		a.facts.foreground = front
-		a.signal(agent.Foreground(front.Argv, slug))
 	}
 	a.setProgram(front.Name)
 }

@@ -65,7 +65,7 @@ func (ps *Panes) open(spec Spec) (row store.Pane, err error) {
 	if row.Cols, row.Rows, err = sizeOr(spec.Cols, spec.Rows, ps.Config.Cols, ps.Config.Rows); err != nil {
 		return row, err
 	}
-	if row.Cwd, err = directory(spec.Dir); err != nil {
+	if row.Cwd, err = Directory(spec.Dir); err != nil {
 		return row, err
 	}
 	if row.ID == 0 {
@@ -137,8 +137,8 @@ func spawnFailure(err error, isCommand bool) error {
 	return err
 }
 
-// directory makes a path absolute from the home directory, and checks it.
-func directory(path string) (string, error) {
+// Directory makes a path absolute from the home directory, and checks it.
+func Directory(path string) (string, error) {
 	if !filepath.IsAbs(path) {
 		home, _ := os.UserHomeDir()
 		if path == "~" {

@@ -44,6 +44,10 @@ type Pane struct {
 	// typists is 1 while a job is typing, and typings counts the times that one began or ended.
 	typists, typings atomic.Int64
 
+	// tracked says that the pane has held an agent, and prompting is taken while one is given a message.
+	tracked   atomic.Bool
+	prompting chan struct{}
+
 	lasting lasting
 }
 
@@ -89,7 +93,7 @@ func init() {
 
 func (p *Pane) spawn(parent *supervise.Self) {
 	p.lasting = lasting{subscribers: map[*supervise.Caller]subscription{}, lastOutput: time.Now()}
-	p.keyboard = ptyio.NewKeyboard(p.master)
+	p.keyboard, p.prompting = ptyio.NewKeyboard(p.master), make(chan struct{}, 1)
 	// The first arrival is not told, since the actor's address is not yet known. Its start looks.
 	p.notified.Store(true)
 	p.reader = ptyio.StartReader(p.master, p.slot.Log, p.notify)

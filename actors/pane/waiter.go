@@ -102,7 +102,7 @@ func (w waiter) awaitsDeadWork(a *actor, need *need) bool {
 		return false
 	}
 	commandGone := (w.seeking || w.Port != 0) && r.TextSent != 0
-	agentGone := slices.ContainsFunc(w.Until, isAgentState) && r.AgentLeft > r.TextSent && !r.Agent.Present()
+	agentGone := slices.ContainsFunc(w.Until, isAgentState) && !r.Agent.Present() && (r.AgentLeft > r.TextSent || a.typedAgent())
 	return (commandGone || agentGone) && a.free(need) && r.Freed > r.TextSent && a.alone(need)
 }
 

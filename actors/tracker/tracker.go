@@ -18,7 +18,15 @@ type Stamped struct {
 	At     time.Time
 }
 
-// Apply asks for the state after some signals. The pane is told Applied.
+// Apply is the state after the signal.
+func (s Stamped) Apply(state agent.State) agent.State {
+	return state.Apply(s.Signal, s.At, int64(s.Stamp))
+}
+
+// Watch tells of a state that the pane has worked out itself, whose deadline is to be kept.
+type Watch struct{ State agent.State }
+
+// Apply asks for the state after some signals. The pane is told Applied for each status on the way.
 type Apply struct {
 	State   agent.State
 	Signals []Stamped
@@ -32,6 +40,8 @@ type (
 	Applied struct {
 		State   agent.State
 		Through uint64
+		// More says that the work goes on.
+		More bool
 	}
 	// Due says that the state's deadline has come, and it wants a tick.
 	Due struct{}
@@ -48,6 +58,7 @@ func init() {
 	supervise.OnNote(kind, func(t *tracker, _ supervise.Started) { t.pane.Tell(Ready{}) })
 	supervise.OnNote(kind, func(t *tracker, _ supervise.Stopped) { t.stopTimer() })
 	supervise.OnNote(kind, (*tracker).apply)
+	supervise.OnNote(kind, (*tracker).watch)
 }
 
 // Spawn starts a tracker under its pane.
@@ -56,15 +67,21 @@ func Spawn(pane *supervise.Self, id string) *supervise.Ref {
 }
 
 func (t *tracker) apply(work Apply) {
-	result := Applied{State: work.State}
-	for _, next := range work.Signals {
-		result = Applied{State: result.State.Apply(next.Signal, next.At, int64(next.Stamp)), Through: next.Stamp}
+	state := work.State
+	for i, next := range work.Signals {
+		before, more := state.Status, i < len(work.Signals)-1
+		if state = next.Apply(state); state.Status != before || !more {
+			t.pane.Tell(Applied{State: state, Through: next.Stamp, More: more})
+		}
 	}
+	t.watch(Watch{state})
+}
+
+func (t *tracker) watch(w Watch) {
 	t.stopTimer()
-	if at, wanted := result.State.Deadline(); wanted {
+	if at, wanted := w.State.Deadline(); wanted {
 		t.deadline = t.pane.TellAfter(time.Until(at), Due{})
 	}
-	t.pane.Tell(result)
 }
 
 func (t *tracker) stopTimer() {

@@ -19,7 +19,6 @@ type Kind struct {
 
 	EscapeIsHarmless bool // Esc never interrupts its turn
 	SharedDaemon     bool // one process runs the hooks of all its sessions, so ancestry names no pane
-	SelfReporting    bool // gives its status through the terminal, with no hooks installed
 
 	Hooks Hooks
 }
@@ -60,7 +59,7 @@ type Binding struct {
 }
 
 var catalogue = []Kind{
-	{Slug: "claude", Variant: "Claude", Names: []string{"claude", "claude-code"}, SelfReporting: true,
+	{Slug: "claude", Variant: "Claude", Names: []string{"claude", "claude-code"},
 		TaskFlag: positional, Resume: []string{"--resume"},
 		Options: []string{"--model=", "--effort=", "--agent=", "--permission-mode=", "--dangerously-skip-permissions"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".claude", Override: "CLAUDE_CONFIG_DIR", File: "settings.json", Events: []Binding{
@@ -68,7 +67,7 @@ var catalogue = []Kind{
 			{"PermissionRequest", PermissionRequest}, {"Notification", Notification},
 			{"PostToolUse", ToolComplete}, {"PostToolUseFailure", ToolComplete},
 			{"Stop", Stop}, {"StopFailure", StopFailure}, {"SessionEnd", SessionEnd}}}},
-	{Slug: "codex", Variant: "Codex", Names: []string{"codex", "codex-cli"}, SelfReporting: true, SharedDaemon: true,
+	{Slug: "codex", Variant: "Codex", Names: []string{"codex", "codex-cli"}, SharedDaemon: true,
 		TaskFlag: positional, Resume: []string{"resume"},
 		Options: []string{"--model=", "-m=", "--profile=", "-p=", "--sandbox=", "-s=", "--ask-for-approval=", "-a=",
 			"--no-daemon", "--search", "--dangerously-bypass-approvals-and-sandbox", "--yolo"},
@@ -77,7 +76,7 @@ var catalogue = []Kind{
 				{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PreToolUse", ToolStart},
 				{"PermissionRequest", PermissionRequest}, {"PostToolUse", ToolComplete},
 				{"Stop", Stop}, {"Interrupt", Interrupt}, {"SessionEnd", SessionEnd}}}},
-	{Slug: "gemini", Variant: "Gemini", Names: []string{"gemini", "gemini-cli"}, SelfReporting: true,
+	{Slug: "gemini", Variant: "Gemini", Names: []string{"gemini", "gemini-cli"},
 		TaskFlag: "--prompt-interactive", Resume: []string{"--resume"},
 		Options: []string{"--model=", "-m=", "--approval-mode=", "--yolo", "-y", "--sandbox", "-s"},
 		Hooks: Hooks{Format: NestedJSON, Override: "GEMINI_CLI_HOME", File: ".gemini/settings.json", Named: true,

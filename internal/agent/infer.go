@@ -15,9 +15,9 @@ const (
 	forgottenTurn = 30 * 60_000
 )
 
-// starting reports whether the agent may still be held up by a dialog that it does not report.
-func (m *step) starting() bool {
-	return m.Source != SourceReport && m.Turns == 0 && !m.Memory.InTurn
+// Starting reports whether the agent may still be held up by a dialog that it does not report.
+func (s State) Starting() bool {
+	return s.Source != SourceReport && s.Turns == 0 && !s.Memory.InTurn
 }
 
 func (m *step) escapedLately() bool {
@@ -34,7 +34,7 @@ func (m *step) input(signal Signal) {
 		m.enter(Unknown, "", "")
 	case m.Source == SourceScreen:
 		m.Memory.Check = m.now + dialogRedraw
-	case m.starting():
+	case m.Starting():
 		m.Memory.Check = m.now + dialogQuiet
 	case m.Memory.InTurn && interrupts:
 		m.Memory.Escaped = m.now
@@ -62,7 +62,7 @@ func (m *step) tick(signal Signal) {
 	switch {
 	case m.Source == SourceScreen:
 		m.recheckDialog(signal)
-	case m.starting():
+	case m.Starting():
 		if quiet(dialogQuiet) && signal.Message != "" {
 			m.guessDialog(signal.Message)
 		}

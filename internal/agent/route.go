@@ -17,16 +17,16 @@ type Candidate struct {
 // hook descends from, and named, the one in its environment, prove little. Zero is no pane.
 func Route(signal Signal, panes []Candidate, own, named uint64) uint64 {
 	ownsHooks := func(c Candidate) bool { return slices.Contains(c.State.LaunchArgv, "--no-daemon") }
-	at := slices.IndexFunc(panes, func(c Candidate) bool { return c.Pane == own })
-	if own != 0 && (at < 0 || ownsHooks(panes[at])) {
-		return own
-	}
-	panes = slices.DeleteFunc(slices.Clone(panes), ownsHooks)
 	for _, c := range panes {
 		if signal.SessionID != "" && c.State.SessionID == signal.SessionID {
 			return c.Pane
 		}
 	}
+	at := slices.IndexFunc(panes, func(c Candidate) bool { return c.Pane == own })
+	if own != 0 && (at < 0 || ownsHooks(panes[at])) {
+		return own
+	}
+	panes = slices.DeleteFunc(slices.Clone(panes), ownsHooks)
 	// A session is new to us only once its first turn is under way. So a pane that
 	// says it is at rest did not send this; a session outside tty7 may have.
 	panes = slices.DeleteFunc(panes, func(c Candidate) bool { return c.State.Source == SourceReport && !c.State.Memory.InTurn })

@@ -208,7 +208,7 @@ func (m *step) foreground(signal Signal) {
 		return
 	}
 	m.Agent, m.LaunchArgv = signal.Agent, append([]string{}, signal.Argv...)
-	if m.starting() {
+	if m.Starting() {
 		m.Memory.Check = m.now + dialogQuiet
 	}
 }

@@ -138,6 +138,7 @@ func (r *Repo) dirty(ctx context.Context, dir string) (bool, error) {
 
 // SetWorkspace remembers the workspace that was opened on a worktree.
 func (r *Repo) SetWorkspace(ctx context.Context, w Worktree, id string) error {
+	ctx = context.WithoutCancel(ctx) // the worker is running by now
 	unlock, err := r.lock(ctx)
 	if err != nil {
 		return err
