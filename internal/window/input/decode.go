@@ -27,6 +27,8 @@ const (
 type Key struct {
 	Name, Text string
 	raw        string
+	// keypad keys stay as they came, since the outer terminal is kept in the pane's keypad mode.
+	keypad bool
 }
 
 // Paste is the exact text between a pair of paste markers.
@@ -91,7 +93,8 @@ func (d *Decoder) decode(final bool) (events []uv.Event) {
 		case uv.PasteStartEvent:
 			d.pasting, d.searched = true, 0
 		case uv.KeyPressEvent:
-			events = append(events, Key{Name: name(uv.Key(event)), Text: event.Text, raw: raw})
+			keypad := event.Code >= uv.KeyKpEnter && event.Code <= uv.KeyKpBegin
+			events = append(events, Key{Name: name(uv.Key(event)), Text: event.Text, raw: raw, keypad: keypad})
 		case uv.UnknownEvent, uv.UnknownCsiEvent, uv.UnknownSs3Event:
 			events = append(events, Key{raw: raw})
 		default:

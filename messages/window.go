@@ -1,0 +1,48 @@
+package messages
+
+// Watch streams a Snapshot of a pane and then its Output. A new Snapshot replaces all that came
+// before: one follows a resize, and stands in for output that came too fast to show. Watching never
+// slows the pane. It is answered by Done after the last output of a pane that has ended.
+type Watch struct{ Pane uint64 }
+
+// Snapshot is a whole terminal, for vtgrid.Restore.
+type Snapshot struct{ State []byte }
+
+// Scrollback streams the newest of a pane's log as a Snapshot and then, in order, Output and a
+// PaneSize for each resize. It is answered by Done.
+type Scrollback struct{ Pane uint64 }
+
+// Type gives a pane what a person typed, at once and unchanged. Offset counts the bytes that this
+// Keyboard has typed before, so that a repeated request types nothing twice. It is answered by Done
+// when the terminal has taken every byte.
+type Type struct {
+	Pane     uint64
+	Keyboard uint64
+	Offset   int64
+	Data     []byte
+}
+
+// HoldWorkspace makes By the workspace's holder for as long as the connection lasts. It streams
+// WorkspaceAttached and then any ShowWorkspace, and is answered by HoldEnded. A Resumed hold takes
+// the workspace only from nobody or from the same Window.
+type HoldWorkspace struct {
+	Workspace, By string
+	Window        uint64
+	Resumed       bool
+}
+
+// ShowWorkspace asks a window to change to a workspace.
+type ShowWorkspace struct{ Workspace string }
+
+// HoldEnded names who took the workspace. By is empty if it was detached.
+type HoldEnded struct{ By string }
+
+func init() {
+	register[Watch]()
+	register[Snapshot]()
+	register[Scrollback]()
+	register[Type]()
+	register[HoldWorkspace]()
+	register[ShowWorkspace]()
+	register[HoldEnded]()
+}
