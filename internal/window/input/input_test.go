@@ -24,7 +24,7 @@ func TestKeysAreNamedAndEncodedForThePane(t *testing.T) {
 		{"a", "a", "a"}, {"A", "A", "A"}, {"%", "%", "%"}, {" ", "space", " "}, {"語", "語", "語"},
 		{"\x02", "C-b", "\x02"}, {"\x00", "C-space", "\x00"}, {"\r", "enter", "\r"}, {"\n", "C-j", "\n"},
 		{"\x7f", "backspace", "\x7f"}, {"\x1b", "escape", "\x1b"}, {"\x1bF", "M-F", "\x1bF"}, {"\x1b[", "M-[", "\x1b["},
-		{"\x1b[A", "up", "\x1bOA"}, {"\x1b[1~", "", "\x1b[1~"}, {"\x1b[7~", "home", "\x1bOH"}, {"\x1b[1;5D", "C-left", "\x1b[1;5D"},
+		{"\x1b[A", "up", "\x1bOA"}, {"\x1b[1~", "home", "\x1bOH"}, {"\x1b[7~", "home", "\x1bOH"}, {"\x1b[1;5D", "C-left", "\x1b[1;5D"},
 		{"\x1b[5~", "pageup", "\x1b[5~"}, {"\x1b[Z", "backtab", "\x1b[Z"}, {"\x1b[1;2R", "S-f3", "\x1b[1;2R"},
 		{"\x1bOM", "enter", "\x1bOM"}, {"\x1b[13;2u", "", "\x1b[13;2u"}, {"\xff", "", "\xff"},
 	} {

@@ -1,0 +1,231 @@
+package window
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"tty7/internal/client"
+	"tty7/messages"
+)
+
+const (
+	// redialPause spaces the attempts to reach a machine whose link is down.
+	redialPause = time.Second
+	// After listing everything the window rests for restFactor times as long as that took, and at
+	// least leastRest, so that a storm of events costs the server a bounded share of its time.
+	restFactor = 4
+	leastRest  = 30 * time.Millisecond
+)
+
+// persist repeats an attempt, which must be safe to repeat, across restarts and lost links.
+func persist(ctx context.Context, c *client.Client, attempt func() error) error {
+	for {
+		err := c.Resume(ctx, attempt)
+		if !passing(err) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(redialPause):
+		}
+	}
+}
+
+// passing reports an error that a server's or a link's return will mend.
+func passing(err error) bool {
+	cause := messages.CauseOf(err)
+	return cause == messages.CauseInterrupted || cause == messages.CauseLinkDown || cause == messages.CauseLinkLost
+}
+
+// followEvents has the world listed again at each change, and tells of the server's comings and goings.
+func (w *window) followEvents() {
+	c := w.client.Another()
+	defer c.Close()
+	known := map[uint64]string{}
+	w.quit(persist(w.ctx, c, func() error {
+		_, err := client.Stream[messages.Done](w.ctx, c, messages.Subscribe{}, func(message messages.Message) error {
+			if event, ok := message.(messages.Event); !ok {
+				w.post(w.ctx, func() { w.setOffline(false) })
+			} else if onlyTitleChanged(event, known) {
+				return nil
+			}
+			w.refresh()
+			return nil
+		})
+		clear(known)
+		w.post(w.ctx, func() { w.setOffline(true) })
+		return err
+	}))
+}
+
+// onlyTitleChanged spots the events that an agent's spinner makes, many times a second.
+func onlyTitleChanged(event messages.Event, titles map[uint64]string) bool {
+	if event.Layout == nil || event.Layout.Delta.PaneFacts == nil {
+		return false
+	}
+	facts := event.Layout.Delta.PaneFacts.Pane
+	title := orEmpty(facts.OSCTitle)
+	facts.OSCTitle = nil
+	rest, _ := messages.Marshal(facts)
+	was := titles[facts.ID]
+	titles[facts.ID] = string(rest) + title
+	if !facts.Live {
+		delete(titles, facts.ID)
+	}
+	return len(was) >= len(rest) && was[:len(rest)] == string(rest) && was[len(rest):] != title
+}
+
+func (w *window) setOffline(offline bool) {
+	if w.offline && !offline {
+		w.tell("reconnected")
+	}
+	w.offline, w.frames.stale = offline, true
+}
+
+// refresh has the world listed again soon. It may be called off the loop.
+func (w *window) refresh() {
+	select {
+	case w.changed <- struct{}{}:
+	default:
+	}
+}
+
+// A job makes requests off the loop, and may name a place to go to.
+type job struct {
+	run func(*client.Client) (place, error)
+	// awaited holds back the person's next keys until the job's effect is on show.
+	awaited bool
+}
+
+// command does what a person asked for.
+func (w *window) command(run func(*client.Client) (place, error)) {
+	if w.offline || len(w.jobs) == cap(w.jobs) {
+		w.tell("not done: the server is not answering")
+		return
+	}
+	w.awaited++
+	w.jobs <- job{run, true}
+}
+
+// request is a command of one request.
+func (w *window) request(request messages.Message) {
+	w.command(func(c *client.Client) (place, error) {
+		reply, err := client.Call[messages.Message](w.ctx, c, request)
+		return placeOf(reply), err
+	})
+}
+
+// inform tells the server something that the window does not need back.
+func (w *window) inform(request messages.Message) {
+	select {
+	case w.jobs <- job{run: func(c *client.Client) (place, error) {
+		_, _ = client.Ask[messages.Message](w.ctx, c, request)
+		return place{}, nil
+	}}:
+	default:
+	}
+}
+
+// work runs the jobs in order and lists the world after each, so no older list follows a newer one.
+func (w *window) work(lister *lister, workspace string) {
+	changed := w.changed
+	var rested <-chan time.Time
+	for {
+		var next job
+		select {
+		case <-w.ctx.Done():
+			return
+		case <-rested:
+			changed = w.changed
+			continue
+		case <-changed:
+		case next = <-w.jobs:
+		}
+		var to place
+		var failure error
+		if next.run != nil {
+			// A connection kept from before a restart would fail the job for nothing.
+			c := w.client.Another()
+			to, failure = next.run(c)
+			c.Close()
+		}
+		if failure != nil {
+			to = place{}
+		} else if to.workspace != "" {
+			workspace = to.workspace
+		}
+		began := time.Now()
+		listed, err := lister.list(w.ctx, workspace)
+		if err != nil {
+			w.quit(err)
+			return
+		}
+		changed, rested = nil, time.After(max(leastRest, min(restFactor*time.Since(began), redialPause)))
+		w.post(w.ctx, func() {
+			w.awaited -= either(next.awaited, 1, 0)
+			if failure != nil {
+				w.tell("%v", failure)
+			}
+			w.arrive(listed, to)
+		})
+	}
+}
+
+// hold takes the workspace on show, and lets go of any other.
+func (w *window) hold() {
+	w.letGo()
+	w.takenBy = ""
+	for _, v := range w.views {
+		v.sized.X = 0
+	}
+	if w.ReadOnly || w.world.tree.ID == "" {
+		return
+	}
+	host, _ := os.Hostname()
+	request := messages.HoldWorkspace{Workspace: w.world.tree.ID, By: fmt.Sprintf("%s:%d", host, os.Getpid()), Window: w.id}
+	ctx, letGo := context.WithCancel(w.ctx)
+	w.letGo = letGo
+	w.spawn(func() {
+		c := w.client.Another()
+		defer c.Close()
+		var ended messages.HoldEnded
+		err := persist(ctx, c, func() (err error) {
+			ended, err = client.Stream[messages.HoldEnded](ctx, c, request, func(message messages.Message) error {
+				request.Resumed = true
+				w.post(ctx, func() { w.toldAsHolder(message) })
+				return nil
+			})
+			return err
+		})
+		// An error is the workspace's removal or the server's end, which the events tell of too.
+		if err == nil {
+			w.post(ctx, func() { w.holdEnded(ended.By) })
+		}
+	})
+}
+
+func (w *window) toldAsHolder(message messages.Message) {
+	switch message := message.(type) {
+	case messages.WorkspaceAttached:
+		if message.TookOverFrom != nil {
+			w.tell("took this workspace over from %s", *message.TookOverFrom)
+		}
+	case messages.ShowWorkspace:
+		w.open(place{workspace: message.Workspace})
+	}
+}
+
+func (w *window) holdEnded(by string) {
+	if by == "" {
+		w.detach()
+	}
+	w.takenBy, w.notice, w.frames.stale = by, "", true
+}
+
+func (w *window) detach() {
+	w.drain()
+	w.quit(farewell("detached from " + w.placeName()))
+}
