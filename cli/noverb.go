@@ -1,9 +1,45 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"os"
+	"strings"
 
-// withoutVerb says what tty7 does when it is given no verb.
-func withoutVerb(_ *app, root *cobra.Command) {
-	root.Args = noStrayVerb
-	root.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	"github.com/spf13/cobra"
+)
+
+// withoutVerb has tty7 open the window when it is given no verb.
+func withoutVerb(a *app, root *cobra.Command) {
+	root.Use += " [PATH]"
+	root.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 && a.isDirectory(args[0]) {
+			return takes(0, 1)(cmd, args)
+		}
+		return noStrayVerb(cmd, args)
+	}
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if !atTerminal() {
+			return cmd.Help()
+		}
+		if len(args) == 0 {
+			return a.openWindow()
+		}
+		c, err := a.client()
+		if err != nil {
+			return err
+		}
+		path, err := c.Path(args[0])
+		if err != nil {
+			return err
+		}
+		return a.openWindow("--path=" + path)
+	}
+}
+
+// isDirectory goes by the word's look if the directory is on another machine.
+func (a *app) isDirectory(word string) bool {
+	if a.machine != "" {
+		return word == "." || word == "~" || strings.Contains(word, "/")
+	}
+	info, err := os.Stat(word)
+	return err == nil && info.IsDir()
 }

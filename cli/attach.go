@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"tty7/internal/daemon"
+	"tty7/internal/paths"
+)
+
+func init() { register("attach", newAttach) }
+
+func newAttach(a *app) *cobra.Command {
+	var readOnly bool
+	cmd := &cobra.Command{
+		Use:   "attach [WS | %PANE]",
+		Short: "Open the window on a workspace, or on one pane",
+		Long: `Open the window in this terminal: on a workspace, on one pane alone, or with
+neither on the workspace used last. It takes the workspace over from any other
+window. C-b ? lists the keys, and C-b d closes the window and stops nothing.`,
+		Example:           "  tty7 attach api\n  tty7 attach %42 --read-only",
+		Args:              takes(0, 1),
+		ValidArgsFunction: a.completeFirst(a.workspaceCandidates),
+		RunE: func(_ *cobra.Command, args []string) error {
+			target, err := a.windowTarget(args)
+			if err != nil {
+				return err
+			}
+			if !atTerminal() {
+				return errors.New("attach needs a terminal; a script can read a pane with `tty7 capture`")
+			}
+			return a.openWindow(target, fmt.Sprintf("--read-only=%t", readOnly))
+		},
+	}
+	cmd.Flags().BoolVar(&readOnly, "read-only", false, "watch without taking over, typing or resizing")
+	return cmd
+}
+
+// windowTarget is the flag that tells the window what to show.
+func (a *app) windowTarget(args []string) (string, error) {
+	switch {
+	case len(args) == 0:
+		return "--workspace=", nil
+	case strings.HasPrefix(args[0], "%"):
+		pane, err := a.pane(args)
+		return fmt.Sprintf("--pane=%d", pane), err
+	}
+	workspace, err := a.workspace(args)
+	return "--workspace=" + workspace, err
+}
+
+func atTerminal() bool { return term.IsTerminal(syscall.Stdin) && term.IsTerminal(syscall.Stdout) }
+
+// openWindow starts the server if none runs, and returns only an error.
+func (a *app) openWindow(flags ...string) error {
+	c, err := a.client()
+	if err != nil {
+		return err
+	}
+	if _, err := daemon.Start(c.Dir); err != nil {
+		return err
+	}
+	return execApp(append([]string{"window", "--machine=" + a.machine}, flags...)...)
+}
+
+// execApp replaces this process with tty7-app. It returns only an error.
+func execApp(args ...string) error {
+	program, err := paths.Program("tty7-app")
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("cannot run %s: %w", program, syscall.Exec(program, append([]string{program}, args...), os.Environ()))
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+
+	"tty7/internal/client"
+	"tty7/internal/config"
+	"tty7/internal/window"
+)
+
+func runWindow(args []string) error {
+	var options window.Options
+	flags := flag.NewFlagSet("tty7-app window", flag.ExitOnError)
+	machine := flags.String("machine", "", "a linked machine")
+	flags.StringVar(&options.Workspace, "workspace", "", "the workspace to show")
+	flags.Uint64Var(&options.Pane, "pane", 0, "a pane to show alone")
+	flags.StringVar(&options.Path, "path", "", "the directory of a new tab")
+	flags.BoolVar(&options.ReadOnly, "read-only", false, "only watch")
+	_ = flags.Parse(args) // it exits on an error
+
+	server, err := client.New(*machine)
+	if err != nil {
+		return err
+	}
+	settings, err := config.Load(server.Dir.Config())
+	if err != nil {
+		return err
+	}
+	options.Config = settings.Window
+	reason, err := window.Run(server, options)
+	if err == nil {
+		fmt.Printf("[%s]\n", reason)
+	}
+	return err
+}
