@@ -69,7 +69,7 @@ func (w *window) firstPlace(lister *lister) (place, error) {
 		if err != nil {
 			return place{}, err
 		}
-		own := listed.workspaceOf(w.OwnPane)
+		own := listed.workspaceOf(w.ownPane)
 		workspace = listed.latest(func(other messages.Workspace) bool { return other.ID != own })
 	}
 	launch := w.launch(w.Path, w.tabArea())
@@ -174,7 +174,7 @@ func (w *window) moveOn(ended string) {
 			running[w.world.workspaceOf(pane.Pane)] = true
 		}
 	}
-	own := w.world.workspaceOf(w.OwnPane)
+	own := w.world.workspaceOf(w.ownPane)
 	next := w.world.latest(func(other messages.Workspace) bool {
 		return other.ID != own && other.ID != w.world.tree.ID && running[other.ID] && (other.Attached == nil || w.ReadOnly)
 	})

@@ -52,7 +52,7 @@ func (w *window) openView(pane uint64) *view {
 }
 
 func (w *window) watch(v *view) {
-	if v.ended = v.Pane == w.OwnPane; v.ended {
+	if v.ended = v.Pane == w.ownPane; v.ended {
 		v.problem = "this window runs in this pane"
 		return
 	}

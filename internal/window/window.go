@@ -36,8 +36,6 @@ type Options struct {
 	// Path is the directory of a new tab.
 	Path     string
 	ReadOnly bool
-	// OwnPane is the pane that the window itself runs in, which it must not show.
-	OwnPane uint64
 	Config  config.Window
 }
 
@@ -51,6 +49,8 @@ type window struct {
 	// id tells this window from others to the server.
 	id       uint64
 	client   *client.Client
+	// ownPane is the pane that the window itself runs in, which it must not show.
+	ownPane uint64
 	terminal *terminal
 	prefix   string
 	bindings bindings.Table

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"tty7/internal/client"
@@ -98,7 +99,12 @@ func (w *world) add(reply messages.Message) {
 
 func agentsOf(reply messages.Agents) (agents []agent) {
 	order := []messages.State{messages.StateWaiting, messages.StateDone, messages.StateWorking, messages.StateIdle}
-	//AGENTS
+	for _, a := range reply.Agents {
+		agents = append(agents, agent{
+			pane: a.PaneID, name: strings.ToLower(cmp.Or(orEmpty(a.Agent), "agent")),
+			message: orEmpty(a.State.Message), status: messages.State(a.State.Status), since: a.State.SinceMs,
+		})
+	}
 	slices.SortFunc(agents, func(a, b agent) int {
 		waited := either(a.status == messages.StateWaiting, cmp.Compare(a.since, b.since), 0)
 		return cmp.Or(slices.Index(order, a.status)-slices.Index(order, b.status), waited, cmp.Compare(a.pane, b.pane))

@@ -1,0 +1,101 @@
+// Command picture draws the README's picture of the window, from the real programs.
+//
+//	go run ./docs/picture > docs/window.svg
+//
+// It needs vim. The agents in the picture are scripts that report their status as real ones do.
+package main
+
+import (
+	_ "embed"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"tty7/e2e/rig"
+	"tty7/vtgrid"
+)
+
+//go:embed scene.sh
+var scene string
+
+func main() {
+	cols := flag.Int("cols", 132, "the terminal's width")
+	rows := flag.Int("rows", 34, "the terminal's height")
+	light := flag.Bool("light", false, "use a light theme")
+	keys := flag.String("keys", "", `type this first, with escapes as in a Go string: \x02? is C-b ?`)
+	until := flag.String("until", "", "text that the screen must show once the keys are typed")
+	flag.Parse()
+	screen, err := stage(*cols, *rows, *keys, *until)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "picture:", err)
+		os.Exit(1)
+	}
+	colors := darkTheme
+	if *light {
+		colors = lightTheme
+	}
+	fmt.Print(colors.draw(screen))
+}
+
+func stage(cols, rows int, keys, until string) (screen *vtgrid.Terminal, err error) {
+	if keys, err = strconv.Unquote(`"` + keys + `"`); err != nil {
+		return nil, fmt.Errorf("-keys: %w", err)
+	}
+	bin, err := rig.Build(false)
+	if err != nil {
+		return nil, err
+	}
+	var outer, inner *rig.Rig
+	for _, r := range []**rig.Rig{&outer, &inner} {
+		dir, _ := os.MkdirTemp("", "tty7-picture-") // rig.New reports a directory that is missing
+		defer os.RemoveAll(dir)
+		if *r, err = rig.New(bin, dir); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, (*r).Close()) }()
+		if err = (*r).Start(); err != nil {
+			return nil, err
+		}
+	}
+	terminal, err := outer.OpenTerminal(inner, cols, rows, "sh", "-c", "tty7 new ~ --name api >/dev/null && exec tty7")
+	if err != nil {
+		return nil, err
+	}
+	if _, err := terminal.Await(showing("help")); err != nil {
+		return nil, err
+	}
+	script := exec.Command("bash", "-eu", "-c", scene)
+	script.Dir, script.Env, script.Stderr = inner.Home, inner.Env, os.Stderr
+	if err := script.Run(); err != nil {
+		return nil, fmt.Errorf("scene.sh: %w", err)
+	}
+	// Moving the focus clears the notice about the waiting agent.
+	if _, err := terminal.Await(showing("1 waiting")); err != nil {
+		return nil, err
+	}
+	if err := terminal.Type("\x02a"); err != nil {
+		return nil, err
+	}
+	if screen, err = terminal.Await(showing("waiting agent", "func ", "Yes", "PASS")); err != nil || keys == "" {
+		return screen, err
+	}
+	if err := terminal.Type(keys); err != nil {
+		return nil, err
+	}
+	return terminal.Await(showing(until))
+}
+
+func showing(texts ...string) func(*vtgrid.Terminal) bool {
+	return func(screen *vtgrid.Terminal) bool {
+		for _, text := range texts {
+			if !strings.Contains(rig.Text(screen), text) {
+				return false
+			}
+		}
+		return true
+	}
+}

@@ -1,0 +1,80 @@
+package rig
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"tty7/internal/client"
+	"tty7/internal/paths"
+	"tty7/messages"
+	"tty7/vtgrid"
+)
+
+// screenTimeout turns a screen that never shows what is awaited into a failure.
+const screenTimeout = 30 * time.Second
+
+// A Terminal is a pane that stands in for a person's terminal, to run the window in.
+type Terminal struct {
+	Pane uint64
+
+	client *client.Client
+	typed  int64
+}
+
+// OpenTerminal runs argv in a pane of this rig's server, with the directory and the environment of
+// the rig that it is to use.
+func (r *Rig) OpenTerminal(user *Rig, cols, rows int, argv ...string) (*Terminal, error) {
+	t := &Terminal{client: &client.Client{Dir: paths.Dir(r.ConfigDir)}}
+	defer t.client.Close()
+	if user != r {
+		argv = append([]string{"env", "-u", "TTY7_PANE", "-u", "TTY7_WS", "TTY7_CONFIG_DIR=" + user.ConfigDir}, argv...)
+	}
+	launch := messages.Launch{Dir: user.Dir, Argv: argv, Cols: cols, Rows: rows, Env: user.Env}
+	made, err := client.Call[messages.WorkspaceMade](context.Background(), t.client, messages.NewWorkspace{Launch: &launch})
+	t.Pane = made.Pane
+	return t, err
+}
+
+// Type sends the bytes as a keyboard would.
+func (t *Terminal) Type(text string) error {
+	defer t.client.Close()
+	request := messages.Type{Pane: t.Pane, Keyboard: t.Pane, Offset: t.typed, Data: []byte(text)}
+	t.typed += int64(len(text))
+	_, err := client.Call[messages.Done](context.Background(), t.client, request)
+	return err
+}
+
+// Await returns the first whole frame that shows is true of. With an error it returns the last one.
+func (t *Terminal) Await(shows func(*vtgrid.Terminal) bool) (*vtgrid.Terminal, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), screenTimeout)
+	defer cancel()
+	defer t.client.Close()
+	screen, found := vtgrid.New(0, 0), false
+	_, err := client.Stream[messages.Done](ctx, t.client, messages.Watch{Pane: t.Pane}, func(message messages.Message) (err error) {
+		if found {
+			return nil
+		}
+		switch message := message.(type) {
+		case messages.Snapshot:
+			screen, err = vtgrid.Restore(message.State)
+		case messages.Output:
+			screen.Write(message.Data)
+		}
+		if found = err == nil && !screen.Modes().Synchronized && shows(screen); found {
+			cancel()
+		}
+		return err
+	})
+	if found {
+		return screen, nil
+	}
+	if err == nil {
+		err = fmt.Errorf("pane %%%d ended", t.Pane)
+	}
+	return screen, fmt.Errorf("%w; the screen shows:\n%s", err, Text(screen))
+}
+
+// Text is what a screen shows, a line a row.
+func Text(screen *vtgrid.Terminal) string { return strings.Join(screen.ScreenLines(), "\n") }
