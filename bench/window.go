@@ -62,7 +62,7 @@ func measureWindow(s *session) ([]row, error) {
 	return []row{
 		compare("Key to echo in the window", seconds, func(e echo) float64 { return e.quiet }, target{ratioToOther, atMost, 1.5}),
 		compare("The same beside a pane that runs `yes`", seconds, func(e echo) float64 { return e.flooded }, target{ratioToOther, atMost, 1.5}),
-		compare("CPU of an idle window and its server", IDLEUNIT, func(e echo) float64 { return e.idle }, IDLETARGET),
+		compare("CPU of an idle window and its server", percent, func(e echo) float64 { return 100 * e.idle }, target{ownFigure, under, noCPU}),
 	}, nil
 }
 
@@ -95,7 +95,7 @@ func echoRound(s *session, srv attacher) (e echo, err error) {
 	if err := s.awaitRest(pids); err != nil {
 		return e, err
 	}
-	if e.idle, err = s.cpuShare(pids, time.Second/2); err != nil {
+	if e.idle, err = s.cpuShare(pids, idleWindow); err != nil {
 		return e, err
 	}
 	if e.quiet, err = medianOf(s.scaled(windowKeys, 10), person.timeKey); err != nil {
