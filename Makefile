@@ -3,10 +3,13 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null | sed 's/^v/
 TMUX_BIN ?= tmux
 LDFLAGS  = -s -w -X tty7/internal/build.version=$(VERSION)
 
-.PHONY: build test lint bench demo clean
+.PHONY: build run test lint bench demo clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+
+run: build
+	bin/tty7
 
 test:
 	go test $(TESTFLAGS) ./...

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"tty7/actors/events"
+	"tty7/actors/holders"
 	"tty7/actors/layout"
 	"tty7/actors/links"
 	"tty7/actors/pane"
@@ -42,6 +43,7 @@ type server struct {
 	panes   *pane.Panes
 	layout  *layout.Layout
 	links   *links.Links
+	holders holders.Holders
 	started time.Time
 	notices []string
 	// quit ends Serve. The process then exits with no more ado, since that is always safe.
@@ -107,6 +109,10 @@ func (s *server) spawnActors() (err error) {
 	if s.Events, err = events.Spawn(s.root, s.Memory); err != nil {
 		return err
 	}
+	if s.holders, err = holders.Spawn(s.root, s.Events); err != nil {
+		return err
+	}
+	s.Left = s.closeLeft
 	if s.panes, err = pane.Spawn(s.root, s.Services); err != nil {
 		return err
 	}

@@ -23,9 +23,15 @@ func init() {
 }
 
 func listWorkspaces(c *call, _ messages.ListWorkspaces) (list messages.Workspaces, err error) {
+	held, err := c.holders.List()
+	if err != nil {
+		return list, err
+	}
 	stored, err := c.Store.Workspaces()
 	for _, w := range stored {
-		list.Workspaces = append(list.Workspaces, messages.Workspace{ID: w.ID, Name: messages.OrNull(w.Name), Tabs: w.Tabs, Panes: w.Panes})
+		list.Workspaces = append(list.Workspaces, messages.Workspace{
+			ID: w.ID, Name: messages.OrNull(w.Name), Tabs: w.Tabs, Panes: w.Panes, Attached: messages.OrNull(held[w.ID]), LastActive: w.LastActive,
+		})
 	}
 	return list, err
 }
@@ -62,6 +68,9 @@ func newWorkspace(c *call, request messages.NewWorkspace) (messages.WorkspaceMad
 		made.Pane, err = c.openPane(*request.Launch, made.ID, uuid.NewString(), func(row store.Pane) error {
 			return c.layout.AddWorkspace(made.ID, request.Name, &row)
 		})
+	}
+	if err == nil && request.Open {
+		made.Opened, err = c.holders.Show(made.ID)
 	}
 	return made, err
 }

@@ -19,6 +19,8 @@ type Workspace struct {
 	Tabs     int     `json:"tabs"`
 	Panes    int     `json:"panes"`
 	Attached *string `json:"attached"`
+	// LastActive is as in Tree.
+	LastActive int64 `json:"-" msgpack:"last_active"`
 }
 
 // GetTree is answered by Tree.

@@ -29,6 +29,7 @@ func (a *actor) finish() {
 	a.publishFacts()
 	a.commit()
 	a.expireIfOrphan()
+	a.closeIfLeft()
 	// If a background process still has the terminal, the keeper must find it when the pane is closed.
 	if pane := a.Pane; a.reader.Deserted() {
 		go func() {

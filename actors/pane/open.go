@@ -102,7 +102,8 @@ func (ps *Panes) open(spec Spec) (row store.Pane, err error) {
 		ps.close(row.ID)
 		return row, spawnFailure(err, len(spec.Argv) > 0)
 	}
-	if spec.ID != 0 {
+	// No change in the layout tells of these.
+	if spec.ID != 0 || spec.run != nil {
 		ps.announce(spec.Workspace, messages.PaneFacts{ID: row.ID, Cwd: row.Cwd, Title: first.Program, Live: true})
 	}
 	return row, nil

@@ -25,6 +25,8 @@ type Services struct {
 	Memory *ptyio.Memory
 	Store  *store.Store
 	Events *events.Bus
+	// Left is called, off every actor, for a pane whose shell a person has exited.
+	Left func(pane uint64)
 }
 
 // Panes is the handle of the actor that is every pane's parent. That is no layout actor, because a

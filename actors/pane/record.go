@@ -48,6 +48,7 @@ type record struct {
 	AgentLeft uint64
 
 	Typed  seek.Typed
+	Person person
 	Prompt prompt.Tracker
 	// PromptEnd is the offset at which the latest prompt ended.
 	PromptEnd int64

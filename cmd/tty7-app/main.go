@@ -16,5 +16,8 @@ func main() {
 }
 
 func run(args []string) error {
+	if len(args) > 0 && args[0] == "window" {
+		return runWindow(args[1:])
+	}
 	return errors.New("tty7-app is started by tty7; run `tty7` or `tty7 mcp`")
 }

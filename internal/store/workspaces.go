@@ -91,3 +91,8 @@ func selectTab(workspace, tab string) step {
 func (s *Store) RemoveWorkspace(id string) ([]uint64, error) {
 	return s.removePanes(do(`tab IN (SELECT id FROM tabs WHERE workspace = ?)`, id), do(`DELETE FROM workspaces WHERE id = ?`, id))
 }
+
+// UseWorkspace sets its LastActive to now.
+func (s *Store) UseWorkspace(id string) error {
+	return s.change(do(`UPDATE workspaces SET last_active = ? WHERE id = ?`, time.Now().Unix(), id))
+}

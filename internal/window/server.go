@@ -176,12 +176,14 @@ func (w *window) work(lister *lister, workspace string) {
 
 // hold takes the workspace on show, and lets go of any other.
 func (w *window) hold() {
-	w.letGo()
 	w.takenBy = ""
 	for _, v := range w.views {
 		v.sized.X = 0
 	}
+	// Until the new hold is in force, the last one keeps the window within reach of `new --open`.
+	letLastGo := w.letGo
 	if w.ReadOnly || w.world.tree.ID == "" {
+		letLastGo()
 		return
 	}
 	host, _ := os.Hostname()
@@ -191,10 +193,12 @@ func (w *window) hold() {
 	w.spawn(func() {
 		c := w.client.Another()
 		defer c.Close()
+		defer letLastGo()
 		var ended messages.HoldEnded
 		err := persist(ctx, c, func() (err error) {
 			ended, err = client.Stream[messages.HoldEnded](ctx, c, request, func(message messages.Message) error {
 				request.Resumed = true
+				letLastGo()
 				w.post(ctx, func() { w.toldAsHolder(message) })
 				return nil
 			})
@@ -202,7 +206,11 @@ func (w *window) hold() {
 		})
 		// An error is the workspace's removal or the server's end, which the events tell of too.
 		if err == nil {
-			w.post(ctx, func() { w.holdEnded(ended.By) })
+			w.post(ctx, func() {
+				if request.Workspace == w.world.tree.ID {
+					w.holdEnded(ended.By)
+				}
+			})
 		}
 	})
 }

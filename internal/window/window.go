@@ -13,6 +13,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -36,7 +38,7 @@ type Options struct {
 	// Path is the directory of a new tab.
 	Path     string
 	ReadOnly bool
-	Config  config.Window
+	Config   config.Window
 }
 
 // A farewell is an ordinary reason for the window to close.
@@ -47,10 +49,10 @@ func (f farewell) Error() string { return string(f) }
 type window struct {
 	Options
 	// id tells this window from others to the server.
-	id       uint64
-	client   *client.Client
+	id     uint64
+	client *client.Client
 	// ownPane is the pane that the window itself runs in, which it must not show.
-	ownPane uint64
+	ownPane  uint64
 	terminal *terminal
 	prefix   string
 	bindings bindings.Table
@@ -106,6 +108,9 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 	}
 	if w.bindings, err = bindings.New(options.Config.Keys); err != nil {
 		return "", err
+	}
+	if server.Machine == "" {
+		w.ownPane, _ = strconv.ParseUint(strings.TrimPrefix(os.Getenv("TTY7_PANE"), "%"), 10, 64)
 	}
 	w.ctx, w.quit = context.WithCancelCause(context.Background())
 	defer w.quit(nil)

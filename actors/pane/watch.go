@@ -1,0 +1,165 @@
+package pane
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"time"
+
+	"tty7/internal/replay"
+	"tty7/messages"
+	"tty7/ptyio"
+)
+
+// What a watcher is sent in one period is bounded, whatever the pane prints.
+const (
+	// watchPeriod is as often as a flood is worth showing.
+	watchPeriod = 33 * time.Millisecond
+	// watchBytes is a full redraw of a large screen. Past it a snapshot is less work for both sides.
+	watchBytes = 64 << 10
+	// watchPieces lets keys be echoed at once, and gathers output that comes in a drizzle.
+	watchPieces = 8
+	// maxScrollback is more than a window keeps rows for.
+	maxScrollback = 16 << 20
+)
+
+// A watcher is answered by a sight when the pane is no longer as it last saw it.
+type watcher struct {
+	// offset and entry are how far it has got in the log's output and entries. entry is -1 at first.
+	offset, entry int64
+	// room is the most output that it takes in place of a snapshot.
+	room int
+}
+
+type sight struct {
+	watcher
+	// news is a Snapshot, Output, or Done if the pane has ended.
+	news messages.Message
+}
+
+// viewLog is answered by the log's view.
+type viewLog struct{}
+
+func init() {
+	onSubscription[watcher]()
+	onRequest(func(a *actor, _ viewLog) (ptyio.View, error) { return a.view(), nil })
+}
+
+func (w watcher) check(a *actor, _ *need) any {
+	view := a.view()
+	next := watcher{offset: view.End, entry: view.Entries[len(view.Entries)-1].Position}
+	switch behind := view.End - w.offset; {
+	case behind > int64(w.room) || behind < 0 || w.missedEntry(view):
+		return sight{next, messages.Snapshot{State: a.screen.AppendSnapshot(nil)}}
+	case behind > 0:
+		data := bytes.Clone(a.slot.Log.Peek(w.offset, int(behind)))
+		next.offset = w.offset + int64(len(data))
+		return sight{next, messages.Output{Data: data}}
+	case a.record.Exit != nil:
+		return sight{next, messages.Done{}}
+	}
+	return nil
+}
+
+// missedEntry reports that something other than output has changed the screen, or may have.
+func (w watcher) missedEntry(view ptyio.View) bool {
+	for _, entry := range slices.Backward(view.Entries) {
+		if entry.Position == w.entry {
+			return w.offset < view.Start()
+		}
+		if entry.Kind != ptyio.Snapshot {
+			break
+		}
+	}
+	return true
+}
+
+// Watch sends the pane's screen and then its changes, until it ends. send may take its time.
+func (p *Pane) Watch(ctx context.Context, send func(...messages.Message) error) error {
+	at := watcher{entry: -1}
+	var periodEnd time.Time
+	for room, pieces := 0, 0; ; {
+		if at.room = room; !time.Now().Before(periodEnd) {
+			at.room = watchBytes
+		}
+		seen, err := await[sight](ctx, p, at)
+		if _, ended := seen.news.(messages.Done); err != nil || ended {
+			return err
+		}
+		if now := time.Now(); !now.Before(periodEnd) {
+			periodEnd, room, pieces = now.Add(watchPeriod), watchBytes, watchPieces
+		}
+		switch news := seen.news.(type) {
+		case messages.Output:
+			room, pieces = room-len(news.Data), pieces-1
+		case messages.Snapshot:
+			// The snapshot of a huge screen takes more than one period's share.
+			periodEnd, pieces = periodEnd.Add(time.Duration(len(news.State)/watchBytes)*watchPeriod), 0
+		}
+		if err := send(seen.news); err != nil {
+			return err
+		}
+		if at = seen.watcher; pieces <= 0 || room <= 0 {
+			if err := sleepUntil(ctx, periodEnd); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// Scrollback is the end of the log, as the messages that replay it. It is copied all at once, since
+// a flood would evict it faster than a window takes it.
+func (p *Pane) Scrollback() (replayed []messages.Message, err error) {
+	view, err := ask[ptyio.View](p, viewLog{})
+	if err != nil {
+		return nil, err
+	}
+	for i, entry := range view.Entries {
+		end := view.End
+		if i+1 < len(view.Entries) {
+			end = view.Entries[i+1].Offset
+		}
+		if replayed == nil && (entry.Kind != ptyio.Snapshot || end < view.End-maxScrollback) {
+			continue
+		}
+		if replayed, err = appendEntry(replayed, view, entry, end); err != nil {
+			replayed = nil // evicted, and with it all before
+		}
+	}
+	if replayed == nil {
+		return nil, ptyio.ErrEvicted
+	}
+	return replayed, nil
+}
+
+// appendEntry adds an entry and the output that follows it, up to end.
+func appendEntry(replayed []messages.Message, view ptyio.View, entry ptyio.Entry, end int64) ([]messages.Message, error) {
+	from := max(entry.Offset, entry.To)
+	switch {
+	case entry.Kind == ptyio.Resize:
+		replayed = append(replayed, messages.PaneSize{Cols: entry.Cols, Rows: entry.Rows})
+	case replayed == nil:
+		state, err := view.Snapshot(entry)
+		if err != nil {
+			return nil, err
+		}
+		replayed = append(replayed, messages.Snapshot{State: state})
+	case entry.Kind != ptyio.Snapshot:
+		player, err := replay.Open(view, entry.Offset)
+		if err == nil {
+			err = player.Play(view, entry.Offset)
+		}
+		if err != nil {
+			return nil, err
+		}
+		replayed = append(replayed, messages.Snapshot{State: player.Terminal.AppendSnapshot(nil)})
+	}
+	for ; from < end; from += watchBytes {
+		data := make([]byte, min(watchBytes, end-from))
+		if err := view.Read(data, from); err != nil {
+			return nil, err
+		}
+		replayed = append(replayed, messages.Output{Data: data})
+	}
+	return replayed, nil
+}
