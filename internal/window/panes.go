@@ -96,7 +96,7 @@ func (w *window) stateOf(v *view) (state phrase) {
 	if w.zoomed[w.tab] && w.alone == 0 {
 		state = state.and(" zoomed ", keycap)
 	}
-	if v.screen != nil && v.sized != paneSize(v.Body()) && sizeOf(v.screen) != paneSize(v.Body()) {
+	if v.screen != nil && !w.sizes(v.Pane) && sizeOf(v.screen) != paneSize(v.Body()) {
 		state = state.and(fmt.Sprintf(" %d×%d ", sizeOf(v.screen).X, sizeOf(v.screen).Y), quiet)
 	}
 	return state
