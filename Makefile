@@ -1,15 +1,27 @@
 PREFIX  ?= /usr/local
+# Only bash expands the ~ of PREFIX=~/.local.
+override PREFIX := $(if $(filter ~%,$(firstword $(PREFIX))),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null | sed 's/^v//')
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 TMUX_BIN ?= tmux
 LDFLAGS  = -s -w -X tty7/internal/build.version=$(VERSION)
 
-.PHONY: build run test lint bench demo clean
+.PHONY: build run install uninstall dist test lint bench demo clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
 
 run: build
 	bin/tty7
+
+install: build
+	LDFLAGS='$(LDFLAGS)' packaging/install "$(DESTDIR)" "$(PREFIX)"
+
+uninstall:
+	packaging/uninstall "$(DESTDIR)$(PREFIX)"
+
+dist:
+	LDFLAGS='$(LDFLAGS)' VERSION='$(VERSION)' packaging/dist $(PLATFORMS)
 
 test:
 	go test $(TESTFLAGS) ./...

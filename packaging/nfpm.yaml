@@ -1,6 +1,7 @@
 # packaging/dist sets the variables and runs nfpm in a tree that was staged for /usr.
 name: tty7
-version: ${VERSION}
+version: ${DEB_VERSION}
+version_schema: none
 arch: ${ARCH}
 section: utils
 maintainer: The tty7 maintainers <tty7@localhost>
