@@ -64,9 +64,14 @@ __tty7_prompt() {
 __tty7_arrange() {
 	[[ ${PROMPT_COMMAND[*]-} != "$__tty7_arranged" || -z $__tty7_arranged ]] || return 0
 	local hook hooks=() behind=()
+	local -A seen=()
 	for hook in ${PROMPT_COMMAND[@]+"${PROMPT_COMMAND[@]}"}; do
+		hook=${hook#"$__tty7_first"$'\n'}
+		# Tools that cannot find their hook in an array add it again each time they load.
+		[[ -z ${seen[.$hook]-} ]] || continue
+		seen[.$hook]=1
 		case $hook in
-		"$__tty7_last" | '') ;;
+		"$__tty7_first" | "$__tty7_last" | '') ;;
 		__bp_interactive_mode) behind=("$hook") ;; # bash-preexec takes what follows this for the user's command
 		*) hooks+=("$hook") ;;
 		esac
