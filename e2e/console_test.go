@@ -10,7 +10,10 @@ import (
 // longEnough is a --timeout that only a failing test reaches.
 const longEnough = "--timeout=60"
 
-var markedShells = []string{"bash", "zsh", "fish"}
+var (
+	markedShells = []string{"bash", "zsh", "fish"}
+	rcFiles      = map[string]string{"bash": ".bashrc", "zsh": ".zshrc", "fish": ".config/fish/config.fish"}
+)
 
 // console is a pane that a test types into.
 type console struct {

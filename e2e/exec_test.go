@@ -124,6 +124,11 @@ func TestExecTimeout(t *testing.T) {
 		c.has(c.exec(1, "true"), "refused", "busy")
 		c.send("q")
 		c.has(c.finished(), "exit_code", "0")
+
+		gate, open := c.gate("gate")
+		c.exec(124, gate, briefly)
+		open()
+		c.finished()
 		c.prints("echo next", "next")
 	})
 }
@@ -161,7 +166,7 @@ func TestExecUnderUsersHooks(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newServer(t)
-			s.write("home/"+map[string]string{"bash": ".bashrc", "zsh": ".zshrc", "fish": ".config/fish/config.fish"}[row.shell], row.rc+"\n")
+			s.write("home/"+rcFiles[row.shell], row.rc+"\n")
 			c := s.shellConsole(row.shell)
 			c.prints("echo one", "one")
 			c.has(c.exec(7, "sh -c 'echo two; exit 7'"), "output", "two")

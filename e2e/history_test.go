@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -41,6 +42,13 @@ func TestHistoryOfSeveralLines(t *testing.T) {
 		c.finished()
 		c.has(c.json(0, "history", c.address), "commands.len", "2", "commands.0.command", "echo 'a\nb'", "commands.1.command", "echo c\necho d")
 		c.has(c.json(0, "capture", c.address, "--command=last", "--plain"), "text", "c\nd")
+
+		// The space falls at each side of the margin in turn.
+		for width := 110; width < 116; width++ {
+			line := "echo " + strings.Repeat("x", width) + " y"
+			c.exec(0, line)
+			c.has(c.json(0, "history", c.address), fmt.Sprintf("commands.%d.command", width-108), line)
+		}
 	})
 }
 

@@ -19,6 +19,11 @@ func TestNestedShellWithOurMarks(t *testing.T) {
 		c.has(c.exec(4, "exit 4"), "pane_exited", "false")
 		c.prints("echo $BASH_SUBSHELL", "0")
 
+		c.enter(shell)
+		c.wait(0, "--until=free")
+		c.send("--key=C-d")
+		c.prints("echo $BASH_SUBSHELL", "0")
+
 		// A shell that replaces the pane's own has a new token too.
 		c.enter("exec " + shell)
 		c.wait(0, "--until=free")
@@ -66,4 +71,14 @@ func TestShellReplacedByOneWithoutMarks(t *testing.T) {
 		c.holds("out", c.address+"\n")
 		c.has(c.exec(1, "true"), "refused", "no_marks")
 	}
+}
+
+func TestShellStartedAgain(t *testing.T) {
+	inShells(t, markedShells, func(c console, _ string) {
+		c.enter("exec $SHELL")
+		c.finished()
+		c.enter("echo ran > out")
+		c.finished()
+		c.holds("out", "ran\n")
+	})
 }

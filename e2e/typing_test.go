@@ -30,7 +30,7 @@ func TestSendToANewPaneAlwaysRuns(t *testing.T) {
 
 func TestSendOutlastsAStartupThatDrainsInput(t *testing.T) {
 	t.Parallel()
-	for shell, rc := range map[string]string{"bash": ".bashrc", "zsh": ".zshrc", "fish": ".config/fish/config.fish"} {
+	for shell, rc := range rcFiles {
 		t.Run(shell, func(t *testing.T) {
 			t.Parallel()
 			s := newServer(t)
@@ -41,6 +41,31 @@ func TestSendOutlastsAStartupThatDrainsInput(t *testing.T) {
 			c.holds("out", "ran\n")
 		})
 	}
+}
+
+func TestInterruptOvertakesAStartupThatHangs(t *testing.T) {
+	t.Parallel()
+	for shell, rc := range rcFiles {
+		t.Run(shell, func(t *testing.T) {
+			t.Parallel()
+			s := newServer(t)
+			s.write("home/"+rc, "sh -c 'echo hanging; exec sleep 99'\n")
+			c := s.shellConsole(shell)
+			c.wait(0, "--text=hanging")
+			c.wait(124, "--until=free", briefly)
+			c.send("--key=C-c")
+			c.prints("echo ready", "ready")
+		})
+	}
+}
+
+func TestSendOutlastsAProgramThatFlushesAsItStarts(t *testing.T) {
+	needs(t, "perl")
+	c := bashConsole(t)
+	c.write("flush.pl", `use POSIX; $n++ while $n < 500000; tcflush(0, TCIFLUSH); print "got ", scalar <STDIN>`)
+	c.enter("perl flush.pl")
+	c.enter("line")
+	c.wait(0, "--text=got line")
 }
 
 func TestEnterIsNotTakenForPartOfAPaste(t *testing.T) {

@@ -105,6 +105,7 @@ func TestTextIsNeverTheEcho(t *testing.T) {
 		c.wait(124, "--text=AGAIN", briefly)
 		open()
 		c.wait(0, "--text=AGAIN")
+		c.finished()
 
 		c.send("echo UNSENT")
 		c.wait(124, "--text=UNSENT", briefly)

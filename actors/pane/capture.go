@@ -85,6 +85,8 @@ func (p *Pane) Capture(ctx context.Context, request messages.Capture, out io.Wri
 		}
 		evicted, err = writeRaw(out, span, request.Tail)
 	}
+	// A tail need not reach back to what was evicted.
+	evicted = max(evicted, min(now.view.Start(), span.To)-span.From)
 	result.Bytes, result.Dropped = span.To-span.From-evicted, evicted
 	return result, err
 }

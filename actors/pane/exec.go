@@ -85,6 +85,9 @@ func (p *Pane) execute(ctx context.Context, request messages.Exec) (state execSt
 	}
 	switch {
 	case err != nil:
+	case state.Ending == messages.EndingFinished, state.Ending == messages.EndingRejected:
+		// The answer stands even if the pane has just been closed.
+		_, _ = p.MoveMark(messages.MoveMark{Pane: p.ID, To: state.Freed})
 	case state.Ending == messages.EndingIncomplete:
 		err = p.cancelLine(context.WithoutCancel(ctx))
 	case state.Ending == endingLost && state.From == state.To:

@@ -30,6 +30,8 @@ type execution struct {
 	Ran, Over bool
 	Exit      *int
 	Ending    messages.Ending
+	// Freed is the clock's reading for the prompt that ended it.
+	Freed uint64
 
 	// doubted says that a restart came between the decision to type and any sign of the line.
 	doubted bool
@@ -118,7 +120,7 @@ func (a *actor) beginExec(begin beginExec) (opening, error) {
 	if open.refused != "" {
 		return open, nil
 	}
-	a.noteTyping(typing{data: []byte{'\r'}, text: begin.line, first: true, echoed: true})
+	a.noteTyping(typing{data: []byte{'\r'}, text: begin.line, first: true, echoed: true, entered: true})
 	a.lastInput.sent = time.Time{}
 	a.record.Execs = append(a.record.Execs, execution{Key: begin.key, Depth: a.record.Prompt.Depth(), Started: time.Now(), From: a.screen.Offset()})
 	return open, nil
@@ -180,14 +182,17 @@ func (a *actor) execState(key string) execState {
 func (a *actor) stepExecs(s step) {
 	for last := len(a.record.Execs) - 1; last >= 0 && a.record.Execs[last].Depth >= s.depth; last-- {
 		e := &a.record.Execs[last]
-		e.doubted = false
+		e.doubted = e.doubted && s.kind == prompt.Redrawn
 		switch {
+		case s.kind == prompt.Redrawn && !e.Echoed:
+			e.From = s.end
 		case s.kind == prompt.Entered, s.kind == prompt.Began && !e.Ran:
 			e.From, e.Echoed, e.Ran = s.end, true, s.kind == prompt.Began
 		case s.kind == prompt.Ended && !e.Over:
 			// Another tool's marks need not include a command's start.
 			e.To, e.Over, e.Ran = s.start, true, e.Ran || s.mark.Token == ""
-			if s.mark.HasExit {
+			// A prompt's start carries the last command's code, even if this line ran none.
+			if s.mark.HasExit && (e.Ran || s.mark.Kind == shell.CommandEnd) {
 				e.Exit = &s.mark.Exit
 			}
 		case s.kind == prompt.Incomplete:
@@ -204,7 +209,7 @@ func (a *actor) stepExecs(s step) {
 func (a *actor) endExec(ending messages.Ending, offset int64) {
 	last := len(a.record.Execs) - 1
 	e := a.record.Execs[last]
-	if e.Ending, e.Elapsed = ending, time.Since(e.Started); !e.Over {
+	if e.Ending, e.Elapsed, e.Freed = ending, time.Since(e.Started), a.record.Freed; !e.Over {
 		e.To = offset
 	}
 	a.slot.Notes.Push(encode(&note{Exec: &e}))

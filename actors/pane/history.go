@@ -20,10 +20,10 @@ type command struct {
 	Text, Cwd string
 	Started   time.Time
 	Elapsed   time.Duration
-	// Echo is the offset at which the prompt ended, and From and To are those of the output.
-	Echo, From, To int64
-	Exit           *int
-	Finished       bool
+	// From and To are the offsets of the output.
+	From, To int64
+	Exit     *int
+	Finished bool
 }
 
 // A note is an item of the slot's ring: a command or an exec that is over.
@@ -51,18 +51,31 @@ func (a *actor) stepCommands(s step) {
 	}
 	switch s.kind {
 	case prompt.Began:
+		// bash starts each command of a pasted block by itself.
+		if running := a.record.Commands; len(running) > 0 && running[len(running)-1].Depth == s.depth {
+			return
+		}
 		a.endCommands(s.depth, s.start, nil)
+		text := s.mark.Command
+		if text == "" {
+			text = a.enteredLine(s.start)
+		}
 		a.record.CommandCount++
 		a.record.Commands = append(a.record.Commands, command{
-			N: a.record.CommandCount, Depth: s.depth, Text: clip(s.mark.Command, maxCommandText), Cwd: a.record.Cwd,
-			Started: time.Now(), Echo: a.record.PromptEnd, From: s.end,
+			N: a.record.CommandCount, Depth: s.depth, Text: clip(text, maxCommandText), Cwd: a.record.Cwd,
+			Started: time.Now(), From: s.end,
 		})
 	case prompt.Ended:
 		a.endCommands(s.depth, s.start, exit)
 		a.record.LastExit = exit
 	case prompt.Prompted:
 		a.endCommands(s.depth, s.start, nil)
-		a.record.PromptEnd = s.end
+		a.record.Line = line{}
+		a.lineStarts(s.end)
+	case prompt.Redrawn:
+		a.lineStarts(s.end)
+	case prompt.Incomplete:
+		a.lineContinues(s.start, s.end)
 	}
 }
 

@@ -22,6 +22,8 @@ type input struct {
 	at    time.Time
 	// sent is when a send last began to type.
 	sent time.Time
+	// launched is when the pane began, or a line was last entered at a prompt.
+	launched time.Time
 	// column is the length of the line that it left unfinished.
 	column int
 	// wasText, wasEscape and wasEnter say what it ended with. Escape includes C-c.
@@ -35,8 +37,9 @@ type (
 		// text is set when the bytes are text and not a key.
 		text string
 		// first moves the pane's mark.
-		first  bool
-		echoed bool
+		first bool
+		// echoed says that the terminal will show the text, and entered that Enter follows it.
+		echoed, entered bool
 	}
 	// inspectInput is answered by an inputState.
 	inspectInput struct{}
@@ -53,6 +56,8 @@ type inputState struct {
 	last    input
 	// editing says that a shell's line editor has the terminal, or is about to.
 	editing, continuing bool
+	// idle says that a shell is at its prompt with every line run.
+	idle bool
 }
 
 func init() {
@@ -106,25 +111,28 @@ func (a *actor) inputState() inputState {
 	shells := &a.record.Prompt
 	top := shells.Top()
 	return inputState{
-		modes: a.screen.Modes(), dialect: top.Dialect, last: a.lastInput,
+		modes: a.screen.Modes(), dialect: top.Dialect, last: a.lastInput, idle: shells.Idle(),
 		editing:    top.Phase != prompt.Running && top.Phase != prompt.Starting,
 		continuing: top.Phase == prompt.Continuing && a.record.Exit == nil,
 	}
 }
 
 func (a *actor) noteTyping(t typing) {
-	last := input{stamp: a.tick(), at: time.Now(), sent: a.lastInput.sent, column: a.lastInput.column + len(t.data)}
+	last := input{stamp: a.tick(), at: time.Now(), sent: a.lastInput.sent, launched: a.lastInput.launched, column: a.lastInput.column + len(t.data)}
 	if end := bytes.LastIndexAny(t.data, "\r\n\x03\x04\x15"); end >= 0 {
 		last.column = len(t.data) - end - 1
 	}
 	last.wasText, last.wasEnter = t.text != "", bytes.HasSuffix(t.data, []byte{'\r'})
 	last.wasEscape = !last.wasText && (string(t.data) == "\x1b" || string(t.data) == "\x03")
+	if bytes.ContainsAny(t.data, "\r\n") && a.record.Prompt.Top().Phase == prompt.Ready {
+		last.launched = last.at
+	}
 	if t.first {
 		a.record.Mark, last.sent = last.stamp, last.at
 	}
 	if last.wasText {
 		a.record.TextSent, a.typedText = last.stamp, clip(t.text, maxTypedText)
-		a.record.Typed = seek.Typed{Offset: a.screen.Offset(), AtPrompt: a.record.Prompt.Marked() && a.inputState().editing, Echoed: t.echoed}
+		a.record.Typed = seek.Typed{Offset: a.screen.Offset(), AtPrompt: a.record.Prompt.Marked() && a.inputState().editing, Echoed: t.echoed, Entered: t.entered}
 	}
 	a.lastInput = last
 	a.record.Prompt.Typed(t.data)

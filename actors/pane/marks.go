@@ -38,6 +38,9 @@ func (a *actor) marked(mark shell.Mark, start int64) {
 	a.changed = true
 	a.sampler.stirred()
 	taken := step{kind: meant, mark: mark, depth: a.record.Prompt.Depth(), start: start, end: a.screen.Offset()}
+	if meant == prompt.Prompted && !wasStarting {
+		a.freed()
+	}
 	a.stepCommands(taken)
 	a.stepExecs(taken)
 	switch meant {
@@ -46,9 +49,6 @@ func (a *actor) marked(mark shell.Mark, start int64) {
 	case prompt.Ended:
 		a.tidyAfter(mark)
 	case prompt.Prompted:
-		if !wasStarting {
-			a.freed()
-		}
 		if a.shellHasTerminal() {
 			a.record.Program, a.facts.foreground = filepath.Base(a.record.ShellArgv[0]), proc.Foreground{}
 		}
@@ -102,11 +102,11 @@ func (a *actor) settle(seen sample, still time.Duration) {
 		a.settleMarked(still)
 	case !a.isShell() || seen.foreground.Pid != a.pid || still == 0:
 	case shells.Shells[0].Token == "" && (shells.Depth() == 0 || seen.lineMode), a.starting() && a.replaced(seen.foreground):
-		ran := !a.starting() || shells.Unrun > 0
-		a.leaveShells()
-		if shells.Unmarked(); ran {
+		if !a.starting() || shells.Unrun > 0 {
 			a.freed()
 		}
+		a.leaveShells()
+		shells.Unmarked()
 	}
 }
 

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"tty7/ptyio/proc"
@@ -15,6 +16,8 @@ const (
 	readTime = time.Second
 	// pastePause is longer than any known program takes an Enter after text for part of a paste.
 	pastePause = 200 * time.Millisecond
+	// launchTime is how long a program that has just begun may keep a send waiting by being busy.
+	launchTime = time.Second
 	// pollPause is the time between two looks at something that the kernel cannot push.
 	pollPause = 2 * time.Millisecond
 )
@@ -37,6 +40,32 @@ func (t *typist) pause(ctx context.Context, beforeEnter bool) error {
 		return err
 	}
 	return sleepUntil(ctx, time.Now().Add(pastePause))
+}
+
+// awaitProgram lets a program that has just begun finish starting. Many throw away what was typed
+// when they set the terminal up, and until then its modes say nothing of how to type.
+func (t *typist) awaitProgram(ctx context.Context) (err error) {
+	left := time.Until(t.state.last.launched.Add(launchTime))
+	if left <= 0 || t.state.idle || t.gap != nil {
+		return nil
+	}
+	wasAsleep := false
+	_, err = poll(ctx, left, func() bool {
+		defer t.panes.lookAtKernel()()
+		if proc.AwaitsInput(t.master) {
+			return true
+		}
+		// One look can fall between a process that ends and the one that it wakes.
+		before := wasAsleep
+		wasAsleep = !slices.ContainsFunc(proc.Tree(t.pid, t.master), func(p proc.Process) bool {
+			return (p.Foreground || p.Depth == 0) && !proc.Asleep(p.Pid)
+		})
+		return before && wasAsleep
+	})
+	if err == nil {
+		t.state, err = ask[inputState](t.Pane, inspectInput{})
+	}
+	return err
 }
 
 func (p *Pane) allRead() bool {

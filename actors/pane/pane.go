@@ -92,7 +92,7 @@ func init() {
 }
 
 func (p *Pane) spawn(parent *supervise.Self) {
-	p.lasting = lasting{subscribers: map[*supervise.Caller]subscription{}, lastOutput: time.Now()}
+	p.lasting = lasting{subscribers: map[*supervise.Caller]subscription{}, lastOutput: time.Now(), lastInput: input{launched: time.Now()}}
 	p.keyboard, p.prompting = ptyio.NewKeyboard(p.master), make(chan struct{}, 1)
 	// The first arrival is not told, since the actor's address is not yet known. Its start looks.
 	p.notified.Store(true)

@@ -50,8 +50,7 @@ type record struct {
 	Typed  seek.Typed
 	Person person
 	Prompt prompt.Tracker
-	// PromptEnd is the offset at which the latest prompt ended.
-	PromptEnd int64
+	Line   line
 	// Impatient says that a send gave up waiting for the shell to start.
 	Impatient bool
 

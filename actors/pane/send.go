@@ -44,7 +44,7 @@ func (p *Pane) Send(ctx context.Context, request messages.Send) (messages.Sent, 
 	}
 	defer p.beginTyping()()
 	if len(request.Text) > 0 {
-		err = t.typeText(ctx, request.Text, request.Paste)
+		err = t.typeText(ctx, request)
 	}
 	for _, key := range pressed {
 		if err == nil {
@@ -103,13 +103,16 @@ func (t *typist) awaitShell(ctx context.Context) (err error) {
 		t.sent.Notes = append(t.sent.Notes, fmt.Sprintf("the shell of pane %%%d showed no prompt within %v; sent anyway", t.ID, holdTime))
 		t.state, err = ask[inputState](t.Pane, losePatience{})
 	}
+	if err == nil {
+		err = t.awaitProgram(ctx)
+	}
 	t.sent.BracketedPasteMode = t.state.modes.BracketedPaste
 	return err
 }
 
-func (t *typist) typeText(ctx context.Context, text []byte, paste bool) error {
-	data := text
-	if paste {
+func (t *typist) typeText(ctx context.Context, request messages.Send) error {
+	text, data := request.Text, request.Text
+	if request.Paste {
 		if t.sent.Bracketed = t.state.modes.BracketedPaste; !t.sent.Bracketed {
 			t.sent.Notes = append(t.sent.Notes, fmt.Sprintf("pane %%%d has bracketed paste off, so each line break went as Enter", t.ID))
 		}
@@ -124,7 +127,7 @@ func (t *typist) typeText(ctx context.Context, text []byte, paste bool) error {
 	if err := t.pause(ctx, false); err != nil {
 		return err
 	}
-	return t.write(ctx, typing{data: data, text: string(text[:min(len(text), maxTypedText)]), echoed: !proc.Silent(t.master)})
+	return t.write(ctx, typing{data: data, text: string(text[:min(len(text), maxTypedText)]), echoed: !proc.Silent(t.master), entered: request.Enter})
 }
 
 func (t *typist) press(ctx context.Context, key keys.Key) (err error) {

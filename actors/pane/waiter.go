@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tty7/internal/agent"
+	"tty7/internal/prompt"
 	"tty7/internal/seek"
 	"tty7/messages"
 	"tty7/ptyio"
@@ -126,6 +127,9 @@ func (w waiter) timedOut(a *actor) messages.Waited {
 		hint = ", as it was before; --changed needs that to happen anew"
 	} else if state == messages.StateNoAgent && slices.ContainsFunc(w.Until, isAgentState) {
 		hint = "; for a command's end use --until free, and for an agent see `tty7 agents`"
+	}
+	if a.record.Prompt.Top().Phase == prompt.Continuing {
+		hint = "; its shell waits for the rest of an incomplete line, which `send --key C-c` cancels"
 	}
 	return messages.Waited{Report: report, Problem: fmt.Sprintf("timed out: pane %%%d is %s%s", a.ID, state, hint)}
 }

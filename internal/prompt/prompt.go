@@ -59,6 +59,7 @@ const (
 	Began
 	Ended
 	Measured
+	Redrawn
 )
 
 // New follows a pane whose own process starts in this phase, and marks with token if it is not empty.
@@ -84,8 +85,8 @@ func (t *Tracker) Idle() bool {
 func (t *Tracker) Typed(data []byte) {
 	for _, b := range data {
 		t.Dirty = !endsLine(b)
-		// C-o runs the line and fetches another.
-		if endsLine(b) || b == 'O'&0x1f {
+		// C-o runs the line and fetches another, and C-d leaves a nested shell.
+		if endsLine(b) || b == 'O'&0x1f || b == 'D'&0x1f && t.Depth() > 0 {
 			t.Unrun++
 		}
 	}
@@ -178,6 +179,8 @@ func (s *Shell) apply(mark shell.Mark) Step {
 	case mark.Kind == shell.PromptEnd && mark.Count > s.Prompt:
 		s.Phase, s.Prompt, s.Dialect = Ready, mark.Count, dialectOf(mark)
 		return Prompted
+	case mark.Kind == shell.PromptEnd && s.Phase == Ready:
+		return Redrawn
 	case mark.Kind == shell.CommandStart && (editing || newer):
 		s.Phase = Running
 		return Began

@@ -13,6 +13,8 @@ type Typed struct {
 	AtPrompt bool
 	// Echoed says that it was expected to be shown.
 	Echoed bool
+	// Entered says that Enter followed it.
+	Entered bool
 	// Text is never stored, since it may be a secret. It is empty after the server's restart.
 	Text string `msgpack:"-"`
 }
@@ -25,10 +27,12 @@ type echo struct {
 	unseen []string
 
 	editing, pastFirst, onScreen bool
+	// submitting says that the editor has a line that it is about to give up.
+	submitting bool
 }
 
 func newEcho(typed Typed, matches func([]byte) bool) echo {
-	e := echo{Typed: typed, editing: typed.AtPrompt}
+	e := echo{Typed: typed, editing: typed.AtPrompt, submitting: typed.AtPrompt && typed.Entered}
 	for _, line := range strings.FieldsFunc(typed.Text, func(r rune) bool { return r == '\r' || r == '\n' }) {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
@@ -61,7 +65,8 @@ func (e *echo) hides(line string) bool {
 	// A line editor draws a line many times, and may break it where it wraps.
 	line = strings.TrimSpace(line)
 	if e.editing {
-		return slices.ContainsFunc(e.lines, within) || strings.Contains(e.Text, line)
+		// On the way it may show suggestions, which are not in the typed text.
+		return e.submitting && !e.pastFirst || slices.ContainsFunc(e.lines, within) || strings.Contains(e.Text, line)
 	}
 	return e.onScreen && slices.ContainsFunc(e.unseen, func(typed string) bool { return strings.HasPrefix(typed, line) })
 }

@@ -71,7 +71,7 @@ func (s *Seeker) mark(body []byte, _ int64) {
 	}
 	s.player.Terminal.Pending(s.take)
 	s.player.Terminal.Transcribe(vtgrid.Output, s.take)
-	s.echo.editing = editing
+	s.echo.editing, s.echo.submitting = editing, false
 }
 
 func (s *Seeker) take(text []byte, endOfLine bool) {

@@ -87,6 +87,8 @@ func Command(shellPath, scriptDir, token string, env []string) Launch {
 		launch.Argv = append(launch.Argv, "--rcfile", filepath.Join(scriptDir, "start.bash"))
 		launch.Env = append(launch.Env, "TTY7_SHELL_TOKEN="+token)
 	case Zsh:
+		// It would be interactive anyway. The argument tells it from what `exec $SHELL` leaves.
+		launch.Argv = append(launch.Argv, "--interactive")
 		for i, variable := range launch.Env {
 			if strings.HasPrefix(variable, "ZDOTDIR=") {
 				launch.Env[i] = "TTY7_USER_" + variable

@@ -93,13 +93,15 @@ __tty7_report() {
 
 builtin export -fn __tty7_ended __tty7_prompt __tty7_arrange __tty7_report
 __tty7_arrange
+__tty7_traps=("$(builtin trap -p INT RETURN)")
+[[ $__tty7_traps != *__tty7_script* ]] || builtin trap - INT
 # Sourcing an rc file again can replace PROMPT_COMMAND and PS1 at once.
-[[ -n $(builtin trap -p RETURN) ]] || builtin trap '{ __tty7_arrange "$_"; } 2>/dev/null' RETURN
+[[ $__tty7_traps == *RETURN ]] || builtin trap '{ __tty7_arrange "$_"; } 2>/dev/null' RETURN
 
 for __tty7_keymap in emacs vi-insert vi-command; do
 	builtin bind -m "$__tty7_keymap" -x '"\e[24;8~": { __tty7_report "$_"; } 2>/dev/null'
 	builtin bind -m "$__tty7_keymap" '"\e[200~": bracketed-paste-begin'
 done 2>/dev/null
-builtin unset __tty7_keymap
+builtin unset __tty7_keymap __tty7_traps
 
 fi

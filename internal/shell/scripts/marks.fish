@@ -17,6 +17,7 @@ if status is-interactive; and not set -q __tty7_count
         __tty7_mark A
         # Handlers run in the order of their definition, and this one must be the last.
         function __tty7_started --on-event fish_preexec
+            set -g __tty7_generation $status_generation
             __tty7_mark E
             __tty7_mark C ";cmd="(string escape --style=url -- (string sub --length 4096 -- $argv[1] | string collect))
         end
@@ -30,7 +31,10 @@ if status is-interactive; and not set -q __tty7_count
     end
 
     function __tty7_ended --on-event fish_postexec
-        __tty7_mark "D;$status"
+        # A background job or an assignment leaves the status of an earlier line.
+        set -l code $status
+        test $status_generation != "$__tty7_generation"; or set code 0
+        __tty7_mark "D;$code"
     end
     # And this one must be the first, so the user's are defined again behind it.
     set -l handler
