@@ -150,9 +150,9 @@ func TestDeadWorkIsNotWaitedFor(t *testing.T) {
 
 func TestSettled(t *testing.T) {
 	c := bashConsole(t)
-	c.enter("while :; do echo; sleep 0.02; done")
+	c.enter("until [ -e stop ]; do echo; sleep 0.02; done")
 	c.wait(124, "--settled=5000", briefly)
-	c.send("--key=C-c")
+	c.write("stop", "")
 	c.has(c.wait(0, "--settled=100"), "status", "settled")
 }
 
