@@ -38,7 +38,7 @@ func (p *peer) serve(request messages.Message) {
 	}
 	if err := c.send(reply); err != nil {
 		// If the reply was only too large, the client is still there to be told.
-		p.refuse(err)
+		refuse(p.conn, err)
 	}
 	if c.afterwards != nil {
 		c.afterwards()

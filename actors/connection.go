@@ -2,6 +2,7 @@ package actors
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -16,8 +17,12 @@ import (
 	"tty7/ptyio/proc"
 )
 
-// helloTime is how long a client may hold a connection without saying who it is.
-const helloTime = 30 * time.Second
+const (
+	// helloTime is how long a client may hold a connection without saying who it is.
+	helloTime = 30 * time.Second
+	// turnTime is how long a request may wait for the one before it on its connection.
+	turnTime = 10 * time.Second
+)
 
 // A peer is one client's connection, and all of it that its goroutines share.
 type peer struct {
@@ -31,6 +36,8 @@ type peer struct {
 	hangUp context.CancelFunc
 	// idle holds a token while no request is being served, so requests cannot pile up.
 	idle chan struct{}
+	// heard ends the time, from the accept on, in which a first request is expected.
+	heard func()
 }
 
 // A connection is the actor of a peer. It starts a job for each request. If it panics it hangs up,
@@ -57,14 +64,27 @@ func init() {
 		c.hangUp()
 		_ = c.conn.Close()
 	})
-	supervise.OnNote(connectionKind, func(c *connection, r received) { go c.serve(r.request) })
+	supervise.OnNote(connectionKind, func(c *connection, r received) {
+		done := func() {}
+		if !outlivesServers(r.request) {
+			done = c.work.begin()
+		}
+		c.heard()
+		go func() {
+			defer done()
+			c.serve(r.request)
+		}()
+	})
 }
 
 func (s *server) connect(conn *net.UnixConn) {
-	p := &peer{server: s, conn: conn, frames: bufio.NewReader(conn), idle: make(chan struct{}, 1)}
+	p := &peer{server: s, conn: conn, frames: bufio.NewReader(conn), idle: make(chan struct{}, 1), heard: s.work.begin()}
 	p.ctx, p.hangUp = context.WithCancel(context.Background())
 	p.idle <- struct{}{}
+	s.callers.Add(1)
 	go func() {
+		defer s.callers.Add(-1)
+		defer p.heard()
 		id := strconv.FormatInt(connections.Add(1), 10)
 		ref, err := connectionKind.SpawnUnder(s.root, id, func(self *supervise.Self) *connection { return &connection{p, self} })
 		if err != nil {
@@ -73,7 +93,7 @@ func (s *server) connect(conn *net.UnixConn) {
 		}
 		defer ref.Stop()
 		if err := p.converse(ref); err != nil {
-			p.refuse(err)
+			refuse(conn, err)
 		}
 	}()
 }
@@ -84,6 +104,7 @@ func (p *peer) converse(actor *supervise.Ref) error {
 		return err
 	}
 	if p.hello.Machine != "" {
+		p.heard()
 		return p.relay()
 	}
 	for {
@@ -96,6 +117,9 @@ func (p *peer) converse(actor *supervise.Ref) error {
 			actor.Tell(received{request})
 		case <-p.ctx.Done():
 			return nil
+		case <-time.After(turnTime):
+			// Nothing is read meanwhile, so this client's hanging up would never be noticed.
+			return messages.Failf("a connection carries one request at a time")
 		}
 	}
 }
@@ -110,7 +134,7 @@ func (p *peer) greet() error {
 	_ = p.conn.SetReadDeadline(time.Time{})
 	var greeted bool
 	if p.hello, greeted = first.(messages.Hello); !greeted {
-		return errors.Join(err, messages.Failf("a connection must open with Hello"))
+		return cmp.Or(err, error(messages.Failf("a connection must open with Hello")))
 	}
 	if p.hello.Version != messages.Version {
 		return messages.CauseVersion.Failf("the server (build %s) speaks protocol %d and this tty7 speaks %d; run `tty7 server restart` with the server's build, or use that build",
@@ -135,7 +159,7 @@ func tooOld(kind string) error {
 	return messages.CauseVersion.Failf("the server (build %s) does not know the request %q; `tty7 server restart` moves its panes to the build on disk", build.Version(), kind)
 }
 
-func (p *peer) refuse(reason error) {
-	_ = p.conn.SetWriteDeadline(time.Now().Add(time.Second))
-	_ = messages.Write(p.conn, messages.FailureOf(reason))
+func refuse(conn *net.UnixConn, reason error) {
+	_ = conn.SetWriteDeadline(time.Now().Add(time.Second))
+	_ = messages.Write(conn, messages.FailureOf(reason))
 }

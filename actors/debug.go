@@ -49,7 +49,7 @@ func (s *server) actorID(request messages.CrashActor) (string, error) {
 		return s.links.Label(request.ID)
 	case "connection":
 		return request.ID, nil
-	case "events", "archivist", "links":
+	case "events", "archivist", "links", "panes", "root":
 		return "", nil
 	}
 	return "", messages.CauseUsage.Failf("cannot crash a %q; the kinds are pane, tab, workspace, agent, link and events", request.Kind)

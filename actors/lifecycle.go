@@ -28,7 +28,7 @@ func status(c *call, _ messages.GetStatus) (messages.Status, error) {
 	return messages.Status{
 		Pid: os.Getpid(), UptimeSecs: int64(time.Since(c.started).Seconds()), Panes: c.panes.Count(),
 		ControlVersion: messages.Version, ProtocolVersion: keeper.ProtocolVersion, Build: build.Version(),
-		Socket: c.Dir.Socket(), KeeperPid: c.Keeper.KeeperPid(), Notices: c.notices,
+		Socket: c.Dir.Socket(), KeeperPid: c.Keeper.KeeperPid(), Notices: c.notices, FailedRestart: c.Keeper.Origin().FailedRestart,
 	}, nil
 }
 
@@ -51,7 +51,6 @@ func restartServer(c *call, request messages.RestartServer) (messages.Done, erro
 	if err != nil {
 		return messages.Done{}, messages.Failf("the running server is kept, because the new build cannot take its panes: %v", err)
 	}
-	c.panes.Archive(nil)
 	return messages.Done{}, c.leaveAfter(c.Keeper.Restart(program))
 }
 
@@ -59,7 +58,7 @@ func restartServer(c *call, request messages.RestartServer) (messages.Done, erro
 // for the next one.
 func (c *call) leaveAfter(refusal error) error {
 	if refusal == nil {
-		_ = c.Keeper.Listener().SetDeadline(time.Unix(1, 0))
+		c.stopAccepting()
 		c.afterwards = c.quit
 	}
 	return refusal
@@ -68,12 +67,17 @@ func (c *call) leaveAfter(refusal error) error {
 func (s *server) checkSuccessor(program string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), checkTime)
 	defer cancel()
-	output, err := exec.CommandContext(ctx, program, "check").Output()
+	check := exec.CommandContext(ctx, program, "check")
+	check.WaitDelay = time.Second // A child that it leaves may hold its output open.
+	output, err := check.Output()
+	if ctx.Err() != nil {
+		return messages.Failf("%s did not answer in %v", program, checkTime)
+	}
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
 		reason, _, _ := strings.Cut(string(failed.Stderr), "\n")
 		return errors.New(strings.TrimPrefix(reason, "tty7-server: "))
 	} else if err != nil {
-		return err
+		return messages.Failf("%s: %v", program, err)
 	}
 	var theirs Compatibility
 	if json.Unmarshal(output, &theirs) != nil {

@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	"tty7/actors/events"
@@ -31,9 +33,6 @@ import (
 	"tty7/ptyio/keeper"
 )
 
-// acceptPause is the wait after a failed accept, as when descriptors have run out.
-const acceptPause = 20 * time.Millisecond
-
 // A server is what every handler can reach.
 type server struct {
 	pane.Services
@@ -46,14 +45,16 @@ type server struct {
 	holders holders.Holders
 	started time.Time
 	notices []string
-	// quit ends Serve. The process then exits with no more ado, since that is always safe.
+	callers atomic.Int64
+	work    *inFlight
+	// quit ends Serve, once the work in flight is done.
 	quit context.CancelFunc
 }
 
-// root is only a parent: it has no state, and no handler that could panic once it has started.
+// root is only a parent, and has no state.
 type root struct{}
 
-var rootKind = supervise.NewKind[root]("root")
+var rootKind = supervise.NewKind[root]("root").Resuming()
 
 // Serve is the server process, which a keeper has started. It returns when told to stop or restart.
 func Serve(dir paths.Dir) error {
@@ -61,18 +62,31 @@ func Serve(dir paths.Dir) error {
 	if err != nil {
 		return err
 	}
-	serving, quit := context.WithCancel(context.Background())
+	unsignalled, release := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
+	defer release()
+	serving, quit := context.WithCancel(unsignalled)
 	defer quit()
-	s := &server{Services: pane.Services{Dir: dir, Keeper: line}, log: logfile.Open(dir.Log()), started: time.Now(), quit: quit}
+	s := &server{Services: pane.Services{Dir: dir, Keeper: line}, log: logfile.Open(dir.Log()), started: time.Now(), work: newInFlight(), quit: quit}
 	if err := s.open(); err != nil {
-		line.Fail(err)
+		if line.Fail(err); line.Origin().Failures >= hopeless {
+			apologise(line, err)
+		}
 		return err
 	}
 	line.Ready()
 	s.log.Info("serving", "pid", os.Getpid(), "build", build.Version(), "panes", s.panes.Count())
-	go s.accept(line.Listener())
+	go s.accept(s.work.begin())
 	<-serving.Done()
-	return nil
+
+	// None of this is needed to be safe: it only spares callers an unknown outcome, and leaves the
+	// database whole in one file.
+	s.stopAccepting()
+	if unsignalled.Err() != nil {
+		s.panes.Archive(s.panes.All())
+	}
+	s.work.drain()
+	s.panes.Archive(nil)
+	return s.Store.Flush()
 }
 
 func (s *server) open() (err error) {
@@ -80,8 +94,8 @@ func (s *server) open() (err error) {
 	if s.Memory, slots, err = ptyio.OpenMemory(s.Keeper.Memory()); err != nil {
 		return err
 	}
-	// With panes to lose, a mistake that was made in the settings since is no reason to stay down.
-	if s.Config, err = config.Load(s.Dir.Config()); err != nil && len(slots) == 0 {
+	// After a crash, a mistake that was made in the settings since is no reason to stay down.
+	if s.Config, err = config.Load(s.Dir.Config()); err != nil && s.Keeper.Origin().First {
 		return err
 	} else if err != nil {
 		s.notice("running with the default settings: %v", err)
@@ -95,11 +109,16 @@ func (s *server) open() (err error) {
 	if s.Store.SetAside != "" {
 		s.notice("the database was damaged, so the layout starts empty; the old one is kept as %s", s.Store.SetAside)
 	}
+	if s.Keeper.Origin().First {
+		era, err := s.Store.NextEra()
+		if err != nil {
+			return err
+		}
+		events.Begin(s.Memory, era)
+	}
 	if err := s.spawnActors(); err != nil {
 		return err
 	}
-	// A pane that the last server was filing or closing when it died comes back as an orphan. It
-	// cannot be told from one whose layout was lost, which must not be ended.
 	return s.panes.Recover(slots)
 }
 
@@ -126,20 +145,6 @@ func (s *server) spawnActors() (err error) {
 func (s *server) notice(format string, args ...any) {
 	s.notices = append(s.notices, fmt.Sprintf(format, args...))
 	s.log.Warn(s.notices[len(s.notices)-1])
-}
-
-func (s *server) accept(listener *net.UnixListener) {
-	for {
-		conn, err := listener.AcceptUnix()
-		switch {
-		case err == nil:
-			s.connect(conn)
-		case errors.Is(err, net.ErrClosed), errors.Is(err, os.ErrDeadlineExceeded):
-			return
-		default:
-			<-time.After(acceptPause)
-		}
-	}
 }
 
 // Compatibility is what a build must share with the running one to take its panes over.

@@ -147,7 +147,7 @@ func (r *running) follow(c *client.Client) error {
 // feed reports only trouble with the input itself: a command may end without reading it all.
 func (r *running) feed(ctx context.Context, c *client.Client, unreadable chan<- error) {
 	err := c.Feed(ctx, r.pane, r.stdin)
-	if _, ownFault := errors.AsType[*os.PathError](err); ownFault {
+	if _, ownFault := errors.AsType[*os.PathError](err); ownFault || messages.CauseOf(err) == messages.CauseInputLost {
 		unreadable <- err
 	}
 }

@@ -197,6 +197,13 @@ func (a *app) handOver(program string) error {
 		return err
 	}
 	a.connected.Close() // that connection was to the old server
+	status, err := ask[messages.Status](a, messages.GetStatus{})
+	if err != nil {
+		return err
+	}
+	if status.FailedRestart != "" {
+		return fmt.Errorf("the old build has the panes again, because the new one did not start: %s", status.FailedRestart)
+	}
 	return a.reportServer(true, "restarted the server")
 }
 

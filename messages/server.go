@@ -15,6 +15,8 @@ type Status struct {
 	KeeperPid       int    `json:"keeper_pid"`
 	// Notices tell of what the server had to do to start, such as setting a damaged database aside.
 	Notices []string `json:"notices,omitempty"`
+	// FailedRestart is why the build that a restart asked for did not start, if the old one came back.
+	FailedRestart string `json:"failed_restart,omitempty"`
 }
 
 // StopServer ends every pane, then the server and its keeper. It is answered by Done.

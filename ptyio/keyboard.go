@@ -57,6 +57,18 @@ func (k *Keyboard) Take(ctx context.Context) (release func(), err error) {
 // terminal takes nothing for patience, unless that is zero. If it stops part of the way, what has
 // not been read is discarded, so that a shell never runs it later.
 func (k *Keyboard) Write(ctx context.Context, data []byte, patience time.Duration) (written int, err error) {
+	return k.write(ctx, data, patience, k.writeNow)
+}
+
+// Pour is Write with endless patience, for a caller that keeps count: around makes each write.
+func (k *Keyboard) Pour(ctx context.Context, data []byte, around func(write func() (int, error)) (int, error)) error {
+	_, err := k.write(ctx, data, 0, func(rest []byte) (int, error) {
+		return around(func() (int, error) { return k.writeNow(rest) })
+	})
+	return err
+}
+
+func (k *Keyboard) write(ctx context.Context, data []byte, patience time.Duration, write func([]byte) (int, error)) (written int, err error) {
 	k.pen <- struct{}{}
 	defer k.putPenDown()
 	ctx, abort := context.WithCancelCause(ctx)
@@ -67,10 +79,10 @@ func (k *Keyboard) Write(ctx context.Context, data []byte, patience time.Duratio
 	}
 	k.lock.Unlock()
 
-	written, err = k.writeNow(data)
+	written, err = write(data)
 	if err == nil && written < len(data) {
 		var rest int
-		rest, err = k.writeWaiting(ctx, data[written:], patience)
+		rest, err = k.writeWaiting(ctx, data[written:], patience, write)
 		written += rest
 	}
 	if err != nil {
@@ -144,7 +156,7 @@ func (k *Keyboard) writeNow(data []byte) (n int, err error) {
 	return max(n, 0), nil
 }
 
-func (k *Keyboard) writeWaiting(ctx context.Context, data []byte, patience time.Duration) (written int, err error) {
+func (k *Keyboard) writeWaiting(ctx context.Context, data []byte, patience time.Duration, write func([]byte) (int, error)) (written int, err error) {
 	woken := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
 		_ = k.master.SetWriteDeadline(time.Unix(1, 0))
@@ -167,7 +179,7 @@ func (k *Keyboard) writeWaiting(ctx context.Context, data []byte, patience time.
 		}
 		var n int
 		waited := terminal.Write(func(uintptr) bool {
-			n, err = k.writeNow(data[written:])
+			n, err = write(data[written:])
 			return n > 0 || err != nil
 		})
 		written += n

@@ -14,8 +14,12 @@ import (
 	"tty7/ptyio"
 )
 
-// maxBatch bounds the time that one reader takes of the actor.
-const maxBatch = 256
+const (
+	// maxBatch bounds the time that one reader takes of the actor.
+	maxBatch = 256
+	// eraLength is more events than one journal will see.
+	eraLength = 1_000_000_000
+)
 
 // A Bus is how others reach the events actor.
 type Bus struct {
@@ -37,6 +41,22 @@ func init() {
 	supervise.OnRequest(kind, func(j *journal, _ latest) (uint64, error) { return j.last, nil })
 	supervise.OnSubscription(kind, (*journal).fetch)
 	supervise.OnNote(kind, func(j *journal, left supervise.Withdrawn) { delete(j.readers, left.Caller) })
+}
+
+// Begin starts a new journal's numbers above those of earlier eras, so that a reader who comes back
+// with one of those is told to resync and is not given the wrong events.
+func Begin(memory *ptyio.Memory, era uint64) {
+	if era > 0 {
+		memory.Journal().Push(encode(messages.Event{Resync: &messages.Sequenced{Seq: era * eraLength}}))
+	}
+}
+
+func encode(event messages.Event) []byte {
+	item, err := messages.Marshal(event)
+	if err != nil {
+		panic(err)
+	}
+	return item
 }
 
 // Spawn starts the actor.
@@ -99,11 +119,7 @@ func (j *journal) publish(p publish) {
 	ring := j.memory.Journal()
 	for _, event := range p.events {
 		event.Sequence().Seq = j.last + 1
-		item, err := messages.Marshal(event)
-		if err != nil {
-			panic(err)
-		}
-		j.positions = append(j.positions, ring.Push(item))
+		j.positions = append(j.positions, ring.Push(encode(event)))
 		j.last++
 	}
 	j.memory.Unannounced().Add(-1)
@@ -127,6 +143,10 @@ func (j *journal) serve() {
 }
 
 func (j *journal) batchAfter(after uint64) []messages.Event {
+	// While the journal still has its first event, a reader from an earlier era gets all of this one.
+	if count := uint64(len(j.positions)); count > 0 && j.positions[0] == 0 {
+		after = max(after, j.last-count)
+	}
 	if after > j.last || j.last-after > uint64(len(j.positions)) {
 		return []messages.Event{{Resync: &messages.Sequenced{Seq: j.last}}}
 	}

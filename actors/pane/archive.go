@@ -26,7 +26,7 @@ type (
 var archivistKind = supervise.NewKind[archivist]("archivist")
 
 func init() {
-	onRequest(func(a *actor, _ getRow) (store.Pane, error) { return a.row(), nil })
+	onRequest(func(a *actor, _ getRow) (store.Pane, error) { return a.record.row(a.ID), nil })
 	supervise.OnNote(archivistKind, func(*archivist, flush) {})
 	supervise.OnNote(archivistKind, func(a *archivist, changed rowChanged) {
 		if row := changed.pane.unarchived.Swap(nil); row != nil {
@@ -41,25 +41,26 @@ func spawnArchivist(root *supervise.Ref, db *store.Store) (*supervise.Ref, error
 	return archivistKind.SpawnUnder(root, "", func(self *supervise.Self) *archivist { return &archivist{self, db} })
 }
 
-func (a *actor) row() store.Pane {
-	r := &a.record
-	row := store.Pane{ID: a.ID, Workspace: r.Workspace, Cwd: r.Cwd, Shell: r.Shell, Cols: r.Cols, Rows: r.Rows, CreatedBy: a.createdBy()}
+func (r *record) row(id uint64) store.Pane {
+	row := store.Pane{ID: id, Workspace: r.Workspace, Cwd: r.Cwd, Shell: r.Shell, Cols: r.Cols, Rows: r.Rows, CreatedBy: makerIn(r.Lineage)}
 	row.Resume, _ = agent.ResumeCommand(r.Agent.Agent, r.Agent.SessionID, r.Agent.LaunchArgv)
 	return row
 }
 
-func (p *Pane) createdBy() uint64 {
-	if len(p.Lineage) == 0 {
+func (p *Pane) createdBy() uint64 { return makerIn(p.Lineage) }
+
+func makerIn(lineage []uint64) uint64 {
+	if len(lineage) == 0 {
 		return 0
 	}
-	return p.Lineage[0]
+	return lineage[0]
 }
 
 // Row is the pane as the store would hold it, less its tab.
 func (p *Pane) Row() (store.Pane, error) { return ask[store.Pane](p, getRow{}) }
 
 func (a *actor) archive() {
-	if a.unarchived.Swap(new(a.row())) == nil {
+	if a.unarchived.Swap(new(a.record.row(a.ID))) == nil {
 		a.panes.archivist.Tell(rowChanged{a.Pane})
 	}
 }

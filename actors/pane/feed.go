@@ -10,48 +10,89 @@ import (
 
 const endOfFile = 'D' & 0x1f
 
-// feeding records standard input as typed before it is, so that a crash cannot have it typed twice.
-// It is answered by the part that is new.
-type feeding struct{ request messages.Feed }
-
-func init() {
-	onRequest(func(a *actor, f feeding) (messages.Feed, error) {
-		run, fresh := a.record.Run, f.request
-		switch {
-		case run == nil:
-			return fresh, messages.Failf("pane %%%d is not a run", a.ID)
-		case run.FedAll || a.record.Exit != nil:
-			return messages.Feed{}, nil
-		}
-		fresh.Data = fresh.Data[min(max(run.Fed-fresh.Offset, 0), int64(len(fresh.Data))):]
-		run.Fed, run.FedAll, a.changed = run.Fed+int64(len(fresh.Data)), fresh.End, true
-		return fresh, nil
-	})
+// An inflow is how far a run's standard input has got. It is stored, as a record is.
+type inflow struct {
+	// Fed counts the bytes of the requests that were typed whole, and FedAll says that its end was.
+	Fed    int64
+	FedAll bool
+	// Typed counts what was written for the next request, which AsLines says how to spell.
+	Typed   int
+	AsLines bool
+	// Writing is set only around a write, so a server that finds it set cannot know Typed.
+	Writing bool
 }
 
-// Feed types a run's standard input, at the pace at which the command reads it.
+type (
+	// getInflow is answered by an inflow.
+	getInflow struct{}
+	// pour has the actor make one write, which cannot block, so that it is recorded as it is made.
+	// It is answered by the count. The inflow becomes after once size bytes have been written.
+	pour struct {
+		write   func() (int, error)
+		asLines bool
+		size    int
+		after   inflow
+	}
+)
+
+func init() {
+	onRequest(func(a *actor, _ getInflow) (inflow, error) {
+		if a.record.Run == nil {
+			return inflow{}, messages.Failf("pane %%%d is not a run", a.ID)
+		}
+		return a.record.Run.Inflow, nil
+	})
+	onRequest((*actor).pour)
+}
+
+func (a *actor) pour(p pour) (int, error) {
+	if a.record.Exit != nil {
+		return 0, ptyio.ErrClosed
+	}
+	in := &a.record.Run.Inflow
+	in.Writing, in.AsLines, a.changed = true, p.asLines, true
+	a.commit()
+	n, err := p.write()
+	in.Writing, a.changed = false, true
+	if in.Typed += n; in.Typed == p.size {
+		*in = p.after
+	}
+	return n, err
+}
+
+// Feed types a run's standard input, at the pace at which the command reads it. A request that a
+// crash cut short is sent again whole, and goes on from the byte where it was.
 func (p *Pane) Feed(ctx context.Context, request messages.Feed) (messages.Done, error) {
 	release, err := p.takeKeyboard(ctx)
 	if err != nil {
 		return messages.Done{}, err
 	}
 	defer release()
-	fresh, err := ask[messages.Feed](p, feeding{request})
-	if err != nil {
+	in, err := ask[inflow](p, getInflow{})
+	switch {
+	case err != nil || in.FedAll || in.Fed != request.Offset:
 		return messages.Done{}, err
+	case in.Writing:
+		return messages.Done{}, messages.CauseInputLost.Failf("the server died while it wrote to pane %%%d, so how much of standard input arrived is unknown", p.ID)
+	case in.Typed == 0:
+		in.AsLines = proc.LineMode(p.master)
 	}
-	data := fresh.Data
 	if request.Offset == 0 {
 		_ = proc.Mute(p.master)
 	}
-	if proc.LineMode(p.master) {
+	data := request.Data
+	if in.AsLines {
 		data = asLines(data)
 	}
-	if fresh.End {
+	if request.End {
 		data = append(data, endOfFile)
 	}
+	step := pour{asLines: in.AsLines, size: len(data), after: inflow{Fed: in.Fed + int64(len(request.Data)), FedAll: request.End}}
 	// A command that ends without reading all of its input is no failure.
-	_, _ = p.keyboard.Write(context.WithoutCancel(ctx), data, 0)
+	_ = p.keyboard.Pour(context.WithoutCancel(ctx), data[min(in.Typed, len(data)):], func(write func() (int, error)) (int, error) {
+		step.write = write
+		return ask[int](p, step)
+	})
 	return messages.Done{}, nil
 }
 

@@ -92,7 +92,9 @@ func (ps *Panes) open(spec Spec) (row store.Pane, err error) {
 		first.ShellArgv, first.Prompt = launch.Argv, prompt.New(token, prompt.Starting)
 	}
 	first.Program = clip(filepath.Base(process.Argv[0]), maxPath)
-	if _, err := supervise.Ask[messages.Done](ps.ref, starting{row.ID}); err != nil {
+	noneClosing := ps.beginClosing(row.ID)
+	_, err = supervise.Ask[messages.Done](ps.ref, starting{row.ID})
+	if noneClosing(); err != nil {
 		return row, err
 	}
 	if spec.File != nil {

@@ -51,8 +51,8 @@ func (a *actor) catchUp() {
 func (a *actor) parse(data []byte) {
 	a.mishap.parsingTo = a.screen.Offset() + int64(len(data))
 	a.screen.Write(data)
-	a.mishap = mishap{}
 	a.commit()
+	a.mishap = mishap{}
 	a.cutIfFull()
 }
 

@@ -40,7 +40,9 @@ type Panes struct {
 	// runs holds a *runClaim for each run's key.
 	runs sync.Map
 	// filing holds the ids of panes that are about to be in a tab, and so are no orphans.
-	filing   sync.Map
+	filing sync.Map
+	// closing holds a channel for each pane that is being closed, which is closed when it has gone.
+	closing  sync.Map
 	count    atomic.Int64
 	trimming atomic.Bool
 	samplers chan struct{}
@@ -66,7 +68,7 @@ type parent struct {
 	early map[uint64]*keeper.Exit
 }
 
-var parentKind = supervise.NewKind[parent]("panes")
+var parentKind = supervise.NewKind[parent]("panes").Resuming()
 
 func init() {
 	supervise.OnRequest(parentKind, (*parent).starting)
@@ -116,7 +118,21 @@ func (ps *Panes) Close(ids ...uint64) {
 	all.Wait()
 }
 
+// beginClosing waits for any other closing of the pane, so that whoever closes it, or starts it
+// again, sees its processes gone.
+func (ps *Panes) beginClosing(id uint64) (done func()) {
+	gone := make(chan struct{})
+	for {
+		other, busy := ps.closing.LoadOrStore(id, gone)
+		if !busy {
+			return func() { ps.closing.Delete(id); close(gone) }
+		}
+		<-other.(chan struct{})
+	}
+}
+
 func (ps *Panes) close(id uint64) {
+	defer ps.beginClosing(id)()
 	pane, _ := supervise.Ask[*Pane](ps.ref, disown{id})
 	ps.filing.Delete(id)
 	if pane == nil {

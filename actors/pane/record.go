@@ -31,6 +31,8 @@ type record struct {
 	Resized int64
 	Exit    *keeper.Exit
 	Run     *run
+	// LayoutLost marks a pane whose tab went with a damaged database, and that stays as an orphan.
+	LayoutLost bool
 
 	Cwd, Program string
 

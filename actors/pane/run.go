@@ -27,9 +27,7 @@ type run struct {
 	Kept bool
 	// Followed says that a caller wants every byte, so the command is slowed to its pace.
 	Followed bool
-	// Fed counts the bytes of standard input that were typed, and FedAll says that its end was.
-	Fed    int64
-	FedAll bool
+	Inflow   inflow
 }
 
 // A follower is the connection that a run's output goes to.

@@ -15,6 +15,7 @@ import (
 // them, before any actor is spawned.
 type Kind[A any] struct {
 	name     string
+	resumes  bool
 	handlers map[reflect.Type]func(*A, any, *Caller)
 }
 
@@ -31,6 +32,13 @@ type (
 // NewKind has no handlers yet.
 func NewKind[A any](name string) *Kind[A] {
 	return &Kind[A]{name: name, handlers: map[reflect.Type]func(*A, any, *Caller){}}
+}
+
+// Resuming makes this kind carry on after a panic with its state as it is. It is for a parent whose
+// children must not be stopped, as a restart would.
+func (k *Kind[A]) Resuming() *Kind[A] {
+	k.resumes = true
+	return k
 }
 
 func (k *Kind[A]) add(message reflect.Type, handler func(*A, any, *Caller)) {
@@ -150,7 +158,9 @@ func (i *incarnation[A]) deliver(message any, caller *Caller) {
 		i.self.restarts.Add(1)
 		i.self.Log().Error("actor panic", "actor", i.self.String(), "message", fmt.Sprintf("%T", message), "reason", reason, "stack", string(debug.Stack()))
 		caller.Fail(messages.Failf("the %s actor crashed on this request and was restarted; see `tty7 server logs`", i.kind.name))
-		panic(reason)
+		if !i.kind.resumes {
+			panic(reason)
+		}
 	}()
 	switch spawn := message.(type) {
 	case bear:

@@ -24,6 +24,11 @@ import (
 // a non-blocking caller no event for that.
 const backlogPause = 5 * time.Millisecond
 
+// maxResends bounds the tries at a request that no server has read, as when one goes just then.
+const maxResends = 3
+
+var errUnread = messages.Failure{Cause: messages.CauseInterrupted, Message: "the server keeps hanging up before it reads the request; see `tty7 server logs`"}
+
 // A Client makes one request at a time, over a connection that it opens when it is first needed.
 type Client struct {
 	Dir paths.Dir
@@ -83,6 +88,15 @@ func Call[Reply any](ctx context.Context, c *Client, request messages.Message) (
 
 // Stream sends a request, gives each streamed message to each, and returns the final reply.
 func Stream[Reply any](ctx context.Context, c *Client, request messages.Message, each func(messages.Message) error) (reply Reply, err error) {
+	for range maxResends {
+		if reply, err = exchange[Reply](ctx, c, request, each); !errors.Is(err, errUnread) {
+			break
+		}
+	}
+	return reply, err
+}
+
+func exchange[Reply any](ctx context.Context, c *Client, request messages.Message, each func(messages.Message) error) (reply Reply, err error) {
 	batch := []messages.Message{request}
 	if c.conn == nil {
 		conn, err := Dial(ctx, c.Dir)
@@ -101,11 +115,16 @@ func Stream[Reply any](ctx context.Context, c *Client, request messages.Message,
 		}
 	}()
 	// A server that refuses the Hello hangs up, and its reason is still there to read.
-	if err := messages.Write(conn, batch...); err != nil && !errors.Is(err, syscall.EPIPE) {
-		return reply, c.broken(ctx, err)
+	unsent := messages.Write(conn, batch...)
+	if unsent != nil && !errors.Is(unsent, syscall.EPIPE) && !errors.Is(unsent, syscall.ECONNRESET) {
+		return reply, c.broken(ctx, unsent)
 	}
-	for {
+	for first := true; ; first = false {
 		message, err := messages.Read(c.replies)
+		// A Unix socket is reset only if its peer closed it with bytes unread.
+		if err != nil && first && ctx.Err() == nil && (unsent != nil || errors.Is(err, syscall.ECONNRESET)) {
+			return reply, errUnread
+		}
 		if err != nil {
 			return reply, c.broken(ctx, err)
 		}

@@ -1,7 +1,7 @@
 package store
 
 import (
-	"fmt"
+	"database/sql"
 
 	"tty7/internal/split"
 	"tty7/messages"
@@ -27,10 +27,11 @@ func (p *Pane) columns() []any {
 
 // NextPane issues an id that was never issued before.
 func (s *Store) NextPane() (id uint64, err error) {
-	if err := s.db.QueryRow(`UPDATE counter SET last_pane = last_pane + 1 RETURNING last_pane`).Scan(&id); err != nil {
-		return 0, fmt.Errorf("cannot store a new pane's id: %w", err)
-	}
-	return id, nil
+	// In a transaction of its own, because reading the row would hide a failure to commit it.
+	err = s.transact(func(tx *sql.Tx) error {
+		return tx.QueryRow(`UPDATE counter SET last_pane = last_pane + 1 RETURNING last_pane`).Scan(&id)
+	})
+	return id, err
 }
 
 // LastPane is the highest id issued.
@@ -81,22 +82,14 @@ func (s *Store) RemovePane(id uint64, tab string, root split.Node) error {
 // removePanes deletes the panes that match, and takes the other steps, in one transaction. It
 // returns exactly those panes, even if one was added an instant before.
 func (s *Store) removePanes(match step, others ...step) (ids []uint64, err error) {
-	tx, err := s.db.Begin()
+	err = s.transact(func(tx *sql.Tx) error {
+		if err := tx.QueryRow(`SELECT json_group_array(id) FROM panes WHERE `+match.sql, match.args...).Scan(inJSON(&ids)); err != nil {
+			return err
+		}
+		return take(tx, others)
+	})
 	if err != nil {
 		return nil, err
-	}
-	defer func() { _ = tx.Rollback() }()
-	err = tx.QueryRow(`SELECT json_group_array(id) FROM panes WHERE `+match.sql, match.args...).Scan(inJSON(&ids))
-	for _, step := range others {
-		if err == nil {
-			_, err = tx.Exec(step.sql, step.args...)
-		}
-	}
-	if err == nil {
-		err = tx.Commit()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot store the change: %w", err)
 	}
 	return ids, nil
 }

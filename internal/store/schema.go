@@ -2,8 +2,9 @@ package store
 
 // migrations[n] takes the schema from version n to n+1. A released one is never edited.
 var migrations = []string{`
-CREATE TABLE counter (last_pane INTEGER NOT NULL);
-INSERT INTO counter VALUES (0);
+-- eras counts the times that the server was started from nothing.
+CREATE TABLE counter (last_pane INTEGER NOT NULL, eras INTEGER NOT NULL);
+INSERT INTO counter VALUES (0, 0);
 
 CREATE TABLE workspaces (
 	position    INTEGER PRIMARY KEY,

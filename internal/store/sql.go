@@ -17,23 +17,31 @@ type step struct {
 func do(sql string, args ...any) step { return step{sql, args} }
 
 // change commits all of the steps or none.
-func (s *Store) change(steps ...step) (err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("cannot store the change: %w", err)
-		}
-	}()
-	tx, err := s.db.Begin()
-	if err != nil {
-		return err
-	}
+func (s *Store) change(steps ...step) error {
+	return s.transact(func(tx *sql.Tx) error { return take(tx, steps) })
+}
+
+func take(tx *sql.Tx, steps []step) error {
 	for _, step := range steps {
 		if _, err := tx.Exec(step.sql, step.args...); err != nil {
-			_ = tx.Rollback()
 			return err
 		}
 	}
-	return tx.Commit()
+	return nil
+}
+
+func (s *Store) transact(work func(*sql.Tx) error) error {
+	tx, err := s.db.Begin()
+	if err == nil {
+		defer func() { _ = tx.Rollback() }()
+		if err = work(tx); err == nil {
+			err = tx.Commit()
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot store the change: %w", err)
+	}
+	return nil
 }
 
 // query reads each row into the fields that columns points at.

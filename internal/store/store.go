@@ -42,12 +42,32 @@ func Open(path string) (*Store, error) {
 
 // Check reports whether this build can open the database, and changes nothing.
 func Check(path string) error {
+	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
 	db, err := sql.Open("sqlite", address(path, "mode=ro"))
 	if err != nil {
 		return err
 	}
-	_, err = versionOf(db, path)
+	if _, err = versionOf(db, path); isDamage(err) {
+		err = nil // Open would set it aside.
+	}
 	return errors.Join(err, db.Close())
+}
+
+// NextEra counts a start from nothing, and returns how many came before.
+func (s *Store) NextEra() (era uint64, err error) {
+	if err := s.change(do(`UPDATE counter SET eras = eras + 1`)); err != nil {
+		return 0, err
+	}
+	err = s.db.QueryRow(`SELECT eras - 1 FROM counter`).Scan(&era)
+	return era, err
+}
+
+// Flush moves the write-ahead log into the database's own file, and that onto the disk.
+func (s *Store) Flush() error {
+	_, err := s.db.Exec(`PRAGMA wal_checkpoint(TRUNCATE)`)
+	return err
 }
 
 // Close folds the write-ahead log into the database.
@@ -79,13 +99,35 @@ func prepare(db *sql.DB, path string) error {
 	if err := db.QueryRow(`PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
 		return err
 	}
-	if verdict != "ok" {
+	if verdict != "ok" || version < 0 {
 		return errDamaged
 	}
+	s := &Store{db: db}
 	for ; version < len(migrations) && err == nil; version++ {
-		err = (&Store{db: db}).change(step{sql: fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)})
+		err = s.change(step{sql: fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)})
+	}
+	if err == nil {
+		err = s.readEverything()
+	}
+	// A sound file can still lack a table or hold a row that is nonsense. Other codes blame the disk.
+	if failure, ok := errors.AsType[*sqlite.Error](err); err != nil && (!ok || failure.Code() == sqlite3.SQLITE_ERROR) {
+		return errors.Join(errDamaged, err)
 	}
 	return err
+}
+
+func (s *Store) readEverything() error {
+	_, counter := s.LastPane()
+	_, workspaces := s.Workspaces()
+	_, panes := s.Panes("")
+	_, links := s.Links()
+	tabs, err := s.Tabs("")
+	for _, tab := range tabs {
+		if len(tab.Root.Panes()) == 0 {
+			return errDamaged
+		}
+	}
+	return errors.Join(counter, workspaces, panes, links, err)
 }
 
 func versionOf(db *sql.DB, path string) (version int, err error) {

@@ -50,6 +50,7 @@ type builds struct {
 	proven    *build
 	trial     *build
 	requested string
+	refusal   string // why the requested build first failed
 }
 
 // choose alternates between the two once they fail: a new build may be broken,
@@ -75,7 +76,13 @@ func (b *builds) prove(ready *build) {
 		b.proven, b.trial = b.trial, b.proven
 	}
 	b.dropTrial()
-	b.requested = ""
+	b.requested, b.refusal = "", ""
+}
+
+func (b *builds) failed(reason error) {
+	if b.requested != "" && b.refusal == "" {
+		b.refusal = reason.Error()
+	}
 }
 
 func (b *builds) dropTrial() {

@@ -146,7 +146,7 @@ func (c *Client) heal() (*link, *exec.Cmd, error) {
 }
 
 func (c *Client) handOver(l *link) error {
-	if err := l.send(c.estate.hello()); err != nil {
+	if err := l.send(c.estate.hello(Origin{})); err != nil {
 		return err
 	}
 	for _, p := range c.panes {

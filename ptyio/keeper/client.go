@@ -39,6 +39,7 @@ type Client struct {
 	listener *net.UnixListener
 	memory   *os.File
 	initial  []Process
+	origin   Origin
 
 	mu        sync.Mutex
 	link      *link
@@ -84,7 +85,7 @@ func (c *Client) takeOver() error {
 	if err != nil {
 		return err
 	}
-	c.estate, c.keeperPid = h.estate, h.from
+	c.estate, c.keeperPid, c.origin = h.estate, h.from, h.origin
 	for _, m := range h.held {
 		if m.attached() == noFd {
 			return fileLimitError()
@@ -128,6 +129,9 @@ func (c *Client) Memory() *os.File { return c.memory }
 
 // Processes lists what the keeper held at Connect, by pane.
 func (c *Client) Processes() []Process { return c.initial }
+
+// Origin is what came before this server.
+func (c *Client) Origin() Origin { return c.origin }
 
 // KeeperPid is the id of the current keeper.
 func (c *Client) KeeperPid() int {

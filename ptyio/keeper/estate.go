@@ -97,8 +97,8 @@ func bareCopy(c syscall.Conn) (int, error) {
 	return copied, err
 }
 
-func (e estate) hello() message {
-	return message{Kind: kindHello, Version: ProtocolVersion, Pid: os.Getpid(), fds: []int{e.lock, e.listener, e.memory}}
+func (e estate) hello(origin Origin) message {
+	return message{Kind: kindHello, Origin: &origin, Version: ProtocolVersion, Pid: os.Getpid(), fds: []int{e.lock, e.listener, e.memory}}
 }
 
 func heldMessage(pane uint64, pid int, exit *Exit, master int) message {
@@ -112,8 +112,9 @@ func heldMessage(pane uint64, pid int, exit *Exit, master int) message {
 // handover is what a successor is given.
 type handover struct {
 	estate
-	from int // the giver's pid
-	held []message
+	origin Origin
+	from   int // the giver's pid
+	held   []message
 }
 
 // receiveHandover keeps what has arrived when the giver dies half way: nobody else has it any more.
@@ -129,6 +130,9 @@ func receiveHandover(l *link) (handover, error) {
 		return handover{}, fileLimitError()
 	}
 	h := handover{estate: estate{lock: hello.fds[0], listener: hello.fds[1], memory: hello.fds[2]}, from: hello.Pid}
+	if hello.Origin != nil {
+		h.origin = *hello.Origin
+	}
 	for {
 		m, err := l.receive()
 		if err != nil || m.Kind == kindComplete {

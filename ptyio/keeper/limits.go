@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	// reservedFiles covers the database, the log, the socket and a few callers.
-	reservedFiles = 32
+	// serverFiles covers the database, the log, the socket and starting a new keeper.
+	serverFiles = 32
+	// reservedFiles adds a few callers.
+	reservedFiles = serverFiles + 8
 	// filesPerPane is its terminal and one more: a caller's connection in the
 	// server, and in a keeper that adopts the pane, its pidfd. So a server that
 	// is full of panes can still be asked to close one, and can still heal.
@@ -23,6 +25,15 @@ func fileLimit() int {
 }
 
 func paneCapacity() int { return (fileLimit() - reservedFiles) / filesPerPane }
+
+// RoomFor is an error if the server cannot afford so many callers beside its panes.
+func RoomFor(panes, callers int) error {
+	if limit := fileLimit(); panes+callers > limit-serverFiles {
+		return fmt.Errorf("out of file descriptors: %d panes and %d callers fill the server's file limit of %d; end some, or raise `ulimit -n` and start the server again",
+			panes, callers-1, limit)
+	}
+	return nil
+}
 
 func fileLimitError() error {
 	return fmt.Errorf("out of file descriptors: the server's file limit of %d allows at most %d panes; close some, or raise `ulimit -n` and start the server again",

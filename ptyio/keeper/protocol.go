@@ -61,6 +61,7 @@ type message struct {
 	Pane    uint64   `msgpack:"pane,omitempty"`
 	Pid     int      `msgpack:"pid,omitempty"`
 	Exit    *Exit    `msgpack:"exit,omitempty"`
+	Origin  *Origin  `msgpack:"origin,omitempty"`
 	Program string   `msgpack:"program,omitempty"`
 	Argv    []string `msgpack:"argv,omitempty"`
 	Env     []string `msgpack:"env,omitempty"`
@@ -79,6 +80,16 @@ type Exit struct {
 	Signal int `msgpack:"signal"` // 0 if it exited by itself
 	// Known is false for a process that outlived its keeper where the kernel keeps no status.
 	Known bool `msgpack:"known"`
+}
+
+// Origin tells a server what came before it.
+type Origin struct {
+	// First is set while no server has been ready, when failing to start costs nothing.
+	First bool `msgpack:"first"`
+	// Failures counts the servers just before this one that did not get ready.
+	Failures int `msgpack:"failures"`
+	// FailedRestart is why the build that a restart asked for did not start, if this is the old one.
+	FailedRestart string `msgpack:"failed_restart"`
 }
 
 func exitOf(status unix.WaitStatus) Exit {

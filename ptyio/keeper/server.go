@@ -52,7 +52,11 @@ func (k *keeper) startServer() {
 	// The deadline is on the link itself, so that it also ends a handover that nobody reads.
 	_ = s.link.conn.SetDeadline(time.Now().Add(readyTimeout))
 	k.serve(s)
-	k.tell(k.hello())
+	origin := Origin{First: k.phase == starting, Failures: k.failures}
+	if s.build == k.builds.proven {
+		origin.FailedRestart = k.builds.refusal
+	}
+	k.tell(k.hello(origin))
 	for id, p := range k.panes {
 		if p.master == noFd { // It was being closed when the last keeper died.
 			k.close(id, nil)
@@ -198,6 +202,7 @@ func (k *keeper) serverFailed(reason error) {
 		k.stop()
 		return
 	}
+	k.builds.failed(reason)
 	k.failures++
 	k.after(backoff(k.failures), k.startServer)
 }

@@ -1,0 +1,73 @@
+package actors
+
+import (
+	"bufio"
+	"errors"
+	"net"
+	"os"
+	"time"
+
+	"tty7/messages"
+	"tty7/ptyio/keeper"
+)
+
+const (
+	// acceptPause is the wait after a failed accept, as when descriptors have run out.
+	acceptPause = 20 * time.Millisecond
+	// hopeless is how many servers in a row must fail, which takes over a second, before callers are
+	// told why rather than left to queue.
+	hopeless = 8
+	// apologyTime is how long a server that cannot start stays to tell them.
+	apologyTime = 200 * time.Millisecond
+)
+
+// accept serves callers until the listener's deadline, and then calls done.
+func (s *server) accept(done func()) {
+	defer done()
+	for {
+		conn, err := s.Keeper.Listener().AcceptUnix()
+		switch {
+		case errors.Is(err, net.ErrClosed), errors.Is(err, os.ErrDeadlineExceeded):
+			return
+		case err != nil:
+			<-time.After(acceptPause)
+		default:
+			s.admit(conn)
+		}
+	}
+}
+
+// admit keeps callers from taking the descriptors that the database and a new keeper would need.
+func (s *server) admit(conn *net.UnixConn) {
+	if err := keeper.RoomFor(s.panes.Count(), int(s.callers.Load())+1); err != nil {
+		refuse(conn, err)
+		_ = conn.Close()
+		return
+	}
+	s.connect(conn)
+}
+
+func (s *server) stopAccepting() { _ = s.Keeper.Listener().SetDeadline(time.Unix(1, 0)) }
+
+// apologise answers the callers who are queued for a server that cannot start. They can still stop it.
+func apologise(line *keeper.Client, reason error) {
+	until := time.Now().Add(apologyTime)
+	_ = line.Listener().SetDeadline(until)
+	for {
+		conn, err := line.Listener().AcceptUnix()
+		if err != nil {
+			return
+		}
+		_ = conn.SetDeadline(until.Add(apologyTime))
+		frames := bufio.NewReader(conn)
+		hello, _ := messages.Read(frames)
+		request, _ := messages.Read(frames)
+		greeting, _ := hello.(messages.Hello)
+		if _, stop := request.(messages.StopServer); stop && greeting.Machine == "" && line.Stop() == nil {
+			_ = messages.Write(conn, messages.Done{})
+		} else {
+			refuse(conn, messages.Failf("the panes are being kept, but their server cannot start: %v", reason))
+		}
+		_ = conn.Close()
+	}
+}
