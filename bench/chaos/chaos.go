@@ -40,12 +40,17 @@ type chaos struct {
 	serverRecoveries, keeperRecoveries []time.Duration
 }
 
+func newChaos(p plan, s subject) *chaos {
+	return &chaos{plan: p, work: work{subject: s, pace: p.pace}, random: rand.New(rand.NewPCG(p.seed, 0))}
+}
+
 func (p plan) run(ctx context.Context, s subject) (fmt.Stringer, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	winding, windDown := context.WithCancel(ctx)
 	defer windDown()
-	c := &chaos{plan: p, work: work{subject: s, winding: winding, pace: p.pace}, random: rand.New(rand.NewPCG(p.seed, 0))}
+	c := newChaos(p, s)
+	c.winding = winding
 	printers, shells, err := c.openPanes(ctx)
 	if err != nil {
 		return nil, err

@@ -11,8 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"tty7/internal/client"
 	"tty7/messages"
@@ -25,6 +26,8 @@ const (
 	warmUpShare = 5
 	// heapSlack is what the bounded caches may still grow by. Over 10,000 panes it is 100 bytes each.
 	heapSlack = 1 << 20
+	// pastJournal is where in the shared memory to start counting: the events before it are a ring that only fills.
+	pastJournal = 1 << 30
 	// settleLimit is how long the server gets to finish with the last callers.
 	settleLimit = 5 * time.Second
 	settleStep  = 20 * time.Millisecond
@@ -147,17 +150,33 @@ func (s subject) measure(ctx context.Context) (resources, error) {
 	return r, err
 }
 
-// openFiles counts a process's descriptors, and the memory behind those that are memfds.
+// openFiles counts a process's descriptors, and the memory that panes take in those that are memfds.
 func openFiles(pid int) (count int, shared int64) {
-	const blockSize = 512
 	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
 	for _, descriptor := range descriptors {
-		var file syscall.Stat_t
-		if name, _ := os.Readlink(descriptor); strings.HasPrefix(name, "/memfd:") && syscall.Stat(descriptor, &file) == nil {
-			shared += file.Blocks * blockSize
+		if name, _ := os.Readlink(descriptor); strings.HasPrefix(name, "/memfd:") {
+			shared += usedFrom(descriptor, pastJournal)
 		}
 	}
 	return len(descriptors), shared
+}
+
+func usedFrom(path string, offset int64) (used int64) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	for {
+		start, err := file.Seek(offset, unix.SEEK_DATA)
+		if err == nil {
+			offset, err = file.Seek(start, unix.SEEK_HOLE)
+		}
+		if err != nil {
+			return used
+		}
+		used += offset - start
+	}
 }
 
 // countChildren includes zombies.
@@ -180,6 +199,6 @@ func (l leakReport) String() string {
 	row("actors", l.before.actors, l.after.actors)
 	row("goroutines", l.before.goroutines, l.after.goroutines)
 	row("live heap, KiB", int(l.before.heap>>10), int(l.after.heap>>10))
-	row("shared memory, KiB", int(l.before.shared>>10), int(l.after.shared>>10))
+	row("panes' memory, KiB", int(l.before.shared>>10), int(l.after.shared>>10))
 	return text.String()
 }

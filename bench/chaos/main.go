@@ -4,6 +4,7 @@
 //
 //	go run ./bench/chaos          kills and panics while panes work
 //	go run ./bench/chaos -leak N  opens and closes N panes
+//	go run ./bench/chaos -fill    makes panes up to the limit, and one more
 package main
 
 import (
@@ -27,11 +28,15 @@ func main() {
 	flag.DurationVar(&p.pace, "pace", 200*time.Millisecond, "each pane's pause between bursts of lines, or between commands")
 	flag.Uint64Var(&p.seed, "seed", 1, "orders the faults")
 	leak := flag.Int("leak", 0, "open and close this many panes instead, and compare resources before and after")
+	fill := flag.Bool("fill", false, "make panes up to the limit instead, and one more")
 	limit := flag.Duration("limit", 15*time.Minute, "give up after this long")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	report, err := onPrivateServer(ctx, *limit, func(ctx context.Context, s subject) (fmt.Stringer, error) {
+		if *fill {
+			return fillUp(ctx, s)
+		}
 		if *leak > 0 {
 			return checkLeaks(ctx, s, *leak)
 		}

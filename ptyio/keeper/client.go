@@ -76,6 +76,7 @@ func Connect(dir paths.Dir) (*Client, error) {
 		c.Fail(err)
 		return nil, err
 	}
+	reserveThreads()
 	go c.listen(l)
 	return c, nil
 }

@@ -15,6 +15,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -77,10 +78,12 @@ func Main(dir paths.Dir) (err error) {
 	if err := detach(dir); err != nil {
 		return err
 	}
+	runtime.GOMAXPROCS(keeperProcs)
 	stop, childEnded := catchSignals()
 	if k.forker, err = newForker(); err != nil {
 		return err
 	}
+	reserveThreads()
 	if k.builds.proven, err = ownBuild(); err != nil {
 		return err
 	}

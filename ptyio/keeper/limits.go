@@ -3,6 +3,8 @@ package keeper
 import (
 	"errors"
 	"fmt"
+	"runtime"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -16,6 +18,12 @@ const (
 	// server, and in a keeper that adopts the pane, its pidfd. So a server that
 	// is full of panes can still be asked to close one, and can still heal.
 	filesPerPane = 2
+
+	// keeperProcs bounds the keeper's need for threads. Its work is one loop, whatever the machine.
+	keeperProcs = 2
+	// Threads are reserved for this many processors at most, and for a few calls that block.
+	maxReservedProcs = 8
+	blockedThreads   = 6
 )
 
 func fileLimit() int {
@@ -38,6 +46,23 @@ func RoomFor(panes, callers int) error {
 func fileLimitError() error {
 	return fmt.Errorf("out of file descriptors: the server's file limit of %d allows at most %d panes; close some, or raise `ulimit -n` and start the server again",
 		fileLimit(), max(paneCapacity(), 0))
+}
+
+// reserveThreads has the runtime make now the threads that it may want later, and which it then keeps.
+// At the process limit, which panes can reach, a Go program that needs a new thread dies.
+func reserveThreads() {
+	var all sync.WaitGroup
+	count := min(runtime.GOMAXPROCS(0), maxReservedProcs) + blockedThreads
+	all.Add(count)
+	for range count {
+		go func() {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			all.Done()
+			all.Wait()
+		}()
+	}
+	all.Wait()
 }
 
 // explainShortage names the limit behind a failure to open a terminal or to fork.
