@@ -149,7 +149,9 @@ func quoted(argv []string) string {
 	escape := strings.NewReplacer(`'`, `'"'"'`, `\`, `'"\\"'`)
 	words := make([]string, len(argv))
 	for i, word := range argv {
-		words[i] = "'" + escape.Replace(word) + "'"
+		if words[i] = word; word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_./") != "" {
+			words[i] = "'" + escape.Replace(word) + "'"
+		}
 	}
 	return strings.Join(words, " ")
 }

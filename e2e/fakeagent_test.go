@@ -113,8 +113,12 @@ func (f fakeAgent) readMessage() string {
 		if chunk == "\r" && time.Since(lastRead) > pasteWindow {
 			break
 		}
-		box, lastRead = box+chunk, time.Now()
+		if box, lastRead = box+chunk, time.Now(); chunk == "\x03" {
+			box = ""
+		}
+		fmt.Print("\r\n❯ ", strings.Repeat(".", min(len(box), 3)))
 	}
+	fmt.Print("\r\n")
 	return strings.NewReplacer("\x1b[200~", "", "\x1b[201~", "", "\r", "\n").Replace(box)
 }
 
@@ -129,7 +133,12 @@ func (f fakeAgent) turn(message string) {
 	case has("DIE"):
 		os.Exit(3)
 	case has("FAIL"):
-		f.hook("stop-failure", "")
+		if f.name == "gemini" {
+			fmt.Print("\r\n✕ [API Error: 400]\r\n")
+			f.hook("stop", "")
+		} else {
+			f.hook("stop-failure", "")
+		}
 		f.show("error", "HTTP 400")
 		return
 	case has("MENU"):

@@ -78,7 +78,7 @@ func (a *actor) signal(signal agent.Signal) {
 func (a *actor) agentOSC(body []byte) {
 	signal, reply, ok := agent.FromOSC(body)
 	if ok {
-		a.signal(signal)
+		a.signal(signal.Beside(a.screen.ScreenLines))
 	} else if reply != nil {
 		a.reply(reply)
 	}

@@ -3,9 +3,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+
+	"tty7/internal/mcp"
 )
 
 func main() {
@@ -18,6 +21,9 @@ func main() {
 func run(args []string) error {
 	if len(args) > 0 && args[0] == "window" {
 		return runWindow(args[1:])
+	}
+	if len(args) == 2 && args[0] == "mcp" {
+		return mcp.Serve(context.Background(), args[1])
 	}
 	return errors.New("tty7-app is started by tty7; run `tty7` or `tty7 mcp`")
 }

@@ -17,6 +17,8 @@ type Kind struct {
 	Resume   []string // the arguments that reopen a conversation, whose id follows them
 	Options  []string // launch flags that a resumed session keeps; a final = marks one with a value
 
+	Box string // what its input box starts with, if the caret is known to stay in that box
+
 	EscapeIsHarmless bool // Esc never interrupts its turn
 	SharedDaemon     bool // one process runs the hooks of all its sessions, so ancestry names no pane
 
@@ -59,7 +61,7 @@ type Binding struct {
 }
 
 var catalogue = []Kind{
-	{Slug: "claude", Variant: "Claude", Names: []string{"claude", "claude-code"},
+	{Slug: "claude", Variant: "Claude", Names: []string{"claude", "claude-code"}, Box: "❯",
 		TaskFlag: positional, Resume: []string{"--resume"},
 		Options: []string{"--model=", "--effort=", "--agent=", "--permission-mode=", "--dangerously-skip-permissions"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".claude", Override: "CLAUDE_CONFIG_DIR", File: "settings.json", Events: []Binding{
@@ -67,7 +69,7 @@ var catalogue = []Kind{
 			{"PermissionRequest", PermissionRequest}, {"Notification", Notification},
 			{"PostToolUse", ToolComplete}, {"PostToolUseFailure", ToolComplete},
 			{"Stop", Stop}, {"StopFailure", StopFailure}, {"SessionEnd", SessionEnd}}}},
-	{Slug: "codex", Variant: "Codex", Names: []string{"codex", "codex-cli"}, SharedDaemon: true,
+	{Slug: "codex", Variant: "Codex", Names: []string{"codex", "codex-cli"}, Box: "›", SharedDaemon: true,
 		TaskFlag: positional, Resume: []string{"resume"},
 		Options: []string{"--model=", "-m=", "--profile=", "-p=", "--sandbox=", "-s=", "--ask-for-approval=", "-a=",
 			"--no-daemon", "--search", "--dangerously-bypass-approvals-and-sandbox", "--yolo"},
@@ -76,7 +78,7 @@ var catalogue = []Kind{
 				{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PreToolUse", ToolStart},
 				{"PermissionRequest", PermissionRequest}, {"PostToolUse", ToolComplete},
 				{"Stop", Stop}, {"Interrupt", Interrupt}, {"SessionEnd", SessionEnd}}}},
-	{Slug: "gemini", Variant: "Gemini", Names: []string{"gemini", "gemini-cli"},
+	{Slug: "gemini", Variant: "Gemini", Names: []string{"gemini", "gemini-cli"}, Box: " >",
 		TaskFlag: "--prompt-interactive", Resume: []string{"--resume"},
 		Options: []string{"--model=", "-m=", "--approval-mode=", "--yolo", "-y", "--sandbox", "-s"},
 		Hooks: Hooks{Format: NestedJSON, Override: "GEMINI_CLI_HOME", File: ".gemini/settings.json", Named: true,

@@ -40,9 +40,10 @@ type Signal struct {
 	Agent   string // slug
 	Message string
 
-	Report Report // reports and titles
-	Record string // the report's id; empty for the program as a whole
-	Login  bool   // the report is blocked on signing in
+	Report Report  // reports and titles
+	Record string  // the report's id; empty for the program as a whole
+	Ending Outcome // what the screen says of the turn that a title ends
+	Login  bool    // the report is blocked on signing in
 
 	Event     Event
 	SessionID string

@@ -88,7 +88,9 @@ func (m *step) hook(signal Signal) {
 	case SessionEnd:
 		m.Cwd = ""
 	}
-	if m.Source == SourceReport {
+	// Gemini runs these hooks before it draws the dialog or is ready again, and a key typed that early is lost.
+	early := m.Memory.Title == ReportWorking && m.Memory.InTurn && (signal.Event == PermissionRequest || signal.Event == Stop)
+	if m.Source == SourceReport || early {
 		m.annotate(signal)
 		return
 	}
@@ -168,6 +170,11 @@ func (m *step) title(signal Signal) {
 		m.work(SourceTitle)
 	case signal.Report == ReportBlocked:
 		m.ask(SourceTitle, "")
+	case m.Memory.InTurn && signal.Ending != "":
+		m.Memory.Note = ""
+		m.finish(SourceTitle, signal.Ending, signal.Message)
+	case m.Memory.InTurn && m.Memory.NoteFor == Done:
+		m.finish(SourceHook, Completed, "")
 	case m.Memory.InTurn && (m.Memory.Hooked || m.Status == Waiting || m.escapedLately()):
 		m.finish(SourceTitle, Interrupted, "") // had the turn run its course, a hook would have said so first
 	case m.Memory.InTurn:

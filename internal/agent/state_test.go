@@ -25,7 +25,7 @@ func (p *pane) apply(signal Signal, ok bool) {
 
 func (p *pane) osc(body string) {
 	signal, _, ok := FromOSC([]byte(body))
-	p.apply(signal, ok)
+	p.apply(signal.Beside(func() []string { return p.screen }), ok)
 }
 
 func (p *pane) pass(span time.Duration, printing bool) {
@@ -64,7 +64,7 @@ func (p *pane) play(event string) {
 	case "type":
 		p.apply(FromInput([]byte(rest)))
 	case "screen":
-		p.screen, p.lastOutput = []string{rest}, p.now
+		p.screen, p.lastOutput = strings.Split(rest, "|"), p.now
 	case "quiet", "printing":
 		span, _ := time.ParseDuration(rest)
 		p.pass(span, verb == "printing")
@@ -224,12 +224,17 @@ func TestStatus(t *testing.T) {
 		}, "\n"),
 		"a title beside hooks": strings.Join([]string{
 			"run node /bin/gemini", titleReady, titleWorking, "hook gemini prompt-submit",
-			`hook gemini notification {"notification_type":"ToolPermission","message":"Run?"} => waiting anew "Run?"`,
-			titleBlocked + ` => waiting "Run?"`,
+			`hook gemini notification {"notification_type":"ToolPermission","message":"Run?"} => working`,
+			titleBlocked + ` => waiting anew "Run?"`,
 			titleWorking + " => working anew",
-			"hook gemini stop => done completed anew",
-			titleWorking + " => done completed",
-			titleReady + " => done completed",
+			"hook gemini stop => working",
+			titleReady + " => done completed anew",
+			titleWorking, `hook gemini stop {"prompt_response":"[no response text]"}`,
+			"screen  > hi|✕ [API Error: 400]| > Type your message",
+			titleReady + ` => done error anew "API Error: 400"`,
+			titleWorking, "hook gemini stop",
+			"screen ✕ [API Error: 400]| > again| > Type your message",
+			titleReady + " => done completed anew",
 			titleWorking, titleReady + " => done interrupted anew",
 		}, "\n"),
 		"another agent's title and hooks": `

@@ -1,0 +1,67 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// startupPhrases mark the questions that agents ask before they report anything.
+var startupPhrases = []string{
+	"do you trust", "trust this folder", "trust the files", "trust the contents", "hooks need review",
+	"select login method", "sign in with", "log in with", "login with google", "how would you like to authenticate",
+	"do you want to use this api key", "choose the text style", "press enter to continue", "press enter to login",
+}
+
+// StartupDialog returns the line of a trust or login dialog on the screen, or nothing.
+func StartupDialog(screen []string) string {
+	for _, line := range screen {
+		lower := strings.ToLower(line)
+		for _, phrase := range startupPhrases {
+			if strings.Contains(lower, phrase) {
+				return clip(strings.Trim(line, " │┃|>❯›●"))
+			}
+		}
+	}
+	return ""
+}
+
+// HasDraft reports whether something is typed in the agent's input box. Only the caret tells that from a placeholder.
+func (k Kind) HasDraft(screen []string, caretRow, caretCol int) bool {
+	margin := utf8.RuneCountInString(k.Box) + 1
+	if k.Box == "" || caretCol < margin {
+		return false
+	}
+	for row := min(caretRow, len(screen)-1); row >= 0; row-- {
+		if strings.HasPrefix(screen[row], k.Box) {
+			return row < caretRow || caretCol > margin
+		}
+		if screen[row] != "" && !strings.HasPrefix(screen[row], strings.Repeat(" ", margin)) {
+			break
+		}
+	}
+	return false
+}
+
+// Beside adds what the screen says to a signal that needs it. Neither Gemini's title nor its hooks
+// tell a failed turn from a good one, but the error is then the last thing above its input box.
+func (s Signal) Beside(screen func() []string) Signal {
+	if s.Cause != CauseTitle || s.Report != ReportIdle {
+		return s
+	}
+	kind, _ := Lookup(s.Agent)
+	boxes := 0
+	for _, line := range slices.Backward(screen()) {
+		if strings.HasPrefix(line, kind.Box) {
+			boxes++ // the second is the message that began the turn
+		}
+		if boxes > 1 || strings.HasPrefix(line, "✦ ") {
+			break
+		}
+		if problem, failed := strings.CutPrefix(line, "✕ [API Error"); failed {
+			s.Ending, s.Message = Failed, clip("API Error"+strings.TrimSuffix(problem, "]"))
+			break
+		}
+	}
+	return s
+}

@@ -1,0 +1,29 @@
+package agent
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestHasDraft(t *testing.T) {
+	for _, c := range []struct {
+		slug, screen string
+		row, col     int
+		want         bool
+	}{
+		{"claude", "❯ earlier|───|❯\u00a0|───", 2, 2, false},
+		{"claude", "───|❯\u00a0hello|───", 1, 7, true},
+		{"codex", "› Ask Codex to do anything", 0, 2, false},
+		{"codex", "› hello||  more", 2, 6, true},
+		{"gemini", " >   Type your message", 0, 3, false},
+		{"gemini", " > hello|", 1, 3, true},
+		{"claude", "❯ earlier|thinking", 1, 8, false},
+		{"claude", "❯ earlier", 1, 0, false},
+		{"aider", "> hello", 0, 7, false},
+	} {
+		kind, _ := Lookup(c.slug)
+		if got := kind.HasDraft(strings.Split(c.screen, "|"), c.row, c.col); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
