@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -96,10 +97,12 @@ type background struct {
 	stderr strings.Builder
 }
 
-// background starts tty7, which is killed at the end of the test.
+// background starts tty7, which is killed at the end of the test or if it hangs.
 func (s *server) background(args ...string) *background {
 	s.t.Helper()
-	b := &background{Cmd: s.CommandContext(s.t.Context(), args...), t: s.t}
+	ctx, cancel := context.WithTimeout(s.t.Context(), rig.CommandTimeout)
+	s.t.Cleanup(cancel)
+	b := &background{Cmd: s.CommandContext(ctx, args...), t: s.t}
 	b.Stderr = &b.stderr
 	stdout, err := b.StdoutPipe()
 	if err == nil {

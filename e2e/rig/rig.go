@@ -18,8 +18,8 @@ import (
 	"time"
 )
 
-// commandTimeout turns a hang into a failure. It is far above any honest call on a loaded machine.
-const commandTimeout = 90 * time.Second
+// CommandTimeout turns a hang into a failure. It is far above any honest call on a loaded machine.
+const CommandTimeout = 90 * time.Second
 
 // Rig is one private installation.
 type Rig struct {
@@ -94,7 +94,7 @@ func (r *Rig) Run(args ...string) Result {
 
 // RunWithInput is Run with a standard input.
 func (r *Rig) RunWithInput(stdin io.Reader, args ...string) Result {
-	ctx, cancel := context.WithTimeout(context.Background(), commandTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), CommandTimeout)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	cmd := r.CommandContext(ctx, args...)
