@@ -96,7 +96,7 @@ func (s *server) describePane(place store.Pane) messages.Pane {
 		Cols: known.Cols, Rows: known.Rows, ExitCode: known.ExitCode, CreatedBy: messages.OrNull(known.CreatedBy),
 	}
 	if place.Tab == "" {
-		row.Owner, row.Orphan, row.Workspace = runOwner, !known.Followed, messages.OrNull(known.Workspace)
+		row.Owner, row.Orphan = runOwner, !known.Followed
 	}
 	return row
 }

@@ -1,8 +1,7 @@
 package cli
 
 import (
-	"errors"
-	"strings"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -60,7 +59,7 @@ func paneTable(reply messages.Panes, all bool) table {
 	for _, pane := range reply.Panes {
 		holder := tabAddress(pane.Ordinal)
 		if all {
-			holder = orDash(&pane.Owner)
+			holder = shortID(orDash(&pane.Owner))
 		}
 		t.add(paneAddress(pane.Pane), shortID(orDash(pane.Workspace)), holder, orDash(&pane.Cwd), yesNo(pane.Live))
 	}
@@ -104,7 +103,7 @@ A tab goes with its last pane. Every pane is tried even if one fails.`,
 				return err
 			}
 			if len(reply.Failed) > 0 {
-				err = errors.New(strings.Join(reply.Errors, "; "))
+				err = fmt.Errorf("could not close %s: %s", paneAddresses(reply.Failed), reply.Errors[0])
 			}
 			return a.printFailing(reply, "", err)
 		},

@@ -167,8 +167,10 @@ func (r *running) finish(c *client.Client, result runResult) error {
 		return result.err
 	}
 	status := exitStatus{code: result.exited.Exit}
-	if !result.exited.ExitCodeKnown {
-		status = exitStatus{exitFailure, "the command ended but its exit code was lost"}
+	if exited := result.exited; !exited.ExitCodeKnown && exited.Signal != nil {
+		status.problem = "pane " + paneAddress(r.pane) + " was closed while the command ran"
+	} else if !exited.ExitCodeKnown {
+		status.problem = "the command ended but its exit code was lost"
 	}
 	return cmp.Or(r.report(runReport{Exited: result.exited}), error(status))
 }

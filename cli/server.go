@@ -3,7 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os/signal"
+	"os"
+	"os/exec"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -208,10 +209,27 @@ func (a *app) handOver(program string) error {
 }
 
 func (a *app) stopThenStart() error {
-	// Called from a pane, this process is hung up with it and must still start the next server.
-	signal.Ignore(syscall.SIGHUP)
+	if a.here(paneVariable) != "" {
+		return a.runOutsidePane()
+	}
 	if _, err := a.stopServer(); err != nil {
 		return err
 	}
 	return a.startServer()
+}
+
+// runOutsidePane repeats this command in a session of its own, which outlives the caller's pane.
+func (a *app) runOutsidePane() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	again := exec.Command(self, os.Args[1:]...)
+	again.Env = append(os.Environ(), paneVariable+"=")
+	again.Stdout, again.Stderr = a.stdout, a.stderr
+	again.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := again.Run(); again.ProcessState == nil {
+		return err
+	}
+	return exitStatus{code: again.ProcessState.ExitCode()}
 }

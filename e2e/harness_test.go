@@ -65,8 +65,14 @@ func (s *server) field(path string, args ...string) string {
 // decode runs tty7 --json and fills into.
 func (s *server) decode(into any, args ...string) {
 	s.t.Helper()
-	if err := json.Unmarshal([]byte(lastLine(s.ok(append([]string{"--json"}, args...)...))), into); err != nil {
-		s.t.Fatalf("tty7 %q: %v", args, err)
+	s.unmarshal(s.ok(append([]string{"--json"}, args...)...), into)
+}
+
+// unmarshal fills into from the last line of output.
+func (s *server) unmarshal(output string, into any) {
+	s.t.Helper()
+	if err := json.Unmarshal([]byte(lastLine(output)), into); err != nil {
+		s.t.Fatalf("%v in %.2000s", err, output)
 	}
 }
 

@@ -14,7 +14,7 @@ func killedBy(cmd *exec.Cmd) syscall.Signal {
 	return cmd.ProcessState.Sys().(syscall.WaitStatus).Signal()
 }
 
-func numberedLines(count int) string {
+func seqOutput(count int) string {
 	var lines strings.Builder
 	for n := 1; n <= count; n++ {
 		fmt.Fprintf(&lines, "%d\r\n", n)
@@ -24,7 +24,7 @@ func numberedLines(count int) string {
 
 func TestRunGivesEveryByteEveryTime(t *testing.T) {
 	t.Parallel()
-	s, want := newServer(t), numberedLines(100000)
+	s, want := newServer(t), seqOutput(100000)
 	for round := range 100 {
 		if got := s.ok("run", "--", "printf", "x"); got != "x" {
 			t.Fatalf("round %d: printf x gave %q", round, got)
@@ -49,7 +49,7 @@ func TestRunHoldsTheCommandForAReaderThatStalls(t *testing.T) {
 	if live, orphans := s.field("panes.0.live", "pane", "ls", "--all"), s.field("orphans", "pane", "ls", "--all"); live != "true" || orphans != "0" {
 		t.Errorf("a stalled run: live %s, orphans %s", live, orphans)
 	}
-	if result := run.finish(); result.Code != 0 || first+result.Stdout != numberedLines(600000) {
+	if result := run.finish(); result.Code != 0 || first+result.Stdout != seqOutput(600000) {
 		t.Errorf("exit %d with %d bytes: %s", result.Code, len(result.Stdout), result.Stderr)
 	}
 }
@@ -57,6 +57,7 @@ func TestRunHoldsTheCommandForAReaderThatStalls(t *testing.T) {
 func TestInterruptedRunLeavesAnOrphan(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
+	s.Env = append(s.Env, "TTY7_WS="+s.field("id", "ws", "new"))
 	run := s.background("run", "--", "sh", "-c", "echo ready; read _; echo later; exit 5")
 	run.until("ready")
 	_ = run.Process.Signal(syscall.SIGTERM)
@@ -72,6 +73,9 @@ func TestInterruptedRunLeavesAnOrphan(t *testing.T) {
 	}
 	if listed, orphan := s.field("panes", "pane", "ls"), s.field("panes.0.orphan", "pane", "ls", "--all"); listed != "[]" || orphan != "true" {
 		t.Errorf("pane ls gives %s, and with --all orphan is %s", listed, orphan)
+	}
+	if holder := s.field("panes.0.workspace", "pane", "ls", "--all"); holder != "null" {
+		t.Errorf("the orphan is listed in workspace %s", holder)
 	}
 
 	s.pane()
@@ -99,7 +103,7 @@ func TestRunEndsWhenItsPaneIsClosed(t *testing.T) {
 	run := s.background("run", "--", "sh", "-c", "echo ready; read _")
 	run.until("ready")
 	s.ok("pane", "close", "%1")
-	if result := run.finish(); result.Code <= 0 {
+	if result := run.finish(); result.Code != 129 || !strings.Contains(result.Stderr, "closed") {
 		t.Errorf("%+v", result)
 	}
 }

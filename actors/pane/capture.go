@@ -43,7 +43,7 @@ func (r reacted) check(a *actor, need *need) any {
 		}
 	}
 	now := still{view: a.view(), resized: a.record.Resized, ended: a.record.Exit != nil}
-	whole := r.request.Since == nil && r.request.Command == 0 && !r.request.Scrollback
+	whole := r.request.Since == nil && r.request.Command == 0
 	switch {
 	case r.request.Screen:
 		now.fromScreen, now.lines = true, a.screen.ScreenLines()

@@ -4,6 +4,7 @@ import (
 	"tty7/internal/agent"
 	"tty7/messages"
 	"tty7/ptyio/keeper"
+	"tty7/ptyio/proc"
 )
 
 // processEnded begins a pane's end. It is over only when the terminal has been drained.
@@ -30,12 +31,16 @@ func (a *actor) finish() {
 	a.commit()
 	a.expireIfOrphan()
 	a.closeIfLeft()
-	// If a background process still has the terminal, the keeper must find it when the pane is closed.
-	if pane := a.Pane; a.reader.Deserted() {
-		go func() {
-			pane.panes.Keeper.Release(pane.ID)
-			_ = pane.master.Close()
-		}()
+	if a.reader.Deserted() {
+		go a.giveTerminalBack()
+	}
+}
+
+// giveTerminalBack frees the pty, unless the keeper has processes to end when the pane is closed.
+func (p *Pane) giveTerminalBack() {
+	if proc.SessionEnded(p.pid, p.master) {
+		p.panes.Keeper.Release(p.ID)
+		_ = p.master.Close()
 	}
 }
 

@@ -58,3 +58,9 @@ func peer(fd int) (pid, uid int, err error) {
 	pid, err = unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
 	return pid, int(who.Uid), err
 }
+
+// SessionEnded reports that no process is left in the session of a leader that has been reaped.
+func SessionEnded(leader int, _ *os.File) bool {
+	members, err := Sessions(func(session int) bool { return session == leader })
+	return err == nil && len(members) == 0
+}

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -35,6 +36,16 @@ func sessionLeader(master *os.File) (pid int, err error) {
 		return err
 	})
 	return pid, err
+}
+
+// SessionEnded reports that no process is left in the session of a leader that has been reaped.
+// The number stays allocated while any is, and F_SETOWN is the one call that tests just that. On
+// a descriptor without O_ASYNC it does nothing else.
+func SessionEnded(leader int, master *os.File) bool {
+	return errors.Is(control(master, func(fd int) error {
+		_, err := unix.FcntlInt(uintptr(fd), unix.F_SETOWN, leader)
+		return err
+	}), unix.ESRCH)
 }
 
 func peer(fd int) (pid, uid int, err error) {
