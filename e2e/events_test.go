@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"tty7/internal/client"
-	"tty7/internal/paths"
 	"tty7/messages"
 )
 
@@ -58,8 +57,12 @@ func TestEventsTellOfEachChangeInOrder(t *testing.T) {
 	expect("tab_moved", "layout.delta.tab_moved.to", "1")
 	s.ok("tab", "rename", tab, "tests")
 	expect("tab_renamed", "layout.delta.tab_renamed.name", "tests")
-	s.ok("ws", "attach", "api")
-	s.ok("ws", "attach", "api")
+	if _, err := client.Call[messages.WorkspaceAttached](t.Context(), s.client(), messages.AttachWorkspace{Workspace: "api", By: "laptop"}); err != nil {
+		t.Fatal(err)
+	}
+	if holder := s.field("took_over_from", "ws", "attach", "api"); holder != "laptop" {
+		t.Errorf("took over from %s", holder)
+	}
 	expect("preempted", "preempted.workspace", workspace)
 	s.ok("tab", "close", tab)
 	expect("tab_closed", "layout.delta.tab_closed.tab", tab)
@@ -85,8 +88,7 @@ func TestEventsAreCompleteOrOwnUpToAGap(t *testing.T) {
 	workspace := s.field("id", "ws", "new")
 	events := s.background("events", "--json", "--since", "0")
 	events.until("workspace_created")
-	c := &client.Client{Dir: paths.Dir(s.ConfigDir)}
-	defer c.Close()
+	c := s.client()
 	const renames = 600
 	for n := range renames {
 		rename := messages.RenameWorkspace{Workspace: workspace, Name: strconv.Itoa(n)}

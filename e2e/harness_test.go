@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"tty7/e2e/rig"
+	"tty7/internal/client"
+	"tty7/internal/paths"
 )
 
 // server is a rig whose helpers fail the test. Call t.Parallel yourself: a test may want two.
@@ -74,6 +76,13 @@ func (s *server) unmarshal(output string, into any) {
 	if err := json.Unmarshal([]byte(lastLine(output)), into); err != nil {
 		s.t.Fatalf("%v in %.2000s", err, output)
 	}
+}
+
+// client talks to the server with no process in between.
+func (s *server) client() *client.Client {
+	c := &client.Client{Dir: paths.Dir(s.ConfigDir)}
+	s.t.Cleanup(c.Close)
+	return c
 }
 
 // pane makes a workspace with `new args...` and returns its pane's address.

@@ -97,7 +97,11 @@ func (l *Layout) RemovePane(pane store.Pane) ([]uint64, error) {
 	if err != nil || !wasLast {
 		return []uint64{pane.ID}, err
 	}
-	return AskWorkspace[[]uint64](l, pane.Workspace, messages.CloseTab{Tab: pane.Tab})
+	released, err := AskWorkspace[[]uint64](l, pane.Workspace, messages.CloseTab{Tab: pane.Tab})
+	if err != nil {
+		_, _ = AskTab[messages.Done](l, pane.Workspace, pane.Tab, stay{}) // fails if it has gone anyway
+	}
+	return released, err
 }
 
 func (l *Layout) actor(id string) (*supervise.Ref, error) {

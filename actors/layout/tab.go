@@ -13,6 +13,8 @@ import (
 type tab struct {
 	*Layout
 	id string
+	// closing refuses splits while the tab goes with its last pane, since they would go too.
+	closing bool
 }
 
 type (
@@ -23,8 +25,10 @@ type (
 		Axis  split.Axis
 		Ratio float64
 	}
-	// removePane is answered by true, with nothing changed, if the pane is the tab's last.
+	// removePane is answered by true if the pane is the tab's last. The asker then closes the tab.
 	removePane struct{ id uint64 }
+	// stay says that the tab could not be closed after all.
+	stay struct{}
 )
 
 var tabKind = supervise.NewKind[tab]("tab")
@@ -34,6 +38,7 @@ func init() {
 	supervise.OnRequest(tabKind, (*tab).divide)
 	supervise.OnRequest(tabKind, (*tab).removePane)
 	supervise.OnRequest(tabKind, (*tab).setRatio)
+	supervise.OnNote(tabKind, func(t *tab, _ stay) { t.closing = false })
 }
 
 // change gives the tab's row to edit, which stores its change and returns the delta, or nil.
@@ -59,6 +64,9 @@ func (t *tab) rename(request messages.RenameTab) (messages.TabNamed, error) {
 }
 
 func (t *tab) divide(d Divide) (messages.Done, error) {
+	if t.closing {
+		return messages.Done{}, messages.NoPane(d.Old)
+	}
 	return messages.Done{}, t.change(func(row store.Tab) (_ *messages.Delta, err error) {
 		if row.Root, err = row.Root.Divide(d.Old, d.New.ID, d.Axis, d.Ratio); err != nil {
 			return nil, err
@@ -75,7 +83,7 @@ func (t *tab) removePane(r removePane) (wasLast bool, err error) {
 		}
 		var anyLeft bool
 		if row.Root, anyLeft = row.Root.Remove(r.id); !anyLeft {
-			wasLast = true
+			wasLast, t.closing = true, true
 			return nil, nil
 		}
 		return &messages.Delta{TabRestructured: &messages.TabRestructured{Tab: treeTabOf(row)}}, t.store.RemovePane(r.id, t.id, row.Root)
