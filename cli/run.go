@@ -134,8 +134,11 @@ func (r *running) follow(c *client.Client) error {
 			problem, err := r.timeoutProblem(c), r.closePane(c)
 			stopStreaming()
 			<-ended
+			if err != nil {
+				problem = fmt.Sprintf("timed out after %v; %v", *r.timeout, err)
+			}
 			report := runReport{messages.Exited{Pane: r.pane, Exit: exitTimeout}, true}
-			return cmp.Or(err, r.report(report), error(exitStatus{exitTimeout, problem}))
+			return cmp.Or(r.report(report), error(exitStatus{exitTimeout, problem}))
 		case received := <-signals:
 			signal.Reset() // a second one ends this process at once
 			r.awaitPane(started)

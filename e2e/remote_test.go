@@ -117,7 +117,7 @@ func TestInstallOverSSH(t *testing.T) {
 	t.Parallel()
 	far, near := newFarMachine(t), newServer(t)
 	const program = "my tools/it's/tty7"
-	connect := near.connectArgs(far, "--install", "--remote-bin", program)
+	connect := append(near.connectArgs(far, "--install", "--remote-bin", program), "-o", "Compression=no")
 	near.ok(connect...)
 	pane := "%" + near.field("pane", "-m", "box", "new")
 
@@ -207,9 +207,15 @@ func TestLinkThatStaysDown(t *testing.T) {
 	near, far := newLinked(t)
 	run := near.background("-m", "box", "run", "--", "sh", "-c", "echo $TTY7_PANE; read -r _")
 	pane := "%" + strings.Trim(run.until("\n"), "%\r\n")
+	shell := far.pane()
+	exec := near.background("-m", "box", "exec", shell, "--timeout", "3", "--", "echo begun; read -r _")
+	far.ok("wait", shell, "--text", "begun")
 	far.sshd.Refuse(true)
 	far.sshd.Signal(syscall.SIGKILL)
 
+	if got := exec.finish(); got.Code != 124 {
+		t.Errorf("exec: %+v", got)
+	}
 	near.refuses("is down", "-m", "box", "ls")
 	if got := near.ok("-m", "all", "ls"); !strings.Contains(got, "is down") {
 		t.Errorf("-m all printed %q", got)

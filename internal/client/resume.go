@@ -12,6 +12,8 @@ import (
 const (
 	// linkPatience is how long a request in progress waits for a lost link.
 	linkPatience = 60 * time.Second
+	// askPatience is that for a question, whose asker would rather hear that the link is down.
+	askPatience = 3 * time.Second
 	// leastPatience gives a request whose time is up the chance of a proper answer.
 	leastPatience = time.Second
 	// A request that is cut off this many times in a row, each time at once, is itself the cause.
@@ -27,28 +29,39 @@ func (c *Client) Resume(ctx context.Context, attempt func() error) error {
 
 // resumeWithin is Resume for a request with a timeout, and tells each attempt what is left of it.
 func (c *Client) resumeWithin(ctx context.Context, timeout *time.Duration, attempt func(left *time.Duration) error) error {
+	left, resumed := countdown(timeout), false
+	patience := func() time.Duration {
+		if resumed = true; timeout == nil {
+			return linkPatience
+		}
+		return min(linkPatience, max(*left(), leastPatience))
+	}
+	err := c.retry(ctx, patience, func() error { return attempt(left()) })
+	switch {
+	case !resumed || messages.CauseOf(err) != messages.CauseLinkDown:
+		return err
+	case timeout != nil && *left() == 0:
+		return messages.CauseTimeout.Failf("timed out; %v", err)
+	}
+	return messages.CauseLinkLost.Failf("%v", err)
+}
+
+// retry repeats an attempt that is cut off. Each time, patience says how long to wait for a link.
+func (c *Client) retry(ctx context.Context, patience func() time.Duration, attempt func() error) error {
 	defer func() { c.patience = 0 }()
-	left := countdown(timeout)
 	for quick := 0; ; {
 		began := time.Now()
 		err := c.awaitLink(ctx)
 		if err == nil {
-			err = attempt(left())
+			err = attempt()
 		}
-		cause, resumed := messages.CauseOf(err), c.patience > 0
-		switch {
-		case resumed && cause == messages.CauseLinkDown && timeout != nil && *left() == 0:
-			return messages.CauseTimeout.Failf("timed out; %v", err)
-		case resumed && cause == messages.CauseLinkDown:
-			return messages.CauseLinkLost.Failf("%v", err)
-		case resumed && cause == messages.CauseNoServer:
+		switch cause := messages.CauseOf(err); {
+		case c.patience > 0 && cause == messages.CauseNoServer:
 			return messages.CauseNoServer.Failf("the server has stopped; start it with `tty7 server start`")
 		case cause != messages.CauseInterrupted, quick == maxQuickBreaks:
 			return err
 		}
-		if c.patience = linkPatience; timeout != nil {
-			c.patience = min(linkPatience, max(*left(), leastPatience))
-		}
+		c.patience = patience()
 		if time.Since(began) > quickBreak {
 			quick = 0
 		}
@@ -71,11 +84,19 @@ func (c *Client) awaitLink(ctx context.Context) error {
 
 // Ask is Call for a request that is safe to repeat.
 func Ask[Reply any](ctx context.Context, c *Client, request messages.Message) (reply Reply, err error) {
-	err = c.Resume(ctx, func() error {
+	err = c.retry(ctx, func() time.Duration { return askPatience }, func() error {
 		reply, err = Call[Reply](ctx, c, request)
 		return err
 	})
 	return reply, err
+}
+
+// insist is Ask for a step of a run or a wait, which is as patient as they are.
+func (c *Client) insist(ctx context.Context, request messages.Message) error {
+	return c.Resume(ctx, func() error {
+		_, err := Call[messages.Message](ctx, c, request)
+		return err
+	})
 }
 
 // countdown gives what is left of a timeout each time that it is called.

@@ -51,7 +51,7 @@ func (c *Client) Feed(ctx context.Context, pane uint64, in io.Reader) error {
 		if err != nil && !request.End {
 			return fmt.Errorf("cannot read standard input: %w", err)
 		}
-		if _, err := Ask[messages.Done](ctx, c, request); err != nil {
+		if err := c.insist(ctx, request); err != nil {
 			return err
 		}
 	}

@@ -101,7 +101,7 @@ func (c *Client) commit(ctx context.Context, reply messages.Waited) error {
 	if reply.Mark == 0 {
 		return nil
 	}
-	_, err := Ask[messages.Done](ctx, c, messages.MoveMark{Pane: reply.Report.Pane, To: reply.Mark})
+	err := c.insist(ctx, messages.MoveMark{Pane: reply.Report.Pane, To: reply.Mark})
 	if messages.CauseOf(err) == messages.CauseNoPane {
 		return nil
 	}

@@ -2,7 +2,6 @@ package link
 
 import (
 	"archive/tar"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"os"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,6 +38,7 @@ func Install(ctx context.Context, target Target, env []string) error {
 		}
 		dir = strings.TrimSuffix(target.RemoteBin, "tty7")
 	}
+	target.SSHArgs = append(slices.Clip(target.SSHArgs), "-o", "Compression=yes")
 	far, answer, err := runScript(ctx, target, env, installScript(dir))
 	if err != nil {
 		return err
@@ -75,20 +76,19 @@ func installScript(dir string) string {
 		`new=$dir/.tty7-install.$$`,
 		`trap 'rm -rf "$new"' EXIT`,
 		`trap exit HUP PIPE TERM`,
-		`mkdir -p "$new" && cd "$new" && ` + say(reportSend, "") + ` && tar -xzof - &&`,
+		`mkdir -p "$new" && cd "$new" && ` + say(reportSend, "") + ` && tar -xof - &&`,
 		`mv -f ` + strings.Join(programs, " ") + ` .. && ` + say(reportInstalled, "") + ` || ` + say(reportFailed, ""),
 	}, "\n")
 }
 
 func pack(w io.Writer) error {
-	zipper, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // The level is valid.
-	archive := tar.NewWriter(zipper)
+	archive := tar.NewWriter(w)
 	for _, name := range programs {
 		if err := packProgram(archive, name); err != nil {
 			return err
 		}
 	}
-	return errors.Join(archive.Close(), zipper.Close())
+	return archive.Close()
 }
 
 func packProgram(archive *tar.Writer, name string) error {

@@ -51,6 +51,7 @@ func (w *wire) multiplex(side func(io.ReadWriteCloser, *yamux.Config) (*yamux.Se
 	config.ConnectionWriteTimeout = writeTimeout
 	config.MaxStreamWindowSize = streamWindow
 	config.LogOutput = io.Discard
+	w.Writer = newBatcher(w.Writer)
 	w.silence = time.NewTimer(silenceLimit)
 	session, err := side(w, config)
 	if err == nil {

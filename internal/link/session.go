@@ -1,11 +1,11 @@
 package link
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -100,24 +100,15 @@ func relayed() messages.Hello {
 	return messages.Hello{Version: messages.Version, Build: build.Version(), Relayed: true}
 }
 
-func (s *Session) open(first ...messages.Message) (net.Conn, error) {
+func (s *Session) call(request ...messages.Message) (messages.Message, error) {
 	stream, err := s.mux.Open()
 	if err != nil {
 		return nil, err
 	}
-	if err := messages.Write(stream, first...); err != nil {
-		stream.Close()
-		return nil, err
-	}
-	return stream, nil
-}
-
-func (s *Session) call(request ...messages.Message) (messages.Message, error) {
-	stream, err := s.open(request...)
-	if err != nil {
-		return nil, err
-	}
 	defer stream.Close()
+	if err := messages.Write(stream, request...); err != nil {
+		return nil, err
+	}
 	reply, err := messages.Read(stream)
 	if failure, failed := reply.(messages.Failure); failed {
 		return nil, failure
@@ -130,11 +121,28 @@ func (s *Session) call(request ...messages.Message) (messages.Message, error) {
 func (s *Session) Relay(client io.ReadWriteCloser) error {
 	s.users.Add(1)
 	defer s.Retire()
-	stream, err := s.open(relayed())
+	var hello bytes.Buffer
+	if err := messages.Write(&hello, relayed()); err != nil {
+		return err
+	}
+	stream, err := s.mux.Open()
 	if err == nil {
-		splice(client, stream)
+		splice(&prefixed{client, hello.Bytes()}, stream)
 	}
 	return err
+}
+
+// prefixed puts a few bytes before the first read, so that they travel with it.
+type prefixed struct {
+	io.ReadWriteCloser
+	prefix []byte
+}
+
+func (p *prefixed) Read(buffer []byte) (int, error) {
+	size := copy(buffer, p.prefix)
+	p.prefix = p.prefix[size:]
+	n, err := p.ReadWriteCloser.Read(buffer[size:])
+	return size + n, err
 }
 
 // Retire closes the session once its relays have ended.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/hashicorp/yamux"
 
@@ -93,6 +94,7 @@ func TestStalledStreamHoldsUpNoOther(t *testing.T) {
 
 	client, socket := net.Pipe()
 	go near.Relay(socket) //nolint:errcheck // The read below fails if this does.
+	_, _ = io.WriteString(client, "request")
 	stream, _ := far.Accept()
 	if hello, err := messages.Read(stream); hello != relayed() {
 		t.Fatalf("the far side got %+v, %v", hello, err)
@@ -102,4 +104,26 @@ func TestStalledStreamHoldsUpNoOther(t *testing.T) {
 	if got, err := io.ReadAll(client); string(got) != "last words" {
 		t.Errorf("the client got %q, %v", got, err)
 	}
+}
+
+type writes chan int
+
+func (w writes) Write(p []byte) (int, error) {
+	w <- len(p)
+	return len(p), nil
+}
+
+func TestHeadersTravelWithTheirData(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sizes := make(writes, 8)
+		b := newBatcher(sizes)
+		header := func(kind, flags byte) []byte { return append([]byte{0, kind, 0, flags}, make([]byte, 8)...) }
+		open, data, window, end := header(1, 1), header(0, 0), header(1, 0), header(1, 4)
+		for _, p := range [][]byte{open, data, make([]byte, 100), window, end} {
+			_, _ = b.Write(p)
+		}
+		if got := [...]int{<-sizes, <-sizes, <-sizes}; got != [...]int{124, 12, 12} {
+			t.Errorf("the writes were of %v bytes", got)
+		}
+	})
 }
