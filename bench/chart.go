@@ -15,7 +15,7 @@ const (
 	footerHeight = 40
 	barPitch     = 26
 	barHeight    = 16
-	plotLeft     = 360
+	plotLeft     = 300
 	plotRight    = 690
 )
 
@@ -106,7 +106,9 @@ func (c *canvas) bar(b bar, a axis, middle float64) {
 	if b.length < 0 {
 		colour = behindColour
 	}
-	c.text(plotLeft-12, baseline, 13, "end", inkColour, withoutBackquotes(b.row.Label))
+	// A closing remark in brackets is for the table, which has the room.
+	label, _, _ := strings.Cut(b.row.Label, " (")
+	c.text(plotLeft-12, baseline, 13, "end", inkColour, withoutBackquotes(label))
 	left, right := a.x(min(b.length, 0)), a.x(max(b.length, 0))
 	c.box(left, middle-barHeight/2, right-left, barHeight, colour)
 	if b.goal != nil {

@@ -28,7 +28,16 @@ type crowd struct{ making, callAlone, call, paneMemory, threads, idleCPU float64
 func (s *session) crowdSize() int { return s.scaled(crowdSize, 2*groupSize) }
 
 func measureCrowd(s *session) ([]row, error) {
-	ours, theirs, err := duel(s, slowRounds, func(srv server) (crowd, error) { return crowdRound(s, srv) })
+	lone, err := s.startTty7()
+	if err != nil {
+		return nil, err
+	}
+	only, err := s.openIdle(lone, 1)
+	if err != nil {
+		return nil, err
+	}
+	callAlone := s.screenCall(lone, only[0])
+	ours, theirs, err := duel(s, slowRounds, func(srv server) (crowd, error) { return crowdRound(s, srv, callAlone) })
 	if err != nil {
 		return nil, err
 	}
@@ -46,14 +55,11 @@ func measureCrowd(s *session) ([]row, error) {
 	}, nil
 }
 
-func crowdRound(s *session, srv server) (c crowd, err error) {
+// crowdRound alternates its calls with callAlone's, which go to a server that has one pane.
+func crowdRound(s *session, srv server, callAlone func() (float64, error)) (c crowd, err error) {
 	size := s.crowdSize()
 	first, err := s.openIdle(srv, 1)
 	if err != nil {
-		return c, err
-	}
-	call := s.screenCall(srv, first[0])
-	if c.callAlone, err = medianOf(s.scaled(crowdCalls, 10), call); err != nil {
 		return c, err
 	}
 	before, err := s.restingMemory(srv)
@@ -75,9 +81,11 @@ func crowdRound(s *session, srv server) (c crowd, err error) {
 		return c, err
 	}
 	c.idleCPU = 100 * share
-	if c.call, err = medianOf(s.scaled(crowdCalls, 10), call); err != nil {
+	calls, err := interleave(s, s.scaled(crowdCalls, 10), s.screenCall(srv, first[0]), callAlone)
+	if err != nil {
 		return c, err
 	}
+	c.call, c.callAlone = seconds.median(calls[0]).Value, seconds.median(calls[1]).Value
 	if _, err := livePanes(srv, 1+size); err != nil {
 		return c, err
 	}

@@ -17,7 +17,7 @@ import (
 	"time"
 )
 
-// quickScale keeps a run to 150 panes and under a minute.
+// quickScale keeps a run to about 150 panes.
 const quickScale = 0.05
 
 type options struct {

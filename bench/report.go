@@ -50,7 +50,7 @@ func newReport(s *session) (report, error) {
 		Version:  reportVersion,
 		Date:     time.Now().Format(time.DateOnly),
 		Hardware: fmt.Sprintf("%d cores of %s, Linux %s", runtime.NumCPU(), processor, strings.TrimSpace(string(kernel))),
-		Tty7:     strings.TrimSpace(ours),
+		Tty7:     strings.Replace(strings.TrimSpace(ours), " version", "", 1),
 		Tmux:     strings.TrimSpace(theirs),
 		Scale:    s.scale,
 	}, err

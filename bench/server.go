@@ -58,7 +58,7 @@ func (s *session) startBoth() (*tty7Server, *tmuxServer, error) {
 	return ours, theirs, err
 }
 
-// duel runs a trial on each side in turn, each time on a new server, with no other running.
+// duel runs a trial on each side in turn, each time on a new server that is stopped before the next.
 func duel[T any](s *session, rounds int, trial func(server) (T, error)) (ours, theirs []T, err error) {
 	results, err := interleave(s, rounds,
 		onNew(func() (server, error) { return s.startTty7() }, trial),

@@ -33,6 +33,8 @@ type session struct {
 	scale     float64
 	dir       string
 	cleanups  []func() error
+	// depth counts nested calls of interleave. Only the outermost shows progress.
+	depth int
 }
 
 func newSession(ctx context.Context, o options) (*session, error) {
@@ -98,6 +100,8 @@ func (s *session) newFile(data []byte) (string, error) {
 func interleave[T any](s *session, rounds int, trials ...func() (T, error)) ([][]T, error) {
 	results := make([][]T, len(trials))
 	steps := rounds * len(trials)
+	s.depth++
+	defer func() { s.depth-- }()
 	for step := range steps {
 		i := (step + step/len(trials)) % len(trials)
 		result, err := trials[i]()
@@ -105,7 +109,7 @@ func interleave[T any](s *session, rounds int, trials ...func() (T, error)) ([][
 			return nil, err
 		}
 		results[i] = append(results[i], result)
-		if (step+1)*progressDots/steps > step*progressDots/steps {
+		if s.depth == 1 && (step+1)*progressDots/steps > step*progressDots/steps {
 			fmt.Fprint(os.Stderr, ".")
 		}
 	}
