@@ -39,11 +39,21 @@ type recorder struct {
 	arrived chan struct{}
 }
 
-func newRecorder(t tester, dir string) *recorder {
-	file, err := os.Create(filepath.Join(dir, "memory"))
+// newMemory stays off the disk where it can, since freeing pages there is a hundred times slower.
+func newMemory(t *testing.T) *ptyio.Memory {
+	file, err := os.CreateTemp("/dev/shm", "tty7-test")
+	if err != nil {
+		file, err = os.Create(filepath.Join(t.TempDir(), "memory"))
+	}
 	must(t, err)
+	must(t, os.Remove(file.Name()))
+	t.Cleanup(func() { _ = file.Close() })
 	memory, _, err := ptyio.OpenMemory(file)
 	must(t, err)
+	return memory
+}
+
+func newRecorder(t tester, memory *ptyio.Memory) *recorder {
 	slot, err := memory.NewSlot(1 << 20)
 	must(t, err)
 	var ends [2]int
@@ -60,7 +70,8 @@ func newRecorder(t tester, dir string) *recorder {
 	reader.Allow(slot.Log.Reach())
 	t.Cleanup(func() {
 		reader.Stop()
-		_, _, _ = master.Close(), r.program.Close(), file.Close()
+		slot.Release()
+		_, _ = master.Close(), r.program.Close()
 	})
 	r.cut()
 	return r
@@ -95,8 +106,8 @@ var pieces = []string{
 	"\x1b[", "31m", "\x1b[K", "\x1b[2A", "\x1b[2;4r", "\x1b[r", "\x1b[?1049h", "\x1b[?1049l", "\x1b]0;title", "\a",
 }
 
-func record(t *rapid.T, dir string, pieces []string) *recorder {
-	r := newRecorder(t, dir)
+func record(t *rapid.T, memory *ptyio.Memory) *recorder {
+	r := newRecorder(t, memory)
 	for range rapid.IntRange(1, 120).Draw(t, "steps") {
 		switch rapid.IntRange(0, 12).Draw(t, "what") {
 		case 0, 1:
@@ -111,9 +122,9 @@ func record(t *rapid.T, dir string, pieces []string) *recorder {
 }
 
 func TestAnySnapshotPlusReplayIsTheLiveScreen(t *testing.T) {
-	dir := t.TempDir()
+	memory := newMemory(t)
 	rapid.Check(t, func(t *rapid.T) {
-		r := record(t, dir, pieces)
+		r := record(t, memory)
 		view := r.all().View
 		player, err := Open(view, rapid.Int64Range(0, view.End).Draw(t, "from"))
 		must(t, err)
@@ -126,9 +137,9 @@ func TestAnySnapshotPlusReplayIsTheLiveScreen(t *testing.T) {
 }
 
 func TestTailIsTheEndOfTheWhole(t *testing.T) {
-	dir := t.TempDir()
+	memory := newMemory(t)
 	rapid.Check(t, func(t *rapid.T) {
-		all, count := record(t, dir, pieces).all(), rapid.IntRange(1, 12).Draw(t, "tail")
+		all, count := record(t, memory).all(), rapid.IntRange(1, 12).Draw(t, "tail")
 		end := func(whole string) string {
 			lines := slices.Collect(strings.Lines(whole))
 			return strings.Join(lines[max(0, len(lines)-count):], "")
@@ -146,7 +157,7 @@ func TestTailIsTheEndOfTheWhole(t *testing.T) {
 }
 
 func TestEvictedOutputIsCountedAndTheRestGiven(t *testing.T) {
-	r := newRecorder(t, t.TempDir())
+	r := newRecorder(t, newMemory(t))
 	for n := range 3 {
 		r.print(fmt.Sprintf("line %d\r\n", n))
 		r.cut()
@@ -163,7 +174,7 @@ func TestEvictedOutputIsCountedAndTheRestGiven(t *testing.T) {
 }
 
 func TestSkippedOutputIsNotReplayed(t *testing.T) {
-	r := newRecorder(t, t.TempDir())
+	r := newRecorder(t, newMemory(t))
 	r.print("before ")
 	r.log.Note(ptyio.Entry{Kind: ptyio.Skip, Offset: 7, To: 13})
 	r.print("poisonafter")
