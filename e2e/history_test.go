@@ -12,7 +12,8 @@ func TestHistoryAndCommandOutput(t *testing.T) {
 		c.exits(1, "capture", c.address, "--command=last")
 
 		long := "echo " + strings.Repeat("wide ", 40) + "日本語"
-		c.exec(0, long)
+		c.enter(long)
+		c.finished()
 		c.exec(0, "cd home")
 		c.enter("sh -c 'printf \"\\033[1mone\\033[0m\\ntwo\\n\"; exit 3'")
 		c.finished()
@@ -46,7 +47,8 @@ func TestHistoryOfSeveralLines(t *testing.T) {
 		// The space falls at each side of the margin in turn.
 		for width := 110; width < 116; width++ {
 			line := "echo " + strings.Repeat("x", width) + " y"
-			c.exec(0, line)
+			c.enter(line)
+			c.finished()
 			c.has(c.json(0, "history", c.address), fmt.Sprintf("commands.%d.command", width-108), line)
 		}
 	})

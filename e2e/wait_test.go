@@ -20,7 +20,7 @@ func TestFreeIsCountedFromTheMark(t *testing.T) {
 
 		gate, open := c.gate("gate")
 		c.enter(gate)
-		c.wait(124, "--until=free", briefly)
+		c.mentions(c.exits(124, "wait", c.address, "--until=free", briefly).Stderr, "pass-gate is still running")
 		open()
 		c.finished()
 	})

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func (r refusal) Error() string {
 	case messages.RefusedTyped:
 		return "has text typed at its prompt; clear it with `send --key C-u`, or run it with `send --enter`"
 	}
-	return "is not at its prompt; `wait --until free` first"
+	return "is not at its prompt"
 }
 
 // Exec types a line at the prompt and writes what it printed to out.
@@ -70,7 +71,11 @@ func (p *Pane) Exec(ctx context.Context, request messages.Exec, out io.Writer) (
 }
 
 func (p *Pane) refuse(why refusal) messages.Executed {
-	return messages.Executed{Ending: messages.EndingRefused, Refused: messages.Refusal(why), Problem: fmt.Sprintf("pane %%%d %v", p.ID, why)}
+	problem := fmt.Sprintf("pane %%%d %v", p.ID, why)
+	if messages.Refusal(why) == messages.RefusedBusy {
+		problem = fmt.Sprintf("not at its prompt: %s; answer it with `send`, or `wait --until free` first", p.describeWork())
+	}
+	return messages.Executed{Ending: messages.EndingRefused, Refused: messages.Refusal(why), Problem: problem}
 }
 
 func (p *Pane) execute(ctx context.Context, request messages.Exec) (state execState, err error) {
@@ -199,12 +204,20 @@ func (p *Pane) describeTimeout(typed bool) string {
 	if !typed {
 		return fmt.Sprintf("timed out before pane %%%d showed a prompt; nothing was typed", p.ID)
 	}
+	return fmt.Sprintf("timed out: %s; stop it with `tty7 send %%%d --key C-c`", p.describeWork(), p.ID)
+}
+
+// describeWork says what keeps the pane from its prompt.
+func (p *Pane) describeWork() string {
+	if state, _ := ask[inputState](p, inspectInput{}); state.continuing {
+		return fmt.Sprintf("the shell of pane %%%d waits for the rest of an incomplete line, which C-c cancels", p.ID)
+	}
 	front := p.Foreground()
 	doing := "is still running"
 	if front.AwaitsInput {
 		doing = "is waiting for input"
 	}
-	return fmt.Sprintf("timed out: %s %s in pane %%%d; stop it with `tty7 send %%%d --key C-c`", front.Name, doing, p.ID, p.ID)
+	return fmt.Sprintf("%s %s in pane %%%d", cmp.Or(front.Name, "a program"), doing, p.ID)
 }
 
 func firstError(err, otherwise error) error {

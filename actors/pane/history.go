@@ -57,6 +57,9 @@ func (a *actor) stepCommands(s step) {
 		}
 		a.endCommands(s.depth, s.start, nil)
 		text := s.mark.Command
+		if text == "" && a.execAt(s.depth) != nil {
+			text = strings.TrimSpace(a.typedText)
+		}
 		if text == "" {
 			text = a.enteredLine(s.start)
 		}

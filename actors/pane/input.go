@@ -56,8 +56,9 @@ type inputState struct {
 	last    input
 	// editing says that a shell's line editor has the terminal, or is about to.
 	editing, continuing bool
-	// idle says that a shell is at its prompt with every line run.
-	idle bool
+	// idle says that a shell is at its prompt with every line run, and prompted that the prompt is
+	// newer than the last input.
+	idle, prompted bool
 }
 
 func init() {
@@ -111,7 +112,7 @@ func (a *actor) inputState() inputState {
 	shells := &a.record.Prompt
 	top := shells.Top()
 	return inputState{
-		modes: a.screen.Modes(), dialect: top.Dialect, last: a.lastInput, idle: shells.Idle(),
+		modes: a.screen.Modes(), dialect: top.Dialect, last: a.lastInput, idle: shells.Idle(), prompted: a.record.Freed > a.lastInput.stamp,
 		editing:    top.Phase != prompt.Running && top.Phase != prompt.Starting,
 		continuing: top.Phase == prompt.Continuing && a.record.Exit == nil,
 	}

@@ -16,7 +16,8 @@ import (
 const (
 	// settleTime lets output that is on its way arrive.
 	settleTime = 10 * time.Millisecond
-	// slowSettleTime is for when the lines may be crossing a network, or have had no effect at all.
+	// slowSettleTime is for when the lines may be crossing a network, may have started a
+	// program whose mark is still unread, or have had no effect at all.
 	slowSettleTime = 400 * time.Millisecond
 )
 
@@ -99,7 +100,7 @@ func (a *actor) settle(seen sample, still time.Duration) {
 	switch {
 	case shells.Idle():
 	case shells.Marked() && shells.Top().Phase == prompt.Ready:
-		a.settleMarked(still)
+		a.settleMarked(seen, still)
 	case !a.isShell() || seen.foreground.Pid != a.pid || still == 0:
 	case shells.Shells[0].Token == "" && (shells.Depth() == 0 || seen.lineMode), a.starting() && a.replaced(seen.foreground):
 		if !a.starting() || shells.Unrun > 0 {
@@ -110,13 +111,13 @@ func (a *actor) settle(seen sample, still time.Duration) {
 	}
 }
 
-func (a *actor) settleMarked(still time.Duration) {
+func (a *actor) settleMarked(seen sample, still time.Duration) {
 	shells := &a.record.Prompt
 	enough := settleTime
 	switch {
 	case shells.Unrun == 0:
 		enough = 0
-	case shells.Depth() > 0 || a.record.Freed < a.lastInput.stamp || a.execAt(shells.Depth()) != nil:
+	case seen.foreground.Pid != a.pid || shells.Depth() > 0 || a.record.Freed < a.lastInput.stamp || a.execAt(shells.Depth()) != nil:
 		enough = slowSettleTime
 	}
 	if still < enough || !a.giveUpOnExec() {

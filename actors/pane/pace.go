@@ -31,7 +31,7 @@ func (t *typist) pause(ctx context.Context, beforeEnter bool) error {
 		return sleepUntil(ctx, time.Now().Add(*t.gap))
 	case t.gap != nil:
 		return nil
-	case last.wasEscape:
+	case last.wasEscape && !t.state.prompted:
 		return sleepUntil(ctx, last.at.Add(escapePause))
 	case !beforeEnter, !last.wasText, t.state.editing, !begun && time.Since(last.at) > readTime+pastePause, proc.LineMode(t.master):
 		return nil

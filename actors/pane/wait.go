@@ -30,6 +30,9 @@ func (p *Pane) Wait(ctx context.Context, request messages.Wait) (messages.Waited
 	if messages.CauseOf(err) == messages.CauseNoPane {
 		return WaitOnClosed(request), nil
 	}
+	if result.Report.TimedOut && result.Problem == "" {
+		result.Problem = "timed out: " + p.describeWork()
+	}
 	return result, err
 }
 

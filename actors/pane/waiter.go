@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"tty7/internal/agent"
-	"tty7/internal/prompt"
 	"tty7/internal/seek"
 	"tty7/messages"
 	"tty7/ptyio"
@@ -128,8 +127,11 @@ func (w waiter) timedOut(a *actor) messages.Waited {
 	} else if state == messages.StateNoAgent && slices.ContainsFunc(w.Until, isAgentState) {
 		hint = "; for a command's end use --until free, and for an agent see `tty7 agents`"
 	}
-	if a.record.Prompt.Top().Phase == prompt.Continuing {
-		hint = "; its shell waits for the rest of an incomplete line, which `send --key C-c` cancels"
+	if state == messages.StateNoAgent && hint == "" && !a.record.Prompt.Idle() {
+		return messages.Waited{Report: report} // the job asks the kernel what is going on
+	}
+	if state == messages.StateNoAgent && hint == "" {
+		return messages.Waited{Report: report, Problem: fmt.Sprintf("timed out: pane %%%d is at its prompt, and nothing matched", a.ID)}
 	}
 	return messages.Waited{Report: report, Problem: fmt.Sprintf("timed out: pane %%%d is %s%s", a.ID, state, hint)}
 }
