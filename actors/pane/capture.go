@@ -24,9 +24,9 @@ type reacted struct{ request messages.Capture }
 
 // A still is a pane at one moment.
 type still struct {
-	view    ptyio.View
-	resized int64
-	ended   bool
+	view             ptyio.View
+	resized, cleared int64
+	ended            bool
 	// lines is the live screen, if fromScreen says that the capture needs nothing else.
 	fromScreen bool
 	lines      []string
@@ -42,8 +42,8 @@ func (r reacted) check(a *actor, need *need) any {
 			return nil
 		}
 	}
-	now := still{view: a.view(), resized: a.record.Resized, ended: a.record.Exit != nil}
-	whole := r.request.Since == nil && r.request.Command == 0
+	now := still{view: a.view(), resized: a.record.Resized, cleared: a.record.Cleared, ended: a.record.Exit != nil}
+	whole := r.request.Since == nil && r.request.Command == 0 && !r.request.Scrollback
 	switch {
 	case r.request.Screen:
 		now.fromScreen, now.lines = true, a.screen.ScreenLines()
@@ -104,6 +104,8 @@ func (p *Pane) spanOf(request messages.Capture, now still) (replay.Range, vtgrid
 	case request.Since != nil:
 		span.From = *request.Since
 		return span, vtgrid.Changes, nil
+	case !request.Scrollback && request.Plain:
+		span.From = max(span.From, now.resized, now.cleared)
 	case !request.Scrollback:
 		span.From = max(span.From, now.resized)
 	}

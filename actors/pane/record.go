@@ -27,8 +27,9 @@ type record struct {
 	Shell      string
 	ShellArgv  []string
 	Cols, Rows int
-	// Resized is the offset of the last resize.
+	// Resized is the offset of the last resize, and Cleared that of the last erasing of scrollback.
 	Resized int64
+	Cleared int64
 	Exit    *keeper.Exit
 	Run     *run
 	// LayoutLost marks a pane whose tab went with a damaged database, and that stays as an orphan.

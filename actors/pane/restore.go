@@ -38,6 +38,7 @@ func (a *actor) restore(supervise.Started) {
 	a.screen.OnReply = a.reply
 	a.screen.OnOSC = a.osc
 	a.screen.OnReset = a.resetAgent
+	a.screen.OnEraseHistory = a.noteCleared
 	a.facts.published = a.currentFacts()
 	a.doubtExecs()
 	a.resumeRun()

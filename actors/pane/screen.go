@@ -29,6 +29,8 @@ func (a *actor) resize(request messages.ResizePane) (messages.PaneSize, error) {
 	return messages.PaneSize{Pane: a.ID, Cols: cols, Rows: rows}, err
 }
 
+func (a *actor) noteCleared() { a.record.Cleared, a.changed = a.screen.Offset(), true }
+
 // sizeOr checks a size in which a zero stands for the usual value.
 func sizeOr(cols, rows, usualCols, usualRows int) (int, int, error) {
 	if cols == 0 {

@@ -19,22 +19,24 @@ func explain(text []byte, err error) error {
 	}
 	line, _ := decoding.Position()
 	key := strings.Join(decoding.Key(), ".")
+	written := bytes.TrimSpace(bytes.Split(text, []byte("\n"))[line-1])
 	var unknown *toml.StrictMissingError
 	switch {
 	case errors.As(err, &unknown):
 		return fmt.Errorf("line %d: unknown key %q; the keys are %s", line, key, knownKeys())
 	case !utf8.Valid(text):
 		return fmt.Errorf("line %d: the file is not UTF-8; save it as UTF-8", line)
+	case bytes.ContainsRune(written, '\u00a0'):
+		return fmt.Errorf("line %d: there is a no-break space in %+.60q; type an ordinary one", line, written)
 	case toml.Unmarshal(text, new(any)) == nil:
 		// The syntax is right, so the value has the wrong type.
 		for _, s := range settings() {
 			if related(s.key, key) {
-				return s.mistake(line)
+				return fmt.Errorf("%w, in %#.60q", s.mistake(line), written)
 			}
 		}
 	}
-	written := bytes.TrimSpace(bytes.Split(text, []byte("\n"))[line-1])
-	return fmt.Errorf("line %d: %s, in %.60q", line, strings.TrimPrefix(decoding.Error(), "toml: "), written)
+	return fmt.Errorf("line %d: %s, in %#.60q", line, strings.TrimPrefix(decoding.Error(), "toml: "), written)
 }
 
 // related reports whether one dotted key is the other or a table that holds it.
