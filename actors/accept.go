@@ -21,9 +21,9 @@ const (
 	apologyTime = 200 * time.Millisecond
 )
 
-// accept serves callers until the listener's deadline, and then calls done.
-func (s *server) accept(done func()) {
-	defer done()
+// accept serves callers until stopAccepting.
+func (s *server) accept() {
+	defer close(s.deaf)
 	for {
 		conn, err := s.Keeper.Listener().AcceptUnix()
 		switch {
@@ -47,7 +47,11 @@ func (s *server) admit(conn *net.UnixConn) {
 	s.connect(conn)
 }
 
-func (s *server) stopAccepting() { _ = s.Keeper.Listener().SetDeadline(time.Unix(1, 0)) }
+// stopAccepting returns once every later caller is sure to reach the next server.
+func (s *server) stopAccepting() {
+	_ = s.Keeper.Listener().SetDeadline(time.Unix(1, 0))
+	<-s.deaf
+}
 
 // apologise answers the callers who are queued for a server that cannot start. They can still stop it.
 func apologise(line *keeper.Client, reason error) {

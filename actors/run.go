@@ -22,12 +22,12 @@ func run(c *call, request messages.Run) (messages.Exited, error) {
 		return messages.Exited{}, err
 	}
 	begun := func() error { return c.send(messages.PaneMade{Pane: found.ID}) }
-	return found.Follow(c.ctx, request.From, c.hello.Relayed, begun, unbuffered{c})
+	return found.Follow(c.ctx, max(request.From, 0), c.hello.Relayed, begun, unbuffered{c})
 }
 
 func (c *call) openRun(request messages.Run) (*pane.Pane, error) {
-	if len(request.Launch.Argv) == 0 || request.Key == "" {
-		return nil, messages.CauseUsage.Failf("run needs a command and a key")
+	if len(request.Launch.Argv) == 0 {
+		return nil, messages.CauseUsage.Failf("run needs a command")
 	}
 	workspace, err := c.Store.Workspace(request.Workspace)
 	if err != nil && request.Keep {

@@ -47,6 +47,8 @@ type server struct {
 	notices []string
 	callers atomic.Int64
 	work    *inFlight
+	// deaf is closed when no more callers are accepted.
+	deaf chan struct{}
 	// quit ends Serve, once the work in flight is done.
 	quit context.CancelFunc
 }
@@ -66,7 +68,10 @@ func Serve(dir paths.Dir) error {
 	defer release()
 	serving, quit := context.WithCancel(unsignalled)
 	defer quit()
-	s := &server{Services: pane.Services{Dir: dir, Keeper: line}, log: logfile.Open(dir.Log()), started: time.Now(), work: newInFlight(), quit: quit}
+	s := &server{
+		Services: pane.Services{Dir: dir, Keeper: line}, log: logfile.Open(dir.Log()), started: time.Now(),
+		work: newInFlight(), deaf: make(chan struct{}), quit: quit,
+	}
 	if err := s.open(); err != nil {
 		if line.Fail(err); line.Origin().Failures >= hopeless {
 			apologise(line, err)
@@ -75,7 +80,7 @@ func Serve(dir paths.Dir) error {
 	}
 	line.Ready()
 	s.log.Info("serving", "pid", os.Getpid(), "build", build.Version(), "panes", s.panes.Count())
-	go s.accept(s.work.begin())
+	go s.accept()
 	<-serving.Done()
 
 	// None of this is needed to be safe: it only spares callers an unknown outcome, and leaves the

@@ -44,6 +44,9 @@ func (r refusal) Error() string {
 
 // Exec types a line at the prompt and writes what it printed to out.
 func (p *Pane) Exec(ctx context.Context, request messages.Exec, out io.Writer) (messages.Executed, error) {
+	if err := checkKey(request.Key); err != nil {
+		return messages.Executed{}, err
+	}
 	if strings.ContainsFunc(request.Line, unicode.IsControl) {
 		return p.refuse(refusal(messages.RefusedControl)), nil
 	}

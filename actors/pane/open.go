@@ -219,6 +219,9 @@ type runClaim struct {
 
 // OpenRun starts a run's pane, unless its key has one already.
 func (ps *Panes) OpenRun(key string, kept bool, spec Spec) (*Pane, error) {
+	if err := checkKey(key); err != nil {
+		return nil, err
+	}
 	found, _ := ps.runs.LoadOrStore(key, &runClaim{})
 	claim := found.(*runClaim)
 	claim.once.Do(func() {

@@ -68,6 +68,16 @@ type record struct {
 	Signals []tracker.Stamped
 }
 
+// maxKey bounds the key by which a run or an exec is resumed, since the record holds it.
+const maxKey = 64
+
+func checkKey(key string) error {
+	if key == "" || len(key) > maxKey {
+		return messages.CauseUsage.Failf("a request's key must have 1 to %d bytes", maxKey)
+	}
+	return nil
+}
+
 // tick returns a new reading of the pane's clock.
 func (a *actor) tick() uint64 {
 	a.changed = true

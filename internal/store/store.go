@@ -70,9 +70,6 @@ func (s *Store) Flush() error {
 	return err
 }
 
-// Close folds the write-ahead log into the database.
-func (s *Store) Close() error { return s.db.Close() }
-
 func address(path, options string) string {
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: options + "&_pragma=busy_timeout(5000)"}).String()
 }
@@ -138,9 +135,9 @@ func versionOf(db *sql.DB, path string) (version int, err error) {
 }
 
 func isDamage(err error) bool {
+	var code int
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		code := failure.Code() & 0xff
-		return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB
+		code = failure.Code() & 0xff
 	}
-	return errors.Is(err, errDamaged)
+	return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || errors.Is(err, errDamaged)
 }
