@@ -9,13 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"tty7/internal/agent"
 	"tty7/internal/keys"
 	"tty7/internal/window/bindings"
 )
@@ -89,8 +88,7 @@ func settings() []setting {
 		{"history_total", `a size from "64KiB" to "1TiB"`,
 			func(d *document) bool { return readSize(d.Total, maxHistoryTotal, &d.HistoryTotal) }},
 		{"guard", "true or false", nil},
-		{"agent_commands", `a table of command names and agents, such as { cc = "claude" }`,
-			func(d *document) bool { return !slices.Contains(slices.Collect(maps.Values(d.AgentCommands)), "") }},
+		{"agent_commands", `a table of command names and the slugs in docs/agents.md, such as { cc = "claude" }`, namesKnownAgents},
 		{"window.prefix", `a key in quotes, such as "C-a"`,
 			func(d *document) bool { _, err := keys.Parse(d.Window.Prefix); return err == nil }},
 		{"window.mouse", "true or false", nil},
@@ -132,6 +130,15 @@ func parse(text []byte) (Config, error) {
 
 func (s setting) mistake(line int) error {
 	return fmt.Errorf("line %d: %s must be %s", line, s.key, s.takes)
+}
+
+func namesKnownAgents(d *document) bool {
+	for _, slug := range d.AgentCommands {
+		if _, known := agent.Lookup(slug); !known {
+			return false
+		}
+	}
+	return true
 }
 
 // readSize leaves *into alone if the file does not set the key.

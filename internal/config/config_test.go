@@ -87,6 +87,7 @@ func TestMistakesNameTheLineAndKey(t *testing.T) {
 		"\nhistory_total = nan":               "line 2: history_total must be a size",
 		"[window]\n# key\nprefix = \"C-aa\"":  "line 3: window.prefix must be a key",
 		"\nwindow = { prefix = \"hyper-x\" }": "line 2: window.prefix must be a key",
+		"[agent_commands]\ncc = \"claud\"":    "line 2: agent_commands must be a table",
 		"[agent_commands]\ncc = 1":            "line 2: agent_commands must be a table",
 		"\xff\xfec\x00o\x00":                  "save it as UTF-8",
 	} {
