@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -224,4 +225,53 @@ func TestLinkThatStaysDown(t *testing.T) {
 	if got := run.finish(); got.Code != 255 || !strings.Contains(got.Stderr, pane) {
 		t.Errorf("run: %+v", got)
 	}
+}
+
+func TestWindowOverALink(t *testing.T) {
+	d, far := newDesk(t), newFarMachine(t)
+	d.ok(d.connectArgs(far)...)
+	desk{server: far.server}.echoer("")
+	w := d.window("-m box")
+	w.types("a")
+	w.shows(`^a$`)
+	far.sshd.Signal(syscall.SIGKILL)
+	w.types("b")
+	w.shows(`^ab$`)
+}
+
+func TestStandardInputSurvivesAKilledLink(t *testing.T) {
+	t.Parallel()
+	near, far := newLinked(t)
+	const half = 1 << 20
+	line := strings.NewReader(strings.Repeat("x\n", half/2))
+	cut := readerFunc(func([]byte) (int, error) {
+		far.sshd.Signal(syscall.SIGKILL)
+		return 0, io.EOF
+	})
+	input := io.MultiReader(io.NewSectionReader(line, 0, half), cut, line)
+	got := near.RunWithInput(input, "-m", "box", "run", "--stdin", "--", "wc", "-c")
+	if got.Code != 0 || strings.TrimSpace(got.Stdout) != strconv.Itoa(2*half) {
+		t.Errorf("%+v", got)
+	}
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func TestConnectingAgainCutsOffNothing(t *testing.T) {
+	t.Parallel()
+	near, far := newLinked(t)
+	pane := far.pane("--", "sh", "-c", "stty raw -echo; head -c 1 >/dev/null; echo begun; until test -e ~/go; do sleep 0.05; done; head -c 999999 | wc -c; read -r _")
+	near.write("text", strings.Repeat("x", 1_000_000))
+	far.ok("wait", pane, "--until", "input")
+	send := near.background("-m", "box", "send", pane, "--from-file", "text")
+	far.ok("wait", pane, "--text", "begun")
+
+	near.ok(near.connectArgs(far)...)
+	far.write("home/go", "")
+	if got := send.finish(); got.Code != 0 {
+		t.Errorf("send: %+v", got)
+	}
+	far.ok("wait", pane, "--text", "999999")
 }
