@@ -47,10 +47,11 @@ func TestExecOfALineThatDoesNotRun(t *testing.T) {
 			}
 			c.prints("echo next", "next")
 		}
-		for _, line := range []string{"echo 'a", "echo a |", `echo "a`, "if true"} {
+		for _, line := range []string{"echo 'a", "echo a |", `echo "a`, "if true", `echo a \`} {
 			c.mentions(c.exits(1, "exec", c.address, longEnough, "--", line).Stderr, "incomplete")
 			c.prints("echo next", "next")
 		}
+		c.prints(`echo \\`, `\`)
 		if result := c.Run("exec", c.address, longEnough, "--", `echo "done!"`); result.Stdout != "done!\n" {
 			c.mentions(result.Stderr, "incomplete")
 		}
@@ -83,6 +84,23 @@ func TestExecRefusals(t *testing.T) {
 		c.send("--key=C-c")
 		c.prints("echo cancelled", "cancelled")
 		c.holds("out", "")
+	})
+}
+
+func TestExecAfterStrayInput(t *testing.T) {
+	inShells(t, markedShells, func(c console, _ string) {
+		c.exec(0, `sh -c 'printf "\033[6n\033[c"; sleep 0.1'`)
+		c.prints("echo unanswered", "unanswered")
+		c.send("--key=escape")
+		c.prints("echo escaped", "escaped")
+	})
+}
+
+func TestExecRefusesTextThatTheShellLeft(t *testing.T) {
+	inShells(t, []string{"zsh", "fish"}, func(c console, shell string) {
+		c.enter(map[string]string{"zsh": "print -z rm", "fish": "echo )"}[shell])
+		c.finished()
+		c.has(c.exec(1, "true"), "refused", "typed")
 	})
 }
 

@@ -25,6 +25,8 @@ const (
 	answerTime = 2 * time.Second
 	// cancelPause is the time between two tries to cancel an incomplete line.
 	cancelPause = 100 * time.Millisecond
+	// eraseKey is C-u, which erases the line in every shell.
+	eraseKey = "\x15"
 )
 
 // A refusal is an exec that typed nothing.
@@ -137,14 +139,18 @@ func (p *Pane) checkLineEmpty(ctx context.Context) error {
 	switch {
 	case err != nil || open.refused != "":
 		return firstError(err, refusal(open.refused))
-	case !open.dirty:
+	case !open.dirty && !open.answered:
 		return nil
 	case open.dialect == "" && open.unfinished:
 		return refusal(messages.RefusedTyped)
 	case open.dialect == "":
 		return nil
 	}
-	if _, err := p.keyboard.Write(ctx, []byte(shell.ReportKey), stallTime); err != nil {
+	keys := shell.ReportKey
+	if !open.dirty {
+		keys = eraseKey + keys // nobody typed what is there
+	}
+	if _, err := p.keyboard.Write(ctx, []byte(keys), stallTime); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, answerTime, refusal(messages.RefusedBusy))

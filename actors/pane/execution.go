@@ -61,6 +61,8 @@ type opening struct {
 	bracketed bool
 	// dirty says that the line may hold text, and unfinished that the last send left some there.
 	dirty, unfinished bool
+	// answered says that it may hold the terminal's answer to a query.
+	answered bool
 }
 
 type execState struct {
@@ -108,7 +110,7 @@ func (a *actor) opening() opening {
 	}
 	return opening{
 		dialect: shells.Top().Dialect, bracketed: a.screen.Modes().BracketedPaste,
-		dirty: shells.Dirty, unfinished: a.lastInput.column > 0 && a.lastInput.stamp > a.record.Freed,
+		dirty: shells.Dirty, answered: shells.Answered, unfinished: a.lastInput.column > 0 && a.lastInput.stamp > a.record.Freed,
 	}
 }
 

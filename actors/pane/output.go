@@ -78,8 +78,8 @@ func (a *actor) allowReading() {
 func (a *actor) reply(answer []byte) {
 	a.replies = append(a.replies, answer...)
 	// A program that asks and ends without reading leaves the answer on the next command line.
-	if !a.record.Prompt.Dirty {
-		a.record.Prompt.Dirty, a.changed = true, true
+	if !a.record.Prompt.Answered {
+		a.record.Prompt.Answered, a.changed = true, true
 	}
 }
 

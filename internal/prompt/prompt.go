@@ -43,6 +43,8 @@ type Tracker struct {
 	Unrun int
 	// Dirty says that the line editor may hold text.
 	Dirty bool
+	// Answered says that it may hold the answer to a query, which its program ended without reading.
+	Answered bool
 	// Seen says that the kernel has shown a reader behind a nested prompt, which output could fake.
 	Seen bool
 }
@@ -84,7 +86,7 @@ func (t *Tracker) Idle() bool {
 // Typed takes note of input before it is written.
 func (t *Tracker) Typed(data []byte) {
 	for _, b := range data {
-		t.Dirty = !endsLine(b)
+		t.Dirty, t.Answered = !endsLine(b), t.Answered && !endsLine(b)
 		// C-o runs the line and fetches another, and C-d leaves a nested shell.
 		if endsLine(b) || b == 'O'&0x1f || b == 'D'&0x1f && t.Depth() > 0 {
 			t.Unrun++
@@ -116,10 +118,14 @@ func (t *Tracker) Apply(mark shell.Mark) Step {
 	if mark.Token == "" {
 		mark.Count = sender.guessCount(mark.Kind)
 	}
-	wasStarting := sender.Phase == Starting
+	wasStarting, wasReady := sender.Phase == Starting, sender.Phase == Ready
 	step := sender.apply(mark)
 	if step != Nothing {
 		t.Shells = t.Shells[:depth+1]
+	}
+	// A line that did not run may be offered again, and a command can leave text for the next.
+	if step == Ended && wasReady || step == Prompted && mark.Length > 0 {
+		t.Dirty = true
 	}
 	if step == Prompted && !wasStarting {
 		t.Unrun, t.Seen = max(0, t.Unrun-1), false

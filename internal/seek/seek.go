@@ -44,22 +44,32 @@ func (s *Seeker) Advance(view ptyio.View) (*string, error) {
 	}
 }
 
-func (s *Seeker) play(view ptyio.View) (err error) {
+func (s *Seeker) play(view ptyio.View) error {
 	if s.player == nil {
-		if s.player, err = replay.Open(view, s.from); err != nil {
+		player, err := replay.Open(view, s.from)
+		if err != nil {
 			return err
 		}
-		s.player.Terminal.OnOSC = s.mark
-		s.player.Terminal.Transcribe(vtgrid.Output, s.take)
+		s.follow(player)
 	}
 	if err := s.player.Play(view, view.End); err != nil {
 		return err
 	}
-	// The screen's lines will come again, so they are tried on a copy.
+	s.searchScreen()
+	return nil
+}
+
+func (s *Seeker) follow(player *replay.Player) {
+	s.player = player
+	player.Terminal.OnOSC = s.mark
+	player.Terminal.Transcribe(vtgrid.Output, s.take)
+}
+
+// searchScreen works on a copy, because the screen's lines will come again.
+func (s *Seeker) searchScreen() {
 	trial := Seeker{matches: s.matches, echo: s.echo.unfinished(), line: slices.Clip(s.line), found: s.found}
 	s.player.Terminal.Pending(trial.take)
 	s.found = trial.found
-	return nil
 }
 
 // mark ends the transcript where a line editor starts or stops, so each line is known as its or not.

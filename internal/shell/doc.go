@@ -13,7 +13,8 @@
 //
 //	A  the prompt starts. In bash it carries the last exit code, which stands
 //	   in for D after a command that removed PROMPT_COMMAND
-//	B  the prompt has been drawn and the editor has the terminal (sh=, edit=0)
+//	B  the prompt has been drawn and the editor has the terminal (sh=, edit=0;
+//	   in zsh len=, since a command can leave text for the next line)
 //	E  the line was entered and its echo is over (zsh, fish)
 //	K  the line is incomplete
 //	C  a command starts (cmd=, but not in bash, where it would cost a fork)

@@ -27,7 +27,7 @@ type Mark struct {
 	Exit     int
 	HasExit  bool
 	Command  string  // in C, from zsh and fish
-	Length   int     // in L
+	Length   int     // in L, and in zsh's B
 	Dialect  Dialect // in B
 	NoEditor bool    // in B: the shell reads whole lines and knows no private key
 }

@@ -102,6 +102,8 @@ for __tty7_keymap in emacs vi-insert vi-command; do
 	builtin bind -m "$__tty7_keymap" -x '"\e[24;8~": { __tty7_report "$_"; } 2>/dev/null'
 	builtin bind -m "$__tty7_keymap" '"\e[200~": bracketed-paste-begin'
 done 2>/dev/null
+# In this keymap a stray Escape waits for the next key, however late.
+builtin bind -m emacs '"\e\e[24;8~": "\e[24;8~"' 2>/dev/null
 # A highlighted paste is drawn twice, the second time over any output that left its line unfinished.
 builtin bind 'set enable-active-region off' 2>/dev/null
 builtin unset __tty7_keymap __tty7_traps

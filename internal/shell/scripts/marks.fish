@@ -63,7 +63,8 @@ if status is-interactive; and not set -q __tty7_count
 
     function __tty7_submit
         commandline --is-valid
-        if test $status = 2
+        # A backslash at the end is valid, yet Enter would only add a line.
+        if test $status = 2; or commandline | string match -qr '(?<!\x5c)(\x5c\x5c)*\x5c$'
             __tty7_mark K
         else
             set -g __tty7_submitted $__tty7_count

@@ -96,7 +96,7 @@ __tty7_zle-line-init() {
 		__tty7_state[phase]=editing
 		# zsh turns bracketed paste on only after this hook.
 		builtin print -rn -- "${zle_bracketed_paste[1]-}" >/dev/tty
-		__tty7_mark 'B' ';sh=zsh'
+		__tty7_mark 'B' ";sh=zsh;len=$#BUFFER"
 		;;
 	cont) __tty7_mark 'K' ;;
 	esac
@@ -167,6 +167,8 @@ __tty7_bind() {
 	for keymap in main emacs viins vicmd; do
 		builtin bindkey -M $keymap '\e[24;8~' __tty7_report '\e[23;8~' __tty7_submit '\e[200~' bracketed-paste
 	done
+	# In this keymap a stray Escape waits for the next key, however late.
+	builtin bindkey -M emacs '\e\e[24;8~' __tty7_report
 }
 
 builtin sched +0 '__tty7_resume && :'
