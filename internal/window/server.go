@@ -2,8 +2,7 @@ package window
 
 import (
 	"context"
-	"fmt"
-	"os"
+	"reflect"
 	"time"
 
 	"tty7/internal/client"
@@ -44,7 +43,7 @@ func passing(err error) bool {
 func (w *window) followEvents() {
 	c := w.client.Another()
 	defer c.Close()
-	known := map[uint64]string{}
+	known := map[uint64]messages.PaneFacts{}
 	w.quit(persist(w.ctx, c, func() error {
 		_, err := client.Stream[messages.Done](w.ctx, c, messages.Subscribe{}, func(message messages.Message) error {
 			if event, ok := message.(messages.Event); !ok {
@@ -62,20 +61,17 @@ func (w *window) followEvents() {
 }
 
 // onlyTitleChanged spots the events that an agent's spinner makes, many times a second.
-func onlyTitleChanged(event messages.Event, titles map[uint64]string) bool {
+func onlyTitleChanged(event messages.Event, known map[uint64]messages.PaneFacts) bool {
 	if event.Layout == nil || event.Layout.Delta.PaneFacts == nil {
 		return false
 	}
 	facts := event.Layout.Delta.PaneFacts.Pane
-	title := orEmpty(facts.OSCTitle)
-	facts.OSCTitle = nil
-	rest, _ := messages.Marshal(facts)
-	was := titles[facts.ID]
-	titles[facts.ID] = string(rest) + title
-	if !facts.Live {
-		delete(titles, facts.ID)
+	was := known[facts.ID]
+	if known[facts.ID] = facts; !facts.Live {
+		delete(known, facts.ID)
 	}
-	return len(was) >= len(rest) && was[:len(rest)] == string(rest) && was[len(rest):] != title
+	was.OSCTitle = facts.OSCTitle
+	return reflect.DeepEqual(was, facts)
 }
 
 func (w *window) setOffline(offline bool) {
@@ -172,68 +168,4 @@ func (w *window) work(lister *lister, workspace string) {
 			w.arrive(listed, to)
 		})
 	}
-}
-
-// hold takes the workspace on show, and lets go of any other.
-func (w *window) hold() {
-	w.takenBy = ""
-	for _, v := range w.views {
-		v.sized.X = 0
-	}
-	// Until the new hold is in force, the last one keeps the window within reach of `new --open`.
-	letLastGo := w.letGo
-	if w.ReadOnly || w.world.tree.ID == "" {
-		letLastGo()
-		return
-	}
-	host, _ := os.Hostname()
-	request := messages.HoldWorkspace{Workspace: w.world.tree.ID, By: fmt.Sprintf("%s:%d", host, os.Getpid()), Window: w.id}
-	ctx, letGo := context.WithCancel(w.ctx)
-	w.letGo = letGo
-	w.spawn(func() {
-		c := w.client.Another()
-		defer c.Close()
-		defer letLastGo()
-		var ended messages.HoldEnded
-		err := persist(ctx, c, func() (err error) {
-			ended, err = client.Stream[messages.HoldEnded](ctx, c, request, func(message messages.Message) error {
-				request.Resumed = true
-				letLastGo()
-				w.post(ctx, func() { w.toldAsHolder(message) })
-				return nil
-			})
-			return err
-		})
-		// An error is the workspace's removal or the server's end, which the events tell of too.
-		if err == nil {
-			w.post(ctx, func() {
-				if request.Workspace == w.world.tree.ID {
-					w.holdEnded(ended.By)
-				}
-			})
-		}
-	})
-}
-
-func (w *window) toldAsHolder(message messages.Message) {
-	switch message := message.(type) {
-	case messages.WorkspaceAttached:
-		if message.TookOverFrom != nil {
-			w.tell("took this workspace over from %s", *message.TookOverFrom)
-		}
-	case messages.ShowWorkspace:
-		w.open(place{workspace: message.Workspace})
-	}
-}
-
-func (w *window) holdEnded(by string) {
-	if by == "" {
-		w.detach()
-	}
-	w.takenBy, w.notice, w.frames.stale = by, "", true
-}
-
-func (w *window) detach() {
-	w.drain()
-	w.quit(farewell("detached from " + w.placeName()))
 }

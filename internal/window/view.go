@@ -69,8 +69,9 @@ func (w *window) watch(v *view) {
 			v.ended, w.frames.stale = true, true
 			if err != nil && messages.CauseOf(err) != messages.CauseNoPane {
 				v.problem = err.Error()
+			} else {
+				w.refresh() // it may have been started again already
 			}
-			w.refresh()
 		})
 	})
 }

@@ -14,7 +14,7 @@ import (
 // shortID is how much of a workspace's id tables show too.
 const shortID = 8
 
-// A world is what the server had at one moment. It is never changed.
+// A world is what the server had at one moment.
 type world struct {
 	workspaces []messages.Workspace
 	panes      map[uint64]messages.Pane
