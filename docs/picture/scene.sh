@@ -47,19 +47,21 @@ cat >bin/make <<'END'
 #!/bin/bash
 printf '\e[32mok\e[m  api/limit   0.012s\n\e[32mok\e[m  api/login   0.204s\n\e[32mok\e[m  api/store   0.087s\n\e[1;32mPASS\e[m\n'
 END
+printf '#!/bin/bash\nread -r _' >bin/deploy
 chmod +x bin/*
 
-tty7 -q send %1 'cd api; clear; vim limit.go' --enter
-agent=$(cd api && tty7 split %1 --h --ratio 0.53 -- ~/bin/agent claude blocked 'Run the migration?')
+tty7 -q exec %1 -- cd api
+tty7 -q send %1 'vim limit.go' --enter
+agent=$(tty7 split %1 --h --ratio 0.53 -- ~/bin/agent claude blocked 'Run the migration?')
 tests=$(tty7 split "$agent" --v --ratio 0.58)
-tty7 -q exec "$tests" -- 'cd ~/api; clear'
+tty7 -q exec "$tests" -- clear
 tty7 -q exec "$tests" -- make test
 tty7 -q tab rename @1 login
 tty7 -q tab new api --cwd api
 tty7 -q tab rename @2 server
 tty7 -q new web --name web -- ~/bin/agent codex working ''
 tty7 -q new billing --name billing -- ~/bin/agent gemini done ''
-tty7 run -- bash -c 'exec -a cargo sleep 600' >/dev/null 2>&1 &
+tty7 run -- ~/bin/deploy >/dev/null 2>&1 &
 tty7 -q wait %5 --until working --timeout 30
 tty7 -q wait %6 --until done --timeout 30
 tty7 -q wait %1 --settled 500

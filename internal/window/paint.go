@@ -83,6 +83,11 @@ func (w *window) drawAll() {
 	w.buttons = w.buttons[:0]
 	w.drawTabBar()
 	w.drawPanes()
+	if w.mode == helping || w.mode == choosing && w.sidebarWidth() == 0 {
+		for area, y := w.tabArea(), w.tabArea().Min.Y; y < area.Max.Y; y++ {
+			w.terminal.restyle(row(area, y), quiet)
+		}
+	}
 	w.drawSidebar()
 	w.drawBorders()
 	w.drawHelp()

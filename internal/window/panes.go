@@ -128,14 +128,17 @@ func (w *window) drawBorders() {
 		}
 	}
 	var lit image.Rectangle
-	if v := w.focus(); v != nil && len(w.layout.Tiles) > 1 {
+	if v := w.focus(); v != nil && len(w.layout.Tiles) > 1 && !w.covered() {
 		lit = image.Rect(max(v.Area.Min.X-1, sidebar.Max.X), v.Area.Min.Y, v.Area.Max.X+1, v.Area.Max.Y)
 	}
 	for _, line := range lines {
 		for x, y := line.Min.X, line.Min.Y; y < line.Max.Y && !line.Empty(); y++ {
-			left, right := titled(x-1, y) && x >= sidebar.Max.X, titled(x+1, y)
+			left, right := titled(x-1, y), titled(x+1, y)
+			if x < sidebar.Max.X {
+				left = x > 0 && w.terminal.canvas.CellAt(x-1, y).Content == "─"
+			}
 			joints := either(y == line.Min.Y, [...]string{"│", "┐", "┌", "┬"}, [...]string{"│", "┤", "├", "┼"})
-			joint := either(y == line.Min.Y && x < sidebar.Max.X, "┬", joints[either(left, 1, 0)+either(right, 2, 0)])
+			joint := joints[either(left, 1, 0)+either(right, 2, 0)]
 			w.terminal.fill(row(line, y), joint, either(image.Pt(x, y).In(lit), accent, quiet))
 		}
 	}
