@@ -156,3 +156,25 @@ func TestWindowInATinyTerminal(t *testing.T) {
 	w.types("clear; stty size\r")
 	w.shows(`│13 (50|36)$`)
 }
+
+func TestWindowRidesOutALostLink(t *testing.T) {
+	t.Parallel()
+	near, far := newLinked(t)
+	d := desk{near, newServer(t)}
+	w := d.window("-m box")
+	w.types("pwd\r")
+	w.shows(` on box `, `^`+far.Home+`$`)
+	far.sshd.Refuse(true)
+	far.sshd.Signal(syscall.SIGKILL)
+	w.shows(`reconnecting`)
+	w.types("echo kept >> note; cat note\r")
+	far.sshd.Refuse(false)
+	w.shows(`^kept\n\$$`)
+	w.types(prefix + "%stty size\r")
+	w.shows(`│21 39$`)
+	d.ok("machine", "disconnect", "box")
+	w.shows(`reconnecting .*no machine "box"`)
+	w.types(prefix + "d")
+	w.shows(`^exit 0`)
+	far.ok("exec", "%1", "--", "true")
+}

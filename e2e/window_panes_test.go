@@ -94,10 +94,16 @@ func TestWindowKeepsUpWithAFlood(t *testing.T) {
 	if sent := len(d.sent(w)); sent > 2<<20 {
 		t.Errorf("23 MB of output took %d bytes to draw", sent)
 	}
-	w.shows(`^\$$`)
+}
+
+func TestWindowDrawsOnlyWhatChanged(t *testing.T) {
+	d := newDesk(t)
+	d.echoer("")
+	w := d.window("")
+	w.shows(`^─ %1 cat`, `^ready$`)
 	before := len(d.sent(w))
 	w.types("x")
-	w.shows(`^\$ x$`)
+	w.shows(`^x$`)
 	if echo := d.sent(w)[before:]; echo != "x" {
 		t.Errorf("one key was drawn as %q", echo)
 	}

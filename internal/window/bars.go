@@ -108,7 +108,7 @@ func (w *window) drawHintLine() {
 		w.question.draw(w.terminal, line)
 		return
 	case w.offline:
-		news = say(" reconnecting ", urgent).and(" what you type will be delivered"+w.keyFor(bindings.Detach, "detaches"), plain)
+		news = say(" reconnecting ", urgent).and(" typing is kept"+w.keyFor(bindings.Detach, "detaches"), plain).and("  "+w.linkProblem, quiet)
 	case w.notice != "":
 		news = say(" "+w.notice, warning)
 	case w.takenBy != "" && w.mode == typing:

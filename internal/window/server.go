@@ -55,7 +55,12 @@ func (w *window) followEvents() {
 			return nil
 		})
 		clear(known)
-		w.post(w.ctx, func() { w.setOffline(true) })
+		w.post(w.ctx, func() {
+			w.setOffline(true)
+			if messages.CauseOf(err) == messages.CauseLinkDown {
+				w.linkProblem = err.Error()
+			}
+		})
 		return err
 	}))
 }
@@ -78,7 +83,7 @@ func (w *window) setOffline(offline bool) {
 	if w.offline && !offline {
 		w.tell("reconnected")
 	}
-	w.offline, w.frames.stale = offline, true
+	w.offline, w.linkProblem, w.frames.stale = offline, "", true
 }
 
 // refresh has the world listed again soon. It may be called off the loop.

@@ -57,7 +57,8 @@ func openTerminal(mouse bool) (*terminal, error) {
 		return nil, fmt.Errorf("the window needs a terminal: %w", err)
 	}
 	t.renderer.SetFullscreen(true)
-	return t, t.take()
+	t.measure()
+	return t, nil
 }
 
 // take sets the terminal up, and has the next frame drawn whole.

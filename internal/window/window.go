@@ -61,12 +61,14 @@ type window struct {
 	posts    chan func()
 
 	// What the server has, and the requests on their way to it.
-	world     world
-	jobs      chan job
-	changed   chan struct{}
-	awaited   int
-	offline   bool
-	keyboards map[uint64]*keyboard
+	world   world
+	jobs    chan job
+	changed chan struct{}
+	awaited int
+	offline bool
+	// linkProblem is why a link is down, once that is known.
+	linkProblem string
+	keyboards   map[uint64]*keyboard
 
 	// What is on show.
 	tab, lastTab      string
@@ -115,18 +117,19 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 	w.ctx, w.quit = context.WithCancelCause(context.Background())
 	defer w.quit(nil)
 
+	if w.terminal, err = openTerminal(options.Config.Mouse); err != nil {
+		return "", err
+	}
+	// The terminal is not taken yet, so C-c still ends a wait for a server that does not answer.
+	if err := w.openFirst(); err != nil {
+		return "", err
+	}
 	signals := make(chan os.Signal, queueLength)
 	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGCONT, syscall.SIGTSTP,
 		syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
 	defer signal.Stop(signals)
-	if w.terminal, err = openTerminal(options.Config.Mouse); err != nil {
-		return "", err
-	}
 	defer w.terminal.restore()
-
-	if err := w.openFirst(); err != nil {
-		return "", err
-	}
+	w.redraw()
 	w.spawn(w.readInput)
 	w.spawn(w.followEvents)
 	w.loop(signals)
