@@ -22,6 +22,9 @@ func init() {
 	handleTouching(func(r messages.Prompt) uint64 { return r.Pane }, func(c *call, p *pane.Pane, r messages.Prompt) (messages.Prompted, error) {
 		return p.Prompt(c.ctx, r)
 	})
+	handleTouching(func(r messages.AwaitAgent) uint64 { return r.Pane }, func(c *call, p *pane.Pane, r messages.AwaitAgent) (messages.Prompted, error) {
+		return p.AwaitAgent(c.ctx, r)
+	})
 }
 
 // callerEnv is the environment that a request brought or, from another machine, the account's own.

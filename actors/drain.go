@@ -15,7 +15,7 @@ const drainTime = 2 * time.Second
 // outlivesServers reports that a request's client carries on with the next server by itself.
 func outlivesServers(request messages.Message) bool {
 	switch request.(type) {
-	case messages.Wait, messages.Exec, messages.Run, messages.Feed, messages.Subscribe, messages.Watch, messages.HoldWorkspace:
+	case messages.Wait, messages.AwaitAgent, messages.Exec, messages.Run, messages.Feed, messages.Subscribe, messages.Watch, messages.HoldWorkspace:
 		return true
 	}
 	return false

@@ -90,6 +90,12 @@ type Prompt struct {
 	Timeout *time.Duration
 }
 
+// AwaitAgent is the part of a Prompt that types nothing, and so can be sent again. It is answered by Prompted.
+type AwaitAgent struct {
+	Pane    uint64
+	Timeout *time.Duration
+}
+
 // Prompted says how far a message got. Problem is set unless its turn began.
 type Prompted struct {
 	Pane     uint64  `json:"pane"`
@@ -106,5 +112,6 @@ func init() {
 	register[ManageHooks]()
 	register[Hooks]()
 	register[Prompt]()
+	register[AwaitAgent]()
 	register[Prompted]()
 }

@@ -1,7 +1,6 @@
 package pane
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,24 +55,18 @@ func init() {
 func (p *Pane) Prompt(ctx context.Context, request messages.Prompt) (messages.Prompted, error) {
 	text := strings.TrimRight(request.Text, "\r\n")
 	reply := messages.Prompted{Pane: p.ID, Bytes: len(text)}
-	if strings.TrimSpace(text) == "" {
-		return reply, messages.CauseUsage.Failf("the message is empty")
-	}
-	if request.Timeout != nil {
-		request.Timeout = new(max(*request.Timeout, minWait))
-	}
-	limited, cancel := within(ctx, request.Timeout)
+	limited, cancel := withinAtLeastALook(ctx, request.Timeout)
 	defer cancel()
-	ready, err := p.takeTurnToPrompt(limited)
-	if errors.Is(err, errTimedOut) {
-		now, _ := p.Describe()
-		reply.TimedOut = true
-		reply.Problem = fmt.Sprintf("timed out: the agent in pane %%%d is still %s, and nothing was typed", p.ID, cmp.Or(now.Agent.Status, "starting"))
-		return reply, nil
-	} else if err != nil {
-		return reply, err
+	select {
+	case p.prompting <- struct{}{}: // two messages must not share the input box
+	case <-limited.Done():
+		return p.notReady(context.Cause(limited))
 	}
 	defer func() { <-p.prompting }()
+	ready, err := p.awaitReady(limited)
+	if err != nil {
+		return p.notReady(err)
+	}
 	reply.Agent = messages.OrNull(agent.Variant(ready.agent.Agent))
 	if !ready.bracketed && strings.ContainsAny(text, "\r\n") {
 		return reply, messages.Failf("the agent in pane %%%d has bracketed paste off, so it would submit each line by itself; nothing was typed; give it one line", p.ID)
@@ -93,19 +86,40 @@ func (p *Pane) Prompt(ctx context.Context, request messages.Prompt) (messages.Pr
 	return reply, err
 }
 
-// takeTurnToPrompt keeps two messages from sharing the input box. On success the caller must free prompting.
-func (p *Pane) takeTurnToPrompt(ctx context.Context) (readiness, error) {
-	select {
-	case p.prompting <- struct{}{}:
-	case <-ctx.Done():
-		return readiness{}, context.Cause(ctx)
+// AwaitAgent returns once the pane's agent can take a message.
+func (p *Pane) AwaitAgent(ctx context.Context, request messages.AwaitAgent) (messages.Prompted, error) {
+	ctx, cancel := withinAtLeastALook(ctx, request.Timeout)
+	defer cancel()
+	if _, err := p.awaitReady(ctx); err != nil {
+		return p.notReady(err)
 	}
+	return messages.Prompted{Pane: p.ID}, nil
+}
+
+// withinAtLeastALook lets even a timeout of 0 find an agent that is ready.
+func withinAtLeastALook(ctx context.Context, timeout *time.Duration) (context.Context, context.CancelFunc) {
+	if timeout != nil {
+		timeout = new(max(*timeout, minWait))
+	}
+	return within(ctx, timeout)
+}
+
+func (p *Pane) awaitReady(ctx context.Context) (readiness, error) {
 	_, _ = p.Describe() // for its look at the foreground
-	ready, err := await[readiness](ctx, p, agentReady{time.Now()})
-	if err != nil {
-		<-p.prompting
+	return await[readiness](ctx, p, agentReady{time.Now()})
+}
+
+// notReady turns a timeout into an answer.
+func (p *Pane) notReady(err error) (messages.Prompted, error) {
+	if !errors.Is(err, errTimedOut) {
+		return messages.Prompted{}, err
 	}
-	return ready, err
+	now, _ := p.Describe()
+	doing := "not ready"
+	if now.Agent.Status == agent.Working {
+		doing = "still working"
+	}
+	return messages.Prompted{Pane: p.ID, TimedOut: true, Problem: fmt.Sprintf("timed out: the agent in pane %%%d is %s, and nothing was typed", p.ID, doing)}, nil
 }
 
 // submit pastes, lets the agent take the paste in, and presses Enter if no dialog has come up meanwhile.
