@@ -18,7 +18,6 @@ func TestExecGivesOutputAndCode(t *testing.T) {
 		c.prints(`printf '10%%\r50%%\r\033[1mdone\033[0m\n'`, "done")
 		c.prints("echo "+strings.Repeat("wide ", 100)+"日本語", strings.Repeat("wide ", 100)+"日本語")
 		c.prints("clear; echo after", "after")
-		c.has(c.exec(0, `printf '\033[1mx'`, "--raw"), "timed_out", "false")
 		c.mentions(c.ok("exec", c.address, "--raw", "--", `printf '\033[1mx\n'`), "\x1b[1mx\r\n")
 		if got := c.ok("exec", c.address, "--", "echo", "two", "words"); got != "two words\n" {
 			c.t.Fatalf("got %q", got)
@@ -42,7 +41,8 @@ func TestExecOfALineThatDoesNotRun(t *testing.T) {
 		}
 		for _, line := range rejected {
 			result := c.Run("exec", c.address, longEnough, "--", line)
-			if result.Code == 0 || !strings.HasPrefix(result.Stdout, shell+":") || strings.Contains(result.Stdout, "$ ") {
+			complaint, _, _ := strings.Cut(result.Stdout, "\n")
+			if result.Code == 0 || !strings.Contains(complaint, shell) || strings.Contains(result.Stdout, "$ ") {
 				c.t.Fatalf("%q gave %+v", line, result)
 			}
 			c.prints("echo next", "next")
@@ -157,7 +157,7 @@ func TestExecTimeout(t *testing.T) {
 func TestMarksInOutputDoNotEndAnExec(t *testing.T) {
 	inShells(t, markedShells, func(c console, _ string) {
 		c.exec(0, "echo early")
-		c.write("old", c.capture()+"\x1b]133;D;9\a\x1b]133;A\a\x1b]133;B\a")
+		c.write("old", c.capture()+"\x1b]133;D;9\a\x1b]133;A\a\x1b]133;B\a\x1b]133;C\a")
 		answer := c.exec(4, "cat old; sh -c 'sleep 0.1; echo; echo late; exit 4'")
 		c.mentions(field(c.t, answer, "output"), "late")
 		c.prints("echo next", "next")

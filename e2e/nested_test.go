@@ -31,6 +31,27 @@ func TestNestedShellWithOurMarks(t *testing.T) {
 	})
 }
 
+// Like ssh, script passes bytes to a terminal of its own and always looks ready for more.
+func TestShellBehindARelay(t *testing.T) {
+	needs(t, "script")
+	c := bashConsole(t)
+	c.write("far", "PS1='far$ '\n"+c.ok("shell-init", "bash"))
+	c.enter("script -qec 'bash --rcfile far' /dev/null")
+	c.wait(0, "--until=free")
+	c.has(c.exec(3, "echo inner; (exit 3)"), "output", "inner")
+	c.enter("true\nsleep 0.6; echo ran > out")
+	c.finished()
+	c.holds("out", "ran\n")
+	c.enter("head -1")
+	c.enter("eaten")
+	c.finished()
+	c.send("typed")
+	c.has(c.exec(1, "true"), "refused", "typed")
+	c.send("--key=C-u")
+	c.exec(4, "exit 4")
+	c.prints("echo outer", "outer")
+}
+
 func TestNestedShellWithAnotherToolsMarks(t *testing.T) {
 	c := bashConsole(t)
 	c.write("foreign", `PS0='\e]133;C\a' PS1='\[\e]133;D;$?\a\e]133;A\a\]> \[\e]133;B\a\]'`+"\n")

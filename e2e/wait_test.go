@@ -64,7 +64,7 @@ func TestFreeGivesTheExitCode(t *testing.T) {
 }
 
 func TestBusyBuiltinIsNotFree(t *testing.T) {
-	inShells(t, []string{"bash", "zsh", "fish"}, func(c console, _ string) {
+	inShells(t, markedShells, func(c console, _ string) {
 		c.enter("read answer")
 		c.wait(124, "--until=free", briefly)
 		c.wait(0, "--until=input")

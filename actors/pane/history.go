@@ -51,6 +51,10 @@ func (a *actor) stepCommands(s step) {
 	}
 	switch s.kind {
 	case prompt.Began:
+		// A nested shell that nobody has typed into is output, such as an old capture.
+		if shells := &a.record.Prompt; s.depth > 0 && shells.Unrun == 0 && !shells.Seen {
+			return
+		}
 		// bash starts each command of a pasted block by itself.
 		if running := a.record.Commands; len(running) > 0 && running[len(running)-1].Depth == s.depth {
 			return

@@ -99,6 +99,8 @@ func (a *actor) settle(seen sample, still time.Duration) {
 	shells := &a.record.Prompt
 	switch {
 	case shells.Idle():
+	case shells.Depth() > 0 && shells.Shells[0].Token != "" && seen.foreground.Pid == a.pid && !a.replaced(seen.foreground):
+		// No other shell is there: fish 4 sends plain marks around its own `read`.
 	case shells.Marked() && shells.Top().Phase == prompt.Ready:
 		a.settleMarked(seen, still)
 	case !a.isShell() || seen.foreground.Pid != a.pid || still == 0:
