@@ -30,11 +30,13 @@ type work struct {
 	lines, execs, runs, events atomic.Int64
 }
 
-// printer prints numbered lines without forking, and at the end their count.
+// printer prints numbered lines without forking, and at the end their count. It pauses on a pipe of
+// its own, because a read of the terminal that times out can swallow the line.
 func printer(pace time.Duration) []string {
-	return []string{"bash", "-c", fmt.Sprintf(
-		`stty -echo; n=0; until read -t %.3f; do for _ in 1 2 3 4 5; do echo $((++n)); done; done; echo "total $n"; exit %d`,
-		pace.Seconds(), printerExit)}
+	return []string{"bash", "-c", fmt.Sprintf(`
+		stty -echo; exec 9<> <(:); n=0
+		until read -t 0; do read -t %.3f -u 9; for _ in 1 2 3 4 5; do echo $((++n)); done; done
+		echo "total $n"; exit %d`, pace.Seconds(), printerExit)}
 }
 
 // watchPrinter holds one wait open through every fault, then reads all that the pane printed.
