@@ -41,6 +41,10 @@ func (s *server) actorID(request messages.CrashActor) (string, error) {
 		return strings.TrimPrefix(request.ID, "%"), nil
 	case "tab":
 		tab, err := s.Store.Tab(strings.TrimPrefix(request.ID, "@"))
+		if err == nil {
+			// A workspace that has just started may not have made its tabs' actors yet.
+			_, err = s.layout.TabActor(tab.Workspace, tab.ID)
+		}
 		return tab.ID, err
 	case "workspace":
 		workspace, err := s.Store.Workspace(request.ID)

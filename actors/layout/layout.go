@@ -77,10 +77,15 @@ func AskWorkspace[Reply any](l *Layout, id string, request any) (reply Reply, er
 	return reply, err
 }
 
+// TabActor is the tab's actor, until its workspace next restarts.
+func (l *Layout) TabActor(workspace, tab string) (*supervise.Ref, error) {
+	return AskWorkspace[*supervise.Ref](l, workspace, findTab{tab})
+}
+
 // AskTab sends a request to a tab's actor, or to its successor if its workspace restarts meanwhile.
 func AskTab[Reply any](l *Layout, workspace, tab string, request any) (reply Reply, err error) {
 	for {
-		ref, err := AskWorkspace[*supervise.Ref](l, workspace, findTab{tab})
+		ref, err := l.TabActor(workspace, tab)
 		if err != nil {
 			return reply, err
 		}

@@ -59,6 +59,8 @@ type lasting struct {
 	typedText   string
 	follower    follower
 	mishap      mishap
+	// These timers are long, and one that is left running keeps a closed pane in memory.
+	comeback, expiry *time.Timer
 }
 
 // An actor is a pane between two restarts.
@@ -78,7 +80,6 @@ type actor struct {
 	facts    factFinder
 	agent    agentLink
 	alarm    *time.Timer
-	expiry   *time.Timer
 	measured *int
 	lastExec execution
 }
@@ -88,7 +89,11 @@ var kind = supervise.NewKind[actor]("pane")
 func init() {
 	supervise.OnNote(kind, (*actor).restore)
 	supervise.OnNote(kind, (*actor).review)
-	supervise.OnNote(kind, func(a *actor, _ supervise.Stopped) { stopTimer(a.alarm); stopTimer(a.expiry) })
+	supervise.OnNote(kind, func(a *actor, _ supervise.Stopped) {
+		stopTimer(a.alarm)
+		stopTimer(a.comeback)
+		stopTimer(a.expiry)
+	})
 }
 
 func (p *Pane) spawn(parent *supervise.Self) {

@@ -141,10 +141,13 @@ func (a *actor) resumeRun() {
 	a.expireIfOrphan()
 }
 
-func (a *actor) awaitFollower() { a.self.TellAfter(comebackTime, unfollow{serial: a.follower.serial}) }
+func (a *actor) awaitFollower() {
+	stopTimer(a.comeback)
+	a.comeback = a.self.TellAfter(comebackTime, unfollow{serial: a.follower.serial})
+}
 
 func (a *actor) expireIfOrphan() {
-	if run := a.record.Run; run != nil && !run.Kept && a.record.Exit != nil {
+	if run := a.record.Run; run != nil && !run.Kept && a.record.Exit != nil && a.expiry == nil {
 		a.expiry = a.self.TellAfter(orphanLife, expire{})
 	}
 }

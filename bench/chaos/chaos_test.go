@@ -25,5 +25,5 @@ func TestASmallChaosRun(t *testing.T) {
 }
 
 func TestPanesLeaveNothingBehind(t *testing.T) {
-	check(t, func(ctx context.Context, s subject) (fmt.Stringer, error) { return checkLeaks(ctx, s, 200) })
+	check(t, func(ctx context.Context, s subject) (fmt.Stringer, error) { return checkLeaks(ctx, s, 400) })
 }

@@ -24,8 +24,8 @@ const (
 	churners = 4
 	// warmUpShare of the panes come before the first measurement, to fill pools and caches.
 	warmUpShare = 5
-	// heapSlack is what the bounded caches may still grow by. Over 10,000 panes it is 100 bytes each.
-	heapSlack = 1 << 20
+	// heapSlack is what the bounded caches may still grow by. Over 10,000 panes it is 50 bytes each.
+	heapSlack = 512 << 10
 	// pastJournal is where in the shared memory to start counting: the events before it are a ring that only fills.
 	pastJournal = 1 << 30
 	// settleLimit is how long the server gets to finish with the last callers.
