@@ -183,18 +183,22 @@ func (r agentReady) checkStart(a *actor, need *need) any {
 	return a.checkBox(need)
 }
 
-// checkBox refuses to add to what is already typed, as when Claude Code hands an interrupted message back.
+// checkBox refuses a menu, and a box that is not empty, as when Claude Code hands an interrupted message back.
 func (a *actor) checkBox(need *need) any {
 	kind, _ := agent.Lookup(a.record.Agent.Agent)
 	// Just after a key, the screen may not show its effect yet.
 	if !need.passed(a.lastInput.at.Add(escapePause)) {
 		return nil
 	}
-	if caret := a.screen.Cursor(); !kind.HasDraft(a.screen.ScreenLines(), caret.Row, caret.Col) {
+	screen, caret := a.screen.ScreenLines(), a.screen.Cursor()
+	menu := agent.OpenMenu(screen)
+	switch {
+	case menu == "" && !kind.HasDraft(screen, caret.Row, caret.Col):
 		return a.readiness()
-	}
-	if !need.passed(a.lastInput.at.Add(drawTime)) {
+	case !need.passed(a.lastInput.at.Add(drawTime)):
 		return nil
+	case menu != "":
+		return a.showsDialog(menu)
 	}
 	return messages.Failf("the input box in pane %%%[1]d already holds text, so nothing was typed; `tty7 send %%%[1]d --key C-c` clears it", a.ID)
 }

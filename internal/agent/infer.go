@@ -6,7 +6,7 @@ const (
 	escapeQuiet = 1_000
 	// One that still prints this long after Esc was not interrupted: the key closed a menu.
 	escapeReach = 5_000
-	// A starting agent that has been still for this long is looked at for a trust or login dialog.
+	// A starting agent is looked at this often, for as long as it prints, for a trust or login dialog.
 	dialogQuiet = 10_000
 	// Time for a dialog to go from the screen once it is answered: as a rule, and on a busy machine.
 	dialogRedraw = 300
@@ -63,8 +63,10 @@ func (m *step) tick(signal Signal) {
 	case m.Source == SourceScreen:
 		m.recheckDialog(signal)
 	case m.Starting():
-		if quiet(dialogQuiet) && signal.Message != "" {
-			m.guessDialog(signal.Message)
+		if signal.Message != "" {
+			m.guessDialog(signal.Message) // quiet or not: Gemini keeps drawing behind its dialog
+		} else {
+			quiet(dialogQuiet)
 		}
 	case m.Source == SourceReport || m.Memory.Title != "":
 	case m.Memory.Escaped != 0:

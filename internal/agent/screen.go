@@ -14,16 +14,27 @@ var startupPhrases = []string{
 }
 
 // StartupDialog returns the line of a trust or login dialog on the screen, or nothing.
-func StartupDialog(screen []string) string {
+func StartupDialog(screen []string) string { return findLine(screen, startupPhrases) }
+
+func findLine(screen, phrases []string) string {
 	for _, line := range screen {
 		lower := strings.ToLower(line)
-		for _, phrase := range startupPhrases {
+		for _, phrase := range phrases {
 			if strings.Contains(lower, phrase) {
 				return clip(strings.Trim(line, " │┃|>❯›●"))
 			}
 		}
 	}
 	return ""
+}
+
+// menuPhrases are in the last lines of a menu, such as the one that a slash command opens.
+var menuPhrases = []string{"enter to select", "enter select", "enter to confirm", "enter confirm"}
+
+// OpenMenu returns the hint at the foot of a menu, which agents do not report as a dialog, or nothing.
+func OpenMenu(screen []string) string {
+	const foot = 2
+	return findLine(screen[max(0, len(screen)-foot):], menuPhrases)
 }
 
 // HasDraft reports whether something is typed in the agent's input box. Only the caret tells that from a placeholder.

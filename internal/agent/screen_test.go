@@ -5,6 +5,16 @@ import (
 	"testing"
 )
 
+func TestOpenMenu(t *testing.T) {
+	const hint = "enter select · esc back"
+	if got := OpenMenu([]string{"› 1. Here", "  2. There", "", "  " + hint}); got != hint {
+		t.Errorf("got %q", got)
+	}
+	if got := OpenMenu([]string{"• Press enter to confirm it", "›", "? for shortcuts"}); got != "" {
+		t.Errorf("a reply was taken for a menu: %q", got)
+	}
+}
+
 func TestHasDraft(t *testing.T) {
 	for _, c := range []struct {
 		slug, screen string

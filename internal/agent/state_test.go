@@ -266,8 +266,8 @@ func TestStatus(t *testing.T) {
 			run copilot
 			quiet 2s
 			screen │ Do you trust this folder? │
-			quiet 9s => unknown
-			quiet 1s => waiting anew inferred "Do you trust this folder?"
+			printing 7s => unknown
+			printing 1s => waiting anew inferred "Do you trust this folder?"
 			type j
 			quiet 1m => waiting inferred "Do you trust this folder?"
 			type 1
