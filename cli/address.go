@@ -55,12 +55,13 @@ func parseTab(address string) (string, error) {
 
 // isUUID stands in for a library whose imports would slow every start.
 func isUUID(text string) bool {
-	return "00000000-0000-0000-0000-000000000000" == strings.Map(func(r rune) rune {
+	shape := strings.Map(func(r rune) rune {
 		if strings.ContainsRune("0123456789abcdef", r) {
 			return '0'
 		}
 		return r
 	}, text)
+	return shape == "00000000-0000-0000-0000-000000000000"
 }
 
 // here reads one of the caller's own addresses, which mean nothing on another machine.
