@@ -43,6 +43,17 @@ func TestSendOutlastsAStartupThatDrainsInput(t *testing.T) {
 	}
 }
 
+func TestSendIsHeldOnlySoLong(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.write("home/.bashrc", "read -r answer\n")
+	c := s.shellConsole("bash")
+	c.mentions(c.exits(124, "exec", c.address, briefly, "--", "echo x > out").Stderr, "nothing was typed")
+	c.mentions(c.exits(0, "send", c.address, "yes", "--enter").Stderr, "sent anyway")
+	c.prints("echo $answer", "yes")
+	c.holds("out", "")
+}
+
 func TestInterruptOvertakesAStartupThatHangs(t *testing.T) {
 	t.Parallel()
 	for shell, rc := range rcFiles {

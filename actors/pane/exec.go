@@ -169,7 +169,7 @@ func (p *Pane) cancelLine(ctx context.Context) error {
 		if err != nil || !state.continuing {
 			return err
 		}
-		if _, err := p.keyboard.Write(ctx, shell.Cancel(state.dialect), stallTime); err != nil {
+		if _, err := p.keyboard.Write(ctx, []byte(shell.CancelKey), stallTime); err != nil {
 			return err
 		}
 		try, cancel := within(ctx, new(cancelPause))

@@ -8,7 +8,6 @@ import (
 	"tty7/internal/agent"
 	"tty7/internal/prompt"
 	"tty7/internal/seek"
-	"tty7/internal/shell"
 	"tty7/messages"
 	"tty7/vtgrid"
 )
@@ -51,9 +50,8 @@ type (
 
 // An inputState is what decides how to type into a pane.
 type inputState struct {
-	modes   vtgrid.Modes
-	dialect shell.Dialect
-	last    input
+	modes vtgrid.Modes
+	last  input
 	// editing says that a shell's line editor has the terminal, or is about to.
 	editing, continuing bool
 	// idle says that a shell is at its prompt with every line run, and prompted that the prompt is
@@ -112,7 +110,7 @@ func (a *actor) inputState() inputState {
 	shells := &a.record.Prompt
 	top := shells.Top()
 	return inputState{
-		modes: a.screen.Modes(), dialect: top.Dialect, last: a.lastInput, idle: shells.Idle(), prompted: a.record.Freed > a.lastInput.stamp,
+		modes: a.screen.Modes(), last: a.lastInput, idle: shells.Idle(), prompted: a.record.Freed > a.lastInput.stamp,
 		editing:    top.Phase != prompt.Running && top.Phase != prompt.Starting,
 		continuing: top.Phase == prompt.Continuing && a.record.Exit == nil,
 	}

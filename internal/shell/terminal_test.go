@@ -33,15 +33,14 @@ type files map[string]string
 
 // terminal is a real shell on a real pty.
 type terminal struct {
-	t       *testing.T
-	dialect Dialect
-	home    string
-	token   string // whose marks count; empty for any of ours but testToken
-	master  *os.File
-	chunks  chan []byte
-	unread  []byte
-	prompt  Mark // the latest B
-	dir     string
+	t      *testing.T
+	home   string
+	token  string // whose marks count; empty for any of ours but testToken
+	master *os.File
+	chunks chan []byte
+	unread []byte
+	prompt Mark // the latest B
+	dir    string
 }
 
 // step is a mark and the bytes since the one before.
@@ -66,7 +65,7 @@ func start(t *testing.T, d Dialect, own files, env ...string) *terminal {
 		}
 		t.Skip(err)
 	}
-	term := &terminal{t: t, dialect: d, home: t.TempDir(), token: testToken, chunks: make(chan []byte)}
+	term := &terminal{t: t, home: t.TempDir(), token: testToken, chunks: make(chan []byte)}
 	// Without this directory fish starts to index every manual page.
 	term.write(".local/share/fish/generated_completions/none", "")
 	for path, text := range own {
@@ -237,11 +236,11 @@ func trace(steps []step) string {
 	return strings.Join(words, " ")
 }
 
-// interrupt repeats Cancel until the shell reacts, and leaves the reaction unread.
+// interrupt repeats CancelKey until the shell reacts, and leaves the reaction unread.
 func (term *terminal) interrupt() {
 	const again = 250 * time.Millisecond
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
-		term.send(string(Cancel(term.dialect)))
+		term.send(CancelKey)
 		for timeout := time.After(again); ; {
 			found, ok := term.next(timeout)
 			if !ok {

@@ -10,6 +10,10 @@ const (
 	submitKey = "\x1b[23;8~"
 )
 
+// CancelKey abandons an incomplete line. A shell can miss it while its editor
+// starts, so repeat it until a new prompt comes.
+const CancelKey = "\x03"
+
 // Submit is what to type at an empty prompt to run line. Pass the Dialect of
 // the prompt's B mark, or none if it has NoEditor; bracketed is whether the
 // terminal's bracketed-paste mode is on. A pasted line meets no key binding,
@@ -22,12 +26,6 @@ func Submit(d Dialect, line string, bracketed bool) []byte {
 		return []byte(line + submitKey)
 	}
 	return []byte(line + "\r")
-}
-
-// Cancel is what to type to abandon an incomplete line. A shell can miss it
-// while its editor starts, so repeat it until a new prompt comes.
-func Cancel(Dialect) []byte {
-	return []byte{0x03}
 }
 
 // Blank reports whether line is empty or only a comment.
