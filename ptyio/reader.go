@@ -3,14 +3,29 @@ package ptyio
 import (
 	"errors"
 	"os"
+	"runtime"
 	"sync/atomic"
 	"syscall"
 	"time"
 )
 
-// maxDrain is more than a terminal can hold. A background child may write for ever, so reading
-// after the process has ended stops there.
-const maxDrain = 128 << 10
+const (
+	// maxDrain is more than a terminal can hold. A background child may write for ever, so reading
+	// after the process has ended stops there.
+	maxDrain = 128 << 10
+	// A terminal floods from when it gives floodSize within floodTime until a turn finds it less than full.
+	floodSize = 64 << 10
+	floodTime = 100 * time.Millisecond
+	fullSize  = 2 << 10
+	// turnTime is how long a flooding terminal is read before the next has its turn.
+	turnTime = 2 * time.Millisecond
+	// floodBatch is how much of a flood is read before its consumer is woken.
+	floodBatch = 64 << 10
+)
+
+// turns lets only so many terminals flood at once. The programs of the rest sleep on full
+// terminals, which leaves the processors free for a caller: one flood keeps two of them busy.
+var turns = make(chan struct{}, max(1, runtime.NumCPU()/2))
 
 // A Reader copies a terminal's output into its log. It parks in the network poller, so it costs no
 // thread, and it reads only as far as it is allowed, so that a slow consumer slows the program.
@@ -25,6 +40,10 @@ type Reader struct {
 	stopping  atomic.Bool
 	stopped   chan struct{}
 	deserted  bool
+
+	// The log ended at counted at the time countedAt, from which a flood is measured.
+	counted   int64
+	countedAt time.Time
 }
 
 // StartReader begins to read. It calls arrived when the log has grown, and when it has drained.
@@ -83,10 +102,12 @@ func (r *Reader) run() {
 	if err != nil {
 		return
 	}
-	follow := r.follow
-	for r.awaitRoom() && !r.finishing.Load() && terminal.Read(follow) == nil {
+	for r.awaitRoom() && !r.finishing.Load() && terminal.Read(r.follow) == nil {
+		for full := r.flooding(); full && r.awaitRoom() && !r.finishing.Load(); {
+			full = r.takeTurn(terminal) >= fullSize
+		}
 	}
-	for limit, more := r.log.End()+maxDrain, true; more && r.log.End() < limit && r.awaitRoom(); {
+	for limit, more := r.log.End()+maxDrain, true; more && r.log.End() < limit && r.awaitRoom(); r.arrived() {
 		more = false
 		_ = terminal.Control(func(fd uintptr) { more = r.readOnce(fd) })
 	}
@@ -98,8 +119,44 @@ func (r *Reader) follow(fd uintptr) bool {
 		if !r.readOnce(fd) {
 			return false
 		}
+		if r.arrived(); r.flooding() {
+			break
+		}
 	}
 	return true
+}
+
+func (r *Reader) flooding() bool {
+	if time.Since(r.countedAt) > floodTime {
+		r.counted, r.countedAt = r.log.End(), time.Now()
+	}
+	return r.log.End()-r.counted > floodSize
+}
+
+// takeTurn reads a flood for one turn, and returns how much it got.
+func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
+	turns <- struct{}{}
+	defer func() { <-turns }()
+	start, over := r.log.End(), time.Now().Add(turnTime)
+	told := start
+	_ = r.master.SetReadDeadline(over)
+	_ = terminal.Read(func(fd uintptr) bool {
+		for r.room() > 0 && time.Now().Before(over) {
+			if !r.readOnce(fd) {
+				return false
+			}
+			if r.log.End()-told >= floodBatch {
+				told = r.log.End()
+				r.arrived()
+			}
+		}
+		return true
+	})
+	// If this undoes Finish's deadline, the caller sees finishing before it reads again.
+	_ = r.master.SetReadDeadline(time.Time{})
+	r.arrived()
+	r.countedAt = time.Time{}
+	return r.log.End() - start
 }
 
 // readOnce takes EIO as it takes EAGAIN: it says only that nobody has the terminal open just now.
@@ -111,7 +168,6 @@ func (r *Reader) readOnce(fd uintptr) bool {
 		return false
 	}
 	r.log.header.end.Add(int64(n))
-	r.arrived()
 	return true
 }
 
