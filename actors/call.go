@@ -44,6 +44,7 @@ func (p *peer) serve(request messages.Message) {
 		c.afterwards()
 	}
 	p.idle <- struct{}{}
+	p.sweeper.Reset(sweepPause)
 }
 
 func (c *call) answer(request messages.Message) (reply messages.Message, err error) {

@@ -47,6 +47,7 @@ type server struct {
 	notices []string
 	callers atomic.Int64
 	work    *inFlight
+	sweeper *time.Timer
 	// deaf is closed when no more callers are accepted.
 	deaf chan struct{}
 	// quit ends Serve, once the work in flight is done.
@@ -70,7 +71,7 @@ func Serve(dir paths.Dir) error {
 	defer quit()
 	s := &server{
 		Services: pane.Services{Dir: dir, Keeper: line}, log: logfile.Open(dir.Log()), started: time.Now(),
-		work: newInFlight(), deaf: make(chan struct{}), quit: quit,
+		work: newInFlight(), sweeper: newSweeper(), deaf: make(chan struct{}), quit: quit,
 	}
 	if err := s.open(); err != nil {
 		if line.Fail(err); line.Origin().Failures >= hopeless {

@@ -40,6 +40,7 @@ type Reader struct {
 	stopping  atomic.Bool
 	stopped   chan struct{}
 	deserted  bool
+	inFlood   atomic.Bool
 
 	// The log ended at counted at the time countedAt, from which a flood is measured.
 	counted   int64
@@ -78,6 +79,9 @@ func (r *Reader) Drained() bool {
 	}
 }
 
+// InFlood reports that output may be waiting its turn, so that a pause in the log is no sign of quiet.
+func (r *Reader) InFlood() bool { return r.inFlood.Load() }
+
 // Deserted reports, once Drained, that no process has the terminal open any more.
 func (r *Reader) Deserted() bool { return r.deserted }
 
@@ -103,8 +107,8 @@ func (r *Reader) run() {
 		return
 	}
 	for r.awaitRoom() && !r.finishing.Load() && terminal.Read(r.follow) == nil {
-		for full := r.flooding(); full && r.awaitRoom() && !r.finishing.Load(); {
-			full = r.takeTurn(terminal) >= fullSize
+		if r.flooding() {
+			r.readFlood(terminal)
 		}
 	}
 	for limit, more := r.log.End()+maxDrain, true; more && r.log.End() < limit && r.awaitRoom(); r.arrived() {
@@ -133,6 +137,15 @@ func (r *Reader) flooding() bool {
 	return r.log.End()-r.counted > floodSize
 }
 
+func (r *Reader) readFlood(terminal syscall.RawConn) {
+	r.inFlood.Store(true)
+	for r.awaitRoom() && !r.finishing.Load() && r.takeTurn(terminal) >= fullSize {
+	}
+	r.inFlood.Store(false)
+	r.countedAt = time.Time{}
+	r.arrived()
+}
+
 // takeTurn reads a flood for one turn, and returns how much it got.
 func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
 	turns <- struct{}{}
@@ -155,7 +168,6 @@ func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
 	// If this undoes Finish's deadline, the caller sees finishing before it reads again.
 	_ = r.master.SetReadDeadline(time.Time{})
 	r.arrived()
-	r.countedAt = time.Time{}
 	return r.log.End() - start
 }
 

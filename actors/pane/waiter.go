@@ -89,7 +89,7 @@ func (w waiter) find(a *actor, need *need) (finding, bool) {
 		return finding{messages.StateInput, r.InputWanted}, true
 	case w.Port != 0 && a.listensOn(w.Port, need):
 		return finding{state: messages.StatePort}, true
-	case w.Settled != 0 && a.typists.Load() == 0 && need.passed(a.quietSince().Add(w.Settled)):
+	case w.Settled != 0 && a.typists.Load() == 0 && !a.reader.InFlood() && need.passed(a.quietSince().Add(w.Settled)):
 		return finding{state: messages.StateSettled}, true
 	}
 	return finding{}, false

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"database/sql"
-
 	"tty7/internal/split"
 	"tty7/messages"
 )
@@ -28,9 +26,7 @@ func (p *Pane) columns() []any {
 // NextPane issues an id that was never issued before.
 func (s *Store) NextPane() (id uint64, err error) {
 	// In a transaction of its own, because reading the row would hide a failure to commit it.
-	err = s.transact(func(tx *sql.Tx) error {
-		return tx.QueryRow(`UPDATE counter SET last_pane = last_pane + 1 RETURNING last_pane`).Scan(&id)
-	})
+	err = s.change(do(`UPDATE counter SET last_pane = last_pane + 1 RETURNING last_pane`).giving(&id))
 	return id, err
 }
 
@@ -82,13 +78,8 @@ func (s *Store) RemovePane(id uint64, tab string, root split.Node) error {
 // removePanes deletes the panes that match, and takes the other steps, in one transaction. It
 // returns exactly those panes, even if one was added an instant before.
 func (s *Store) removePanes(match step, others ...step) (ids []uint64, err error) {
-	err = s.transact(func(tx *sql.Tx) error {
-		if err := tx.QueryRow(`SELECT json_group_array(id) FROM panes WHERE `+match.sql, match.args...).Scan(inJSON(&ids)); err != nil {
-			return err
-		}
-		return take(tx, others)
-	})
-	if err != nil {
+	held := do(`SELECT json_group_array(id) FROM panes WHERE `+match.sql, match.args...).giving(inJSON(&ids))
+	if err := s.change(append([]step{held}, others...)...); err != nil {
 		return nil, err
 	}
 	return ids, nil

@@ -12,41 +12,70 @@ import (
 type step struct {
 	sql  string
 	args []any
+	// into, if set, receives the one value that the statement gives.
+	into any
 }
 
-func do(sql string, args ...any) step { return step{sql, args} }
+func do(sql string, args ...any) step { return step{sql: sql, args: args} }
+
+func (s step) giving(into any) step {
+	s.into = into
+	return s
+}
 
 // change commits all of the steps or none.
 func (s *Store) change(steps ...step) error {
-	return s.transact(func(tx *sql.Tx) error { return take(tx, steps) })
-}
-
-func take(tx *sql.Tx, steps []step) error {
-	for _, step := range steps {
-		if _, err := tx.Exec(step.sql, step.args...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Store) transact(work func(*sql.Tx) error) error {
-	tx, err := s.db.Begin()
-	if err == nil {
-		defer func() { _ = tx.Rollback() }()
-		if err = work(tx); err == nil {
-			err = tx.Commit()
-		}
-	}
-	if err != nil {
+	if err := s.transact(steps); err != nil {
 		return fmt.Errorf("cannot store the change: %w", err)
 	}
 	return nil
 }
 
+func (s *Store) transact(steps []step) (err error) {
+	// Before the transaction, which takes the only connection.
+	statements := make([]*sql.Stmt, len(steps))
+	for i, step := range steps {
+		if statements[i], err = s.prepared(step.sql); err != nil {
+			return err
+		}
+	}
+	tx, err := s.db.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	for i, step := range steps {
+		if statement := tx.Stmt(statements[i]); step.into != nil {
+			err = statement.QueryRow(step.args...).Scan(step.into)
+		} else {
+			_, err = statement.Exec(step.args...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return tx.Commit()
+}
+
+// prepared keeps each statement, since parsing one takes longer than running it.
+func (s *Store) prepared(text string) (*sql.Stmt, error) {
+	if known, found := s.statements.Load(text); found {
+		return known.(*sql.Stmt), nil
+	}
+	statement, err := s.db.Prepare(text)
+	if err == nil {
+		s.statements.Store(text, statement)
+	}
+	return statement, err
+}
+
 // query reads each row into the fields that columns points at.
-func query[Row any](s *Store, columns func(*Row) []any, statement string, args ...any) (found []Row, err error) {
-	rows, err := s.db.Query(statement, args...)
+func query[Row any](s *Store, columns func(*Row) []any, text string, args ...any) (found []Row, err error) {
+	statement, err := s.prepared(text)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := statement.Query(args...)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"sync"
 	"time"
 
 	"modernc.org/sqlite"
@@ -18,6 +19,8 @@ import (
 // A Store is an open database.
 type Store struct {
 	db *sql.DB
+	// statements holds a *sql.Stmt for each text.
+	statements sync.Map
 	// SetAside is where a damaged database was moved when this one was opened.
 	SetAside string
 }
