@@ -31,7 +31,19 @@ type System struct {
 func NewSystem(log *slog.Logger) *System {
 	// protoactor would log undelivered messages whole, and those hold secrets and environments.
 	silent := actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) })
-	return &System{Log: log, actors: actor.NewActorSystem(silent)}
+	actors := actor.NewActorSystem(silent)
+	shrink(actors.ProcessRegistry.LocalPIDs)
+	return &System{Log: log, actors: actors}
+}
+
+// shrink leaves the registry 32 of its 32,768 maps. Each keeps memory for good once an actor has
+// been in it, which in a server with an actor for each connection comes to 12 MB.
+func shrink(registry *actor.SliceMap) {
+	first := registry.LocalPIDs[0]
+	for _, bucket := range registry.LocalPIDs[1:] {
+		bucket.IterCb(first.Set)
+	}
+	registry.LocalPIDs = slices.Clone(registry.LocalPIDs[:1])
 }
 
 // Actors lists the living actors, oldest and therefore parents first.
