@@ -2,13 +2,15 @@ package e2e
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
+	"tty7/bench/workload"
+	"tty7/e2e/rig"
 	"tty7/vtgrid"
 )
 
@@ -25,13 +27,7 @@ func TestWindowDrawsAPaneFaithfully(t *testing.T) {
 	screen := w.until("the picture", func(screen *vtgrid.Terminal) bool {
 		return screen.Cursor() == vtgrid.Cursor{Col: 8, Row: 8, Visible: true, Shape: vtgrid.CursorBlinkingBar}
 	})
-	for y := range 21 {
-		for x := range 80 {
-			if diff := cmp.Diff(want.Cell(x, y), screen.Cell(x, y+2)); diff != "" {
-				t.Fatalf("at column %d, row %d: %s", x, y, diff)
-			}
-		}
-	}
+	sameCells(t, want, screen)
 	for _, leak := range []string{"]52", "1337", "_G", "3;0;0t", "\u009b"} {
 		if strings.Contains(d.sent(w), leak) {
 			t.Errorf("%q reached the outer terminal", leak)
@@ -123,4 +119,52 @@ func TestWindowTypingCountsAsInput(t *testing.T) {
 	d.exits(124, "wait", "%1", "--until", "free", "--timeout", "0.05")
 	w.types("\r")
 	d.ok("wait", "%1", "--until", "free")
+}
+
+// The renderer patches and scrolls the outer screen, where a slip would stay until the next redraw.
+func TestWindowMatchesThePaneAfterAnyOutput(t *testing.T) {
+	d := newDesk(t)
+	pane, err := d.OpenTerminal(d.Rig, 80, 21, "sh", "-c", "stty raw -echo onlcr opost; echo ready; exec cat")
+	if err != nil {
+		t.Fatal(err)
+	}
+	inner, w := window{Terminal: pane, t: t}, d.window("")
+	w.shows("ready")
+	random := rand.New(rand.NewPCG(8, 8))
+	for _, load := range workload.All() {
+		lines := strings.SplitAfter(string(load.Generate(64<<10)), "\n")
+		for step := 0; step < 12 && len(lines) > 0; step++ {
+			count, title := min(len(lines), 1+random.IntN(8)), fmt.Sprintf("<%s %d>", load.Name, step)
+			inner.types(strings.Join(lines[:count], "") + "\x1b[?2026l\x1b]2;" + title + "\a")
+			lines = lines[count:]
+			want := inner.until(title, func(screen *vtgrid.Terminal) bool { return screen.Title() == title })
+			sameCells(t, want, w.shows(regexp.QuoteMeta(title)))
+		}
+	}
+}
+
+// sameCells compares a pane with a window that shows only it.
+func sameCells(t *testing.T, pane, window *vtgrid.Terminal) {
+	t.Helper()
+	cols, rows := pane.Size()
+	for y := range rows {
+		for x := range cols {
+			if want, got := pane.Cell(x, y), window.Cell(x, y+2); got != want {
+				t.Fatalf("column %d, row %d is %+v, want %+v, in\n%s", x, y, got, want, rig.Text(window))
+			}
+		}
+	}
+}
+
+func TestWindowRecoversFromAKilledFullScreenProgram(t *testing.T) {
+	d := newDesk(t)
+	w := d.window("")
+	w.types(`echo before; sh -c 'printf "\033[?1049;1000hfull screen"; read -r _; kill -9 $$'` + "\r")
+	w.shows(`^full screen`)
+	w.types("\r")
+	w.shows(`^before$`)
+	w.types("seq 100\r")
+	w.shows(`^100$`)
+	w.types(prefix + "[g")
+	w.shows(`^before$`, `^5$`)
 }

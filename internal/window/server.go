@@ -48,7 +48,7 @@ func (w *window) followEvents() {
 		_, err := client.Stream[messages.Done](w.ctx, c, messages.Subscribe{}, func(message messages.Message) error {
 			if event, ok := message.(messages.Event); !ok {
 				w.post(w.ctx, func() { w.setOffline(false) })
-			} else if onlyTitleChanged(event, known) {
+			} else if event.Command != nil || onlyTitleChanged(event, known) {
 				return nil
 			}
 			w.refresh()
