@@ -31,12 +31,12 @@ func init() {
 	})
 }
 
-func scrollback(c *call, p *pane.Pane, _ messages.Scrollback) (messages.Done, error) {
-	replayed, err := p.Scrollback()
+func scrollback(c *call, p *pane.Pane, request messages.Scrollback) (messages.ScrollbackSent, error) {
+	replayed, sent, err := p.Scrollback(request)
 	for i := 0; i < len(replayed) && err == nil; i++ {
 		err = c.send(replayed[i])
 	}
-	return messages.Done{}, err
+	return sent, err
 }
 
 func (s *server) take(request messages.HoldWorkspace) (*holders.Hold, messages.WorkspaceAttached, error) {

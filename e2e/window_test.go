@@ -149,17 +149,19 @@ func TestWindowMouse(t *testing.T) {
 
 func TestWindowScrollbackSearchAndCopy(t *testing.T) {
 	d := newDesk(t)
-	d.ok("exec", d.pane(), "--", `printf '\e[31m%0100d\e[m needle\n' 7; seq 5000`)
+	d.ok("exec", d.pane(), "--", `printf '\e[31m%0100d\e[m needle\n' 7; seq 90000`)
 	w := d.window("")
-	w.types(prefix + "/NEEDLE\r")
-	w.shows(`no match for NEEDLE`)
+	w.types(prefix + "\x1b[5~")
+	w.shows(` 21/\d+ .*\n89960$`)
+	w.types("/NEEDLE\r")
+	w.shows(`no match for NEEDLE`, ` 21/899\d\d .*\n89960$`)
 	w.types("?7 needle\r")
 	screen := w.shows(`^0{80}\n0{19}7 needle$`)
 	if cursor := screen.Cursor(); screen.Cell(0, cursor.Row).Style.Fg.String() != "1" || cursor.Col != 19 {
 		t.Errorf("the cursor is at %+v, in a row of %+v", cursor, screen.Cell(0, cursor.Row).Style)
 	}
 	w.types("Vy")
-	w.shows(`copied 108 characters`, `^5000$`)
+	w.shows(`copied 108 characters`, `^90000$`)
 	w.types("wc -c <<'END'\r" + prefix + "]END\r")
 	w.shows(`^108$`)
 }

@@ -8,9 +8,19 @@ type Watch struct{ Pane uint64 }
 // Snapshot is a whole terminal, for vtgrid.Restore.
 type Snapshot struct{ State []byte }
 
-// Scrollback streams the newest of a pane's log as a Snapshot and then, in order, Output and a
-// PaneSize for each resize. It is answered by Done.
-type Scrollback struct{ Pane uint64 }
+// Scrollback streams a pane's log as a Snapshot and then, in order, Output and a PaneSize for each
+// resize. It covers about the last Bytes before the offset End, or before now if that is zero. It is
+// answered by ScrollbackSent.
+type Scrollback struct {
+	Pane       uint64
+	Bytes, End int64
+}
+
+// ScrollbackSent says where the stream ended, and whether the log has More before its start.
+type ScrollbackSent struct {
+	End  int64
+	More bool
+}
 
 // Type gives a pane what a person typed, at once and unchanged. Offset counts the bytes that this
 // Keyboard has typed before, so that a repeated request types nothing twice. It is answered by Done
@@ -41,6 +51,7 @@ func init() {
 	register[Watch]()
 	register[Snapshot]()
 	register[Scrollback]()
+	register[ScrollbackSent]()
 	register[Type]()
 	register[HoldWorkspace]()
 	register[ShowWorkspace]()

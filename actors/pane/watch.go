@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"tty7/internal/replay"
 	"tty7/messages"
 	"tty7/ptyio"
 )
@@ -19,8 +18,6 @@ const (
 	watchBytes = 64 << 10
 	// watchPieces lets keys be echoed at once, and gathers output that comes in a drizzle.
 	watchPieces = 8
-	// maxScrollback is more than a window keeps rows for.
-	maxScrollback = 16 << 20
 )
 
 // A watcher is answered by a sight when the pane is no longer as it last saw it.
@@ -37,13 +34,7 @@ type sight struct {
 	news messages.Message
 }
 
-// viewLog is answered by the log's view.
-type viewLog struct{}
-
-func init() {
-	onSubscription[watcher]()
-	onRequest(func(a *actor, _ viewLog) (ptyio.View, error) { return a.view(), nil })
-}
+func init() { onSubscription[watcher]() }
 
 func (w watcher) check(a *actor, _ *need) any {
 	view := a.view()
@@ -105,61 +96,4 @@ func (p *Pane) Watch(ctx context.Context, send func(...messages.Message) error) 
 			}
 		}
 	}
-}
-
-// Scrollback is the end of the log, as the messages that replay it. It is copied all at once, since
-// a flood would evict it faster than a window takes it.
-func (p *Pane) Scrollback() (replayed []messages.Message, err error) {
-	view, err := ask[ptyio.View](p, viewLog{})
-	if err != nil {
-		return nil, err
-	}
-	for i, entry := range view.Entries {
-		end := view.End
-		if i+1 < len(view.Entries) {
-			end = view.Entries[i+1].Offset
-		}
-		if replayed == nil && (entry.Kind != ptyio.Snapshot || end < view.End-maxScrollback) {
-			continue
-		}
-		if replayed, err = appendEntry(replayed, view, entry, end); err != nil {
-			replayed = nil // evicted, and with it all before
-		}
-	}
-	if replayed == nil {
-		return nil, ptyio.ErrEvicted
-	}
-	return replayed, nil
-}
-
-// appendEntry adds an entry and the output that follows it, up to end.
-func appendEntry(replayed []messages.Message, view ptyio.View, entry ptyio.Entry, end int64) ([]messages.Message, error) {
-	from := max(entry.Offset, entry.To)
-	switch {
-	case entry.Kind == ptyio.Resize:
-		replayed = append(replayed, messages.PaneSize{Cols: entry.Cols, Rows: entry.Rows})
-	case replayed == nil:
-		state, err := view.Snapshot(entry)
-		if err != nil {
-			return nil, err
-		}
-		replayed = append(replayed, messages.Snapshot{State: state})
-	case entry.Kind != ptyio.Snapshot:
-		player, err := replay.Open(view, entry.Offset)
-		if err == nil {
-			err = player.Play(view, entry.Offset)
-		}
-		if err != nil {
-			return nil, err
-		}
-		replayed = append(replayed, messages.Snapshot{State: player.Terminal.AppendSnapshot(nil)})
-	}
-	for ; from < end; from += watchBytes {
-		data := make([]byte, min(watchBytes, end-from))
-		if err := view.Read(data, from); err != nil {
-			return nil, err
-		}
-		replayed = append(replayed, messages.Output{Data: data})
-	}
-	return replayed, nil
 }

@@ -89,7 +89,7 @@ func (w *window) look(action bindings.Action, v *view) (known bool) {
 	case bindings.Scrollback:
 		w.enterScrollback(v, func() {})
 	case bindings.PageUp:
-		w.enterScrollback(v, func() { v.copying.Move("pageup") })
+		w.enterScrollback(v, func() { w.scrollThen(v, false, func() { v.copying.Move("pageup") }) })
 	case bindings.Search:
 		w.enterScrollback(v, func() { w.askSearch(v, true) })
 	default:

@@ -12,22 +12,54 @@ import (
 	"tty7/vtgrid"
 )
 
-// enterScrollback replays the pane's log off the loop, and then calls entered on it.
+// The scrollback opens on an end of the log that takes no time to fetch and replay. The rest, which
+// is more than a history keeps rows for, is read when it is needed.
+const (
+	recentBytes = 128 << 10
+	allBytes    = messages.MaxPayload
+)
+
+// enterScrollback calls entered once the scrollback is on show.
 func (w *window) enterScrollback(v *view, entered func()) {
 	switch {
 	case v.copying != nil:
 		entered()
-		return
-	case v.screen == nil || w.offline:
+	case v.screen != nil:
+		w.replay(v, messages.Scrollback{Pane: v.Pane, Bytes: recentBytes}, func(viewer *scrollback.Viewer, sent messages.ScrollbackSent) {
+			w.showScrollback(v, viewer)
+			v.loaded = sent
+			entered()
+		})
+	}
+}
+
+// scrollThen calls move, after reading the rest of the log if the move is far or the top is near.
+func (w *window) scrollThen(v *view, far bool, move func()) {
+	viewer := v.copying
+	w.frames.stale = true
+	if back, most := viewer.Position(); !v.loaded.More || w.offline || !far && most-back > v.Body().Dy() {
+		move()
 		return
 	}
+	v.loaded.More = false
+	w.tell("reading the scrollback")
+	w.replay(v, messages.Scrollback{Pane: v.Pane, Bytes: allBytes, End: v.loaded.End}, func(longer *scrollback.Viewer, _ messages.ScrollbackSent) {
+		if w.notice, w.frames.stale = "", true; v.copying == viewer {
+			viewer.Extend(longer)
+			move()
+		}
+	})
+}
+
+// replay puts some of the pane's log through a terminal off the loop. Keys wait for it.
+func (w *window) replay(v *view, request messages.Scrollback, done func(*scrollback.Viewer, messages.ScrollbackSent)) {
 	history := scrollback.NewHistory(paneSize(v.Body()).X)
 	w.awaited++
 	w.spawn(func() {
 		c := w.client.Another()
 		defer c.Close()
 		screen := vtgrid.New(0, 0)
-		_, err := client.Stream[messages.Done](v.ctx, c, messages.Scrollback{Pane: v.Pane}, func(message messages.Message) (err error) {
+		sent, err := client.Stream[messages.ScrollbackSent](v.ctx, c, request, func(message messages.Message) (err error) {
 			switch message := message.(type) {
 			case messages.Snapshot:
 				if screen, err = vtgrid.Restore(message.State); err == nil {
@@ -43,8 +75,7 @@ func (w *window) enterScrollback(v *view, entered func()) {
 		w.post(w.ctx, func() {
 			w.awaited--
 			if err == nil {
-				w.showScrollback(v, history, screen)
-				entered()
+				done(scrollback.Open(history, screen), sent)
 			} else if v.ctx.Err() == nil {
 				w.tell("no scrollback: %v", err)
 			}
@@ -52,9 +83,9 @@ func (w *window) enterScrollback(v *view, entered func()) {
 	})
 }
 
-func (w *window) showScrollback(v *view, history *scrollback.History, screen *vtgrid.Terminal) {
-	v.copying, v.fleeting = scrollback.Open(history, screen), false
-	v.copying.Resize(v.Body().Size())
+func (w *window) showScrollback(v *view, viewer *scrollback.Viewer) {
+	v.copying, v.loaded, v.fleeting = viewer, messages.ScrollbackSent{}, false
+	viewer.Resize(v.Body().Size())
 	w.frames.stale = true
 }
 
@@ -94,16 +125,21 @@ func (w *window) pressInScrollback(v *view, key input.Key) {
 			w.tell("no match")
 		}
 	default:
-		viewer.Move(key.Name)
+		w.scrollThen(v, key.Name == "g" || key.Name == "M-<", func() { viewer.Move(key.Name) })
 	}
 }
 
 func (w *window) askSearch(v *view, backward bool) {
 	viewer := v.copying
 	w.ask(either(backward, "search up", "search down"), "", func(text string) {
-		if text != "" && !viewer.Find(text, backward) {
-			w.tell("no match for %s", text)
+		if text == "" || v.copying != viewer {
+			return
 		}
+		w.scrollThen(v, true, func() {
+			if !viewer.Find(text, backward) {
+				w.tell("no match for %s", text)
+			}
+		})
 	})
 }
 

@@ -161,7 +161,7 @@ func (w *window) keepBorder(dropped drag) {
 // startSelecting freezes the screen as it is, with no wait for the log.
 func (w *window) startSelecting(v *view, at image.Point) {
 	if v.copying == nil {
-		w.showScrollback(v, scrollback.NewHistory(0), v.screen)
+		w.showScrollback(v, scrollback.Open(scrollback.NewHistory(0), v.screen))
 		v.copying.Scroll(-sizeOf(v.screen).Y)
 		v.copying.Scroll(v.corner.Y)
 		v.fleeting = true
@@ -187,9 +187,7 @@ func (w *window) wheel(event uv.MouseEvent, at image.Point) {
 		w.forward(v, event, at)
 	case rows == 0:
 	case v.copying != nil:
-		v.copying.Scroll(rows)
-		w.frames.stale = true
-		w.leaveIfAtBottom(v)
+		w.roll(v, rows)
 	case v.modes().AltScreen && !w.watching() && !v.ended:
 		// A full-screen program has no scrollback, and terminals send it arrows.
 		arrow, _ := keys.Parse(either(rows < 0, "up", "down"))
@@ -197,10 +195,18 @@ func (w *window) wheel(event uv.MouseEvent, at image.Point) {
 	case rows < 0:
 		w.enterScrollback(v, func() {
 			v.fleeting = true
-			v.copying.Scroll(rows)
-			w.leaveIfAtBottom(v)
+			w.roll(v, rows)
 		})
 	}
+}
+
+// roll is the wheel in the scrollback. A program that redraws a lot may have scrolled nothing off
+// in the recent part of its log.
+func (w *window) roll(v *view, rows int) {
+	w.scrollThen(v, false, func() {
+		v.copying.Scroll(rows)
+		w.leaveIfAtBottom(v)
+	})
 }
 
 // viewAt is the pane whose screen is at the point.

@@ -40,6 +40,8 @@ type view struct {
 
 	// copying is the scrollback on show in place of the screen.
 	copying *scrollback.Viewer
+	// loaded says how much of the log is in copying.
+	loaded messages.ScrollbackSent
 	// fleeting is a copy mode that the mouse began, and that ends by itself.
 	fleeting bool
 }

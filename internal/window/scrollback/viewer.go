@@ -37,6 +37,15 @@ func Open(history *History, screen *vtgrid.Terminal) *Viewer {
 	return v
 }
 
+// Extend takes the rows of a viewer of the same moment that goes further back, and stays where it is.
+func (v *Viewer) Extend(longer *Viewer) {
+	if added := len(longer.rows) - len(v.rows); added > 0 {
+		v.rows, v.top = longer.rows, v.top+added
+		v.cursor.Y += added
+		v.anchor.Y += added
+	}
+}
+
 // Resize changes how much is shown.
 func (v *Viewer) Resize(size image.Point) {
 	if size != v.size {
