@@ -48,13 +48,18 @@ func (r *Rig) Log() string {
 }
 
 // killLeftovers knows the rig's own processes by the config directory that they inherited.
+// A keeper and a server replace each other, so it looks again until it finds nothing new.
 func (r *Rig) killLeftovers() {
 	marker := []byte("TTY7_CONFIG_DIR=" + r.Dir + "/")
-	environments, _ := filepath.Glob("/proc/[0-9]*/environ")
-	for _, path := range environments {
-		if environment, _ := os.ReadFile(path); bytes.Contains(environment, marker) {
-			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
-			_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended by itself
+	for killed, before := map[int]bool{}, -1; len(killed) > before; {
+		before = len(killed)
+		environments, _ := filepath.Glob("/proc/[0-9]*/environ")
+		for _, path := range environments {
+			if environment, _ := os.ReadFile(path); bytes.Contains(environment, marker) {
+				pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+				killed[pid] = true
+				_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended by itself
+			}
 		}
 	}
 }
