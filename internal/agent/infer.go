@@ -6,8 +6,10 @@ const (
 	escapeQuiet = 1_000
 	// One that still prints this long after Esc was not interrupted: the key closed a menu.
 	escapeReach = 5_000
-	// A starting agent is looked at this often, for as long as it prints, for a trust or login dialog.
+	// A starting agent is looked at this often for a trust or login dialog, until it has been
+	// silent for longer than one takes to load on a busy machine.
 	dialogQuiet = 10_000
+	slowStart   = 60_000
 	// Time for a dialog to go from the screen once it is answered: as a rule, and on a busy machine.
 	dialogRedraw = 300
 	dialogLinger = 2_000
@@ -65,8 +67,8 @@ func (m *step) tick(signal Signal) {
 	case m.Starting():
 		if signal.Message != "" {
 			m.guessDialog(signal.Message) // quiet or not: Gemini keeps drawing behind its dialog
-		} else {
-			quiet(dialogQuiet)
+		} else if m.now-signal.LastOutput < slowStart {
+			m.Memory.Check = m.now + dialogQuiet
 		}
 	case m.Source == SourceReport || m.Memory.Title != "":
 	case m.Memory.Escaped != 0:

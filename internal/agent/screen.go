@@ -14,7 +14,15 @@ var startupPhrases = []string{
 }
 
 // StartupDialog returns the line of a trust or login dialog on the screen, or nothing.
-func StartupDialog(screen []string) string { return findLine(screen, startupPhrases) }
+func StartupDialog(screen []string) string {
+	// Gemini leaves an answered dialog on the screen, above its input box.
+	for i, line := range slices.Backward(screen) {
+		if strings.Contains(line, "Type your message") {
+			return findLine(screen[i+1:], startupPhrases)
+		}
+	}
+	return findLine(screen, startupPhrases)
+}
 
 func findLine(screen, phrases []string) string {
 	for _, line := range screen {
@@ -29,11 +37,15 @@ func findLine(screen, phrases []string) string {
 }
 
 // menuPhrases are in the last lines of a menu, such as the one that a slash command opens.
-var menuPhrases = []string{"enter to select", "enter select", "enter to confirm", "enter confirm"}
+var menuPhrases = []string{
+	"enter to select", "enter select", "enter to confirm", "enter confirm",
+	"esc to cancel", "esc to close", "esc to go back", "esc back", "esc exit",
+}
 
 // OpenMenu returns the hint at the foot of a menu, which agents do not report as a dialog, or nothing.
 func OpenMenu(screen []string) string {
 	const foot = 2
+	screen = slices.DeleteFunc(slices.Clone(screen), func(line string) bool { return strings.Trim(line, " │╰─╯") == "" })
 	return findLine(screen[max(0, len(screen)-foot):], menuPhrases)
 }
 

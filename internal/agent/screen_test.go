@@ -7,11 +7,17 @@ import (
 
 func TestOpenMenu(t *testing.T) {
 	const hint = "enter select · esc back"
-	if got := OpenMenu([]string{"› 1. Here", "  2. There", "", "  " + hint}); got != hint {
+	if got := OpenMenu([]string{"› 1. Here", "  2. There", "", "│ " + hint + " │", "│   │", "╰───╯"}); got != hint {
 		t.Errorf("got %q", got)
 	}
 	if got := OpenMenu([]string{"• Press enter to confirm it", "›", "? for shortcuts"}); got != "" {
 		t.Errorf("a reply was taken for a menu: %q", got)
+	}
+}
+
+func TestAnAnsweredDialogIsPassedOver(t *testing.T) {
+	if got := StartupDialog([]string{"│ Do you trust the files in this folder? │", " >   Type your message"}); got != "" {
+		t.Errorf("got %q", got)
 	}
 }
 

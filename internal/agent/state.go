@@ -129,6 +129,9 @@ func (s State) Apply(signal Signal, now time.Time, stamp int64) State {
 	case CauseTick:
 		m.tick(signal)
 	}
+	if (signal.Cause == CauseTitle || signal.Cause == CauseHook) && m.LaunchArgv != nil && m.Starting() && m.Memory.Check == 0 {
+		m.Memory.Check = m.now + dialogQuiet // its first word may come before a dialog, or in spite of one
+	}
 	return m.State
 }
 

@@ -273,6 +273,13 @@ func TestStatus(t *testing.T) {
 			type 1
 			screen >
 			quiet 300ms => unknown`,
+		"a dialog after a slow start": `
+			run gemini
+			quiet 25s
+			screen Do you trust this folder?
+			quiet 5s => waiting anew inferred "Do you trust this folder?"
+			` + titleReady + `
+			quiet 10s => waiting anew inferred "Do you trust this folder?"`,
 		"death, replacement and reset": `
 			run claude
 			report working
@@ -303,7 +310,7 @@ func TestCountsAndIdentity(t *testing.T) {
 func TestASettledAgentNeedsNoTimer(t *testing.T) {
 	for _, script := range []string{
 		"run claude\nreport working",
-		"run aider\nquiet 11s",
+		"run aider\nquiet 71s",
 		"run aider\nscreen Do you trust me?\nquiet 11s\ntype j\nquiet 20s",
 		"hook kimi prompt-submit\nhook kimi stop",
 	} {
