@@ -42,8 +42,6 @@ func (p phrase) and(text string, style uv.Style) phrase {
 	return append(p[:len(p):len(p)], piece{printable(text), style})
 }
 
-func (p phrase) then(more phrase) phrase { return append(p[:len(p):len(p)], more...) }
-
 func (p phrase) width() (width int) {
 	for _, piece := range p {
 		width += displaywidth.String(piece.text)
