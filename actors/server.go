@@ -88,7 +88,7 @@ func Serve(dir paths.Dir) error {
 	// database whole in one file.
 	s.stopAccepting()
 	if unsignalled.Err() != nil {
-		s.panes.Archive(s.panes.All())
+		s.panes.StopArchiving()
 	}
 	s.work.drain()
 	s.panes.Archive(nil)

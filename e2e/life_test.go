@@ -121,6 +121,11 @@ func TestStoppingAndStartingAWorkspaceAtOnce(t *testing.T) {
 	}
 }
 
+func TestClosingAPaneThatNeverWas(t *testing.T) {
+	c := bashConsole(t)
+	c.has(c.json(1, "pane", "close", "%99999", c.address), "failed", "[99999]", "closed", "[1]")
+}
+
 func TestTheLogRotates(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)

@@ -77,8 +77,8 @@ func TestOutOfProcesses(t *testing.T) {
 	s := newInstallation(t, openDirectory(t))
 	user := fmt.Sprint(stranger + 1)
 	got := s.shell(`
-		chown -R `+user+` .
-		as="setpriv --reuid=`+user+` --regid=`+user+` --clear-groups"
+		chown -R ` + user + ` .
+		as="setpriv --reuid=` + user + ` --regid=` + user + ` --clear-groups"
 		trap '$as tty7 -q server stop' EXIT
 		$as prlimit --nproc=80 tty7 -q server start
 		before=$($as tty7 status --json | grep -o 'pid":[0-9]*')

@@ -7,6 +7,7 @@ import (
 
 // A snapshot is a version byte, the fields in the order of AppendSnapshot, and
 // a CRC-32 of all that. Numbers are uvarints, and strings follow their length.
+// Snapshots outlive a server, so ptyio.MemoryVersion must rise with this.
 const snapshotVersion = 1
 
 // A row is its length, its wrapped flag and then tokens. A token is the rune of

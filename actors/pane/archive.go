@@ -76,6 +76,13 @@ func (ps *Panes) Archive(panes []*Pane) {
 	_, _ = supervise.Ask[messages.Done](ps.archivist, flush{})
 }
 
+// StopArchiving stores what is known now, and nothing later. At a shutdown the panes' programs are
+// signalled along with the server, and an agent that ends so must still be resumable.
+func (ps *Panes) StopArchiving() {
+	ps.Archive(nil)
+	ps.archivist.Stop()
+}
+
 // Stop is Close for panes that may be started again.
 func (ps *Panes) Stop(ids ...uint64) {
 	var running []*Pane
