@@ -25,7 +25,7 @@ func main() {
 	flag.IntVar(&p.serverKills, "server-kills", 100, "times to kill -9 the server")
 	flag.IntVar(&p.keeperKills, "keeper-kills", 10, "times to kill -9 the keeper")
 	flag.IntVar(&p.panics, "panics", 1000, "actor panics")
-	flag.DurationVar(&p.pace, "pace", 200*time.Millisecond, "each pane's pause between bursts of lines, or between commands")
+	flag.DurationVar(&p.pace, "pace", 500*time.Millisecond, "each pane's pause between bursts of lines, or between commands")
 	flag.Uint64Var(&p.seed, "seed", 1, "orders the faults")
 	leak := flag.Int("leak", 0, "open and close this many panes instead, and compare resources before and after")
 	fill := flag.Bool("fill", false, "make panes up to the limit instead, and one more")
