@@ -1,19 +1,11 @@
 package pane
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
-	"sync"
 
 	"tty7/actors/supervise"
-	"tty7/internal/environment"
-	"tty7/internal/paths"
 	"tty7/internal/prompt"
 	"tty7/internal/shell"
 	"tty7/internal/store"
@@ -140,65 +132,6 @@ func spawnFailure(err error, isCommand bool) error {
 	return err
 }
 
-// Directory makes a path absolute from the home directory, and checks it.
-func Directory(path string) (string, error) {
-	if !filepath.IsAbs(path) {
-		home, _ := os.UserHomeDir()
-		if path == "~" {
-			path = ""
-		}
-		path = filepath.Join(cmp.Or(home, "/"), strings.TrimPrefix(path, "~/"))
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", fmt.Errorf("cannot start in %q: %w", path, errors.Unwrap(err))
-	}
-	if !info.IsDir() {
-		return "", fmt.Errorf("cannot start in %q: not a directory", path)
-	}
-	return filepath.Clean(path), nil
-}
-
-// programDir is where the CLI is, or empty if it cannot be found.
-var programDir = sync.OnceValue(func() string {
-	program, err := paths.Program("tty7")
-	if err != nil {
-		return ""
-	}
-	return filepath.Dir(program)
-})
-
-// environment also chooses the pane's shell.
-func (ps *Panes) environment(spec Spec, row *store.Pane) (environment.Environment, error) {
-	caller := spec.Env
-	if len(caller) == 0 {
-		caller = environment.Login()
-	}
-	env := environment.Inherit(caller)
-	row.Shell = cmp.Or(spec.Shell, ps.Config.Shell, env.Get("SHELL"), environment.AccountShell())
-	if dir := programDir(); dir != "" {
-		env.Reach(dir)
-	}
-	if !strings.Contains(row.Shell, "/") {
-		row.Shell = env.Which(row.Shell)
-	}
-	own := []string{
-		"TTY7=1", "TTY7_PANE=" + strconv.FormatUint(row.ID, 10), paths.Variable + "=" + string(ps.Dir), "PWD=" + row.Cwd,
-		"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=tty7", "SHELL=" + row.Shell,
-	}
-	if spec.Workspace != "" {
-		own = append(own, "TTY7_WS="+spec.Workspace)
-	}
-	for _, entry := range append(own, spec.SetEnv...) {
-		name, value, isPair := strings.Cut(entry, "=")
-		if !isPair || name == "" {
-			return nil, messages.CauseUsage.Failf("--env takes NAME=VALUE")
-		}
-		env.Set(name, value)
-	}
-	return env, nil
-}
-
 func (ps *Panes) lineage(maker uint64) []uint64 {
 	if maker == 0 {
 		return nil
@@ -208,30 +141,4 @@ func (ps *Panes) lineage(maker uint64) []uint64 {
 		lineage = append(lineage, pane.Lineage...)
 	}
 	return lineage[:min(len(lineage), maxLineage)]
-}
-
-// A runClaim makes two connections that bring the same key get the same pane.
-type runClaim struct {
-	once sync.Once
-	id   uint64
-	err  error
-}
-
-// OpenRun starts a run's pane, unless its key has one already.
-func (ps *Panes) OpenRun(key string, kept bool, spec Spec) (*Pane, error) {
-	if err := checkKey(key); err != nil {
-		return nil, err
-	}
-	found, _ := ps.runs.LoadOrStore(key, &runClaim{})
-	claim := found.(*runClaim)
-	claim.once.Do(func() {
-		spec.run = &run{Key: key, Kept: kept, Followed: true}
-		if claim.id, claim.err = ps.Open(spec); claim.err != nil {
-			ps.runs.Delete(key)
-		}
-	})
-	if pane, open := ps.Find(claim.id); open || claim.err != nil {
-		return pane, claim.err
-	}
-	return nil, messages.NoPane(claim.id)
 }
