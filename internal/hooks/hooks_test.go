@@ -203,7 +203,7 @@ func TestDroidFollowsTheFileInUse(t *testing.T) {
 }
 
 func TestModulesReportInOrder(t *testing.T) {
-	if _, err := exec.LookPath("node"); err != nil {
+	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("node is not installed")
 	}
 	for slug, c := range map[string]struct{ script, want string }{
