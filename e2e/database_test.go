@@ -71,6 +71,17 @@ func TestLivePanesOutliveTheirDatabase(t *testing.T) {
 	}
 }
 
+// strand kills a server whose successors will refuse the database, and returns once callers are told so.
+func (s *server) strand() {
+	s.t.Helper()
+	s.signal(s.status().Pid, syscall.SIGKILL)
+	for result := s.Run("ls"); !strings.Contains(result.Stderr, "newer tty7"); result = s.Run("ls") {
+		if result.Code != 0 {
+			s.t.Fatalf("got %+v", result)
+		}
+	}
+}
+
 func TestANewerDatabaseIsRefused(t *testing.T) {
 	c := bashConsole(t)
 	c.exec(0, "KEPT=yes")
@@ -78,17 +89,15 @@ func TestANewerDatabaseIsRefused(t *testing.T) {
 	c.mentions(c.exits(1, "server", "restart").Stderr, "running server is kept", "newer tty7")
 
 	// After a crash no server can start, but the panes wait and callers learn why.
-	c.signal(c.status().Pid, syscall.SIGKILL)
-	for refusal := ""; !strings.Contains(refusal, "newer tty7"); {
-		refusal = c.Run("ls").Stderr
-	}
+	c.strand()
 	c.editDatabase(`PRAGMA user_version = 1`)
 	for c.Run("ls").Code != 0 {
 	}
 	c.prints("echo $KEPT", "yes")
 
-	c.ok("server", "stop")
 	c.editDatabase(`PRAGMA user_version = 99`)
+	c.strand()
+	c.ok("server", "stop")
 	newer := c.read(c.dir().Database())
 	c.mentions(c.exits(1, "server", "start").Stderr, "newer tty7", "version 99")
 	if !bytes.Equal(c.read(c.dir().Database()), newer) {
