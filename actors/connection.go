@@ -70,10 +70,10 @@ func init() {
 			done = c.work.begin()
 		}
 		c.heard()
-		go func() {
+		supervise.Go(func() {
 			defer done()
 			c.serve(r.request)
-		}()
+		})
 	})
 }
 
@@ -82,7 +82,7 @@ func (s *server) connect(conn *net.UnixConn) {
 	p.ctx, p.hangUp = context.WithCancel(context.Background())
 	p.idle <- struct{}{}
 	s.callers.Add(1)
-	go func() {
+	supervise.Go(func() {
 		defer s.callers.Add(-1)
 		defer p.heard()
 		id := strconv.FormatInt(connections.Add(1), 10)
@@ -95,7 +95,7 @@ func (s *server) connect(conn *net.UnixConn) {
 		if err := p.converse(ref); err != nil {
 			refuse(conn, err)
 		}
-	}()
+	})
 }
 
 // converse reads requests until the client hangs up, or returns why it is not to go on.

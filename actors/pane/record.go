@@ -63,7 +63,7 @@ type record struct {
 	LastExit     *int
 	Execs        []execution
 
-	Agent agent.State
+	Agent agent.State `msgpack:",omitempty"`
 	// Signals are those that the tracker has not yet applied to Agent.
 	Signals []tracker.Stamped
 }
@@ -117,9 +117,8 @@ func loadRecord(slot *ptyio.Slot) (saved record, err error) {
 }
 
 func encode[T any](value *T) []byte {
-	data := bytes.NewBuffer(make([]byte, 0, 512))
+	data := bytes.NewBuffer(make([]byte, 0, 1024))
 	encoder := msgpack.NewEncoder(data)
-	encoder.SetOmitEmpty(true)
 	encoder.UseCompactInts(true)
 	if err := encoder.Encode(value); err != nil {
 		panic(err)

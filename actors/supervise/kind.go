@@ -114,6 +114,7 @@ func (k *Kind[A]) prepare(system *System, parent *Ref, id string, fresh func(*Se
 	ref := &Ref{system: system, parent: parent, kind: k.name, id: id, birth: system.born.Add(1), gone: make(chan struct{})}
 	return ref, actor.PropsFromProducer(
 		func() actor.Actor { return &incarnation[A]{kind: k, self: Self{Ref: ref}, fresh: fresh} },
+		actor.WithDispatcher(dispatcher{}),
 		actor.WithSupervisor(actor.NewRestartingStrategy()),
 		actor.WithOnInit(func(context actor.Context) {
 			ref.pid = context.Self()

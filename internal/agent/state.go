@@ -1,6 +1,9 @@
 package agent
 
-import "time"
+import (
+	"reflect"
+	"time"
+)
 
 // Status is what an agent is doing. It stands until the next one.
 type Status string
@@ -93,6 +96,9 @@ type Memory struct {
 	Escaped int64 // when Esc or Ctrl-C was typed in this turn, with no hook since
 	Check   int64 // when a Tick is wanted
 }
+
+// IsZero lets msgpack leave an empty State out without visiting each field.
+func (s State) IsZero() bool { return reflect.ValueOf(&s).Elem().IsZero() }
 
 // Present reports whether the pane holds an agent, whether or not it has a status yet.
 func (s State) Present() bool { return s.Agent != "" || s.Status != Unknown }
