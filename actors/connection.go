@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -31,6 +32,8 @@ type peer struct {
 	frames *bufio.Reader
 	hello  messages.Hello
 	pid    int
+	// callerPane is findCaller, asked once.
+	callerPane func() uint64
 	// ctx ends when the client hangs up.
 	ctx    context.Context
 	hangUp context.CancelFunc
@@ -80,6 +83,7 @@ func init() {
 func (s *server) connect(conn *net.UnixConn) {
 	p := &peer{server: s, conn: conn, frames: bufio.NewReader(conn), idle: make(chan struct{}, 1), heard: s.work.begin()}
 	p.ctx, p.hangUp = context.WithCancel(context.Background())
+	p.callerPane = sync.OnceValue(p.findCaller)
 	p.idle <- struct{}{}
 	s.callers.Add(1)
 	supervise.Go(func() {

@@ -6,8 +6,8 @@ import (
 	"tty7/messages"
 )
 
-// callerPane is the pane in which the client runs, by its ancestry, or 0.
-func (p *peer) callerPane() uint64 {
+// findCaller gives the pane in which the client runs, by its ancestry, or 0.
+func (p *peer) findCaller() uint64 {
 	if p.hello.Relayed {
 		return 0
 	}

@@ -19,8 +19,9 @@ const (
 	fullSize  = 2 << 10
 	// turnTime is how long a flooding terminal is read before the next has its turn.
 	turnTime = 2 * time.Millisecond
-	// floodBatch is how much of a flood is read before its consumer is woken.
-	floodBatch = 64 << 10
+	// floodBatch is how much of a flood is read before its consumer is woken. A larger batch is
+	// parsed for so long that the terminal fills meanwhile.
+	floodBatch = 12 << 10
 )
 
 // turns lets only so many terminals flood at once. The programs of the rest sleep on full
