@@ -8,8 +8,11 @@ LDFLAGS  = -s -w -X tty7/internal/build.version=$(VERSION)
 
 .PHONY: build run install uninstall dist test lint bench demo clean
 
+# The programs are copied because the linker writes through a mapping, which leaves a file cached
+# in small pages. Such a tty7 takes half a millisecond longer to start than an installed one.
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/.linked/ ./cmd/...
+	install bin/.linked/* bin/
 
 run: build
 	bin/tty7
@@ -32,6 +35,7 @@ lint:
 	GOOS=darwin GOARCH=arm64 go vet ./...
 
 bench: build
+	go test ./vtgrid -run '^$$' -bench BesideANSI
 	go run ./bench -bin bin -tmux $(TMUX_BIN) $(BENCHFLAGS)
 
 demo: build
