@@ -209,12 +209,12 @@ func TestLinkThatStaysDown(t *testing.T) {
 	run := near.background("-m", "box", "run", "--", "sh", "-c", "echo $TTY7_PANE; read -r _")
 	pane := "%" + strings.Trim(run.until("\n"), "%\r\n")
 	shell := far.pane()
-	exec := near.background("-m", "box", "exec", shell, "--timeout", "3", "--", "echo begun; read -r _")
+	exec := near.background("-m", "box", "exec", shell, "--json", "--timeout", "3", "--", "echo begun; read -r _")
 	far.ok("wait", shell, "--text", "begun")
 	far.sshd.Refuse(true)
 	far.sshd.Signal(syscall.SIGKILL)
 
-	if got := exec.finish(); got.Code != 124 {
+	if got := exec.finish(); got.Code != 124 || field(t, got.Stdout, "timed_out") != "true" {
 		t.Errorf("exec: %+v", got)
 	}
 	near.refuses("is down", "-m", "box", "ls")

@@ -19,6 +19,8 @@ const (
 	StateText    State = "text"
 	StateSettled State = "settled"
 	StatePort    State = "port"
+	// StateUnknown is for a wait whose time ran out while its link was down.
+	StateUnknown State = "unknown"
 )
 
 // States lists those that a wait may name.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"time"
+	"time"
 
 	"tty7/messages"
 )
@@ -11,7 +12,7 @@ import (
 // Exec runs a line at a pane's prompt and writes what it printed to out.
 func (c *Client) Exec(ctx context.Context, request messages.Exec, out io.Writer) (reply messages.Executed, err error) {
 	request.Key = newKey()
-	sink := &outputSink{out: out}
+	sink, began := &outputSink{out: out}, time.Now()
 	err = c.resumeWithin(ctx, request.Timeout, func(left *time.Duration) error {
 		request.Timeout = left
 		sink.repeated = sink.written
@@ -19,7 +20,10 @@ func (c *Client) Exec(ctx context.Context, request messages.Exec, out io.Writer)
 		request.Again = true
 		return err
 	})
-	return reply, naming(request.Pane, err)
+	if err = naming(request.Pane, err); messages.CauseOf(err) == messages.CauseTimeout {
+		return messages.Executed{Ending: messages.EndingTimedOut, Problem: err.Error(), Elapsed: time.Since(began)}, nil
+	}
+	return reply, err
 }
 
 // Capture writes a pane's output to out.

@@ -93,7 +93,11 @@ func (c *Client) watch(ctx context.Context, request messages.Wait) (reply messag
 		reply, err = Call[messages.Waited](ctx, c, request)
 		return err
 	})
-	return reply, naming(request.Pane, err)
+	if err = naming(request.Pane, err); messages.CauseOf(err) == messages.CauseTimeout {
+		report := messages.WaitReport{Pane: request.Pane, Status: messages.StateUnknown, Stale: true, TimedOut: true}
+		return messages.Waited{Report: report, Problem: err.Error()}, nil
+	}
+	return reply, err
 }
 
 // commit is a step of its own so that an answer lost on the way, or not chosen, moves no mark.
