@@ -139,12 +139,15 @@ func (r *Reader) flooding() bool {
 }
 
 func (r *Reader) readFlood(terminal syscall.RawConn) {
-	r.inFlood.Store(true)
-	for r.awaitRoom() && !r.finishing.Load() && r.takeTurn(terminal) >= fullSize {
+	for full := true; full && r.awaitRoom() && !r.finishing.Load(); {
+		r.inFlood.Store(true)
+		full = r.takeTurn(terminal) >= fullSize
+		// With no room it is the consumer that holds the output back.
+		r.inFlood.Store(full && r.room() > 0)
+		r.arrived()
 	}
 	r.inFlood.Store(false)
 	r.countedAt = time.Time{}
-	r.arrived()
 }
 
 // takeTurn reads a flood for one turn, and returns how much it got.
@@ -168,7 +171,6 @@ func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
 	})
 	// If this undoes Finish's deadline, the caller sees finishing before it reads again.
 	_ = r.master.SetReadDeadline(time.Time{})
-	r.arrived()
 	return r.log.End() - start
 }
 

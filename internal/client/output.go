@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"time"
-	"time"
 
 	"tty7/messages"
 )

@@ -106,7 +106,9 @@ func TestAPaneStartsClean(t *testing.T) {
 	_, err = io.ReadAll(reports)
 	s.must(err)
 
-	ask[int](s, "Spawn", Spec{Pane: 1, Argv: []string{"grep", "-E", "^Sig(Blk|Ign)", "/proc/self/status"}})
+	// Signals 32 and 33 are the C library's own. Its posix_spawn, which make uses, leaves them ignored.
+	masks := `/^SigIgn/s/[01][08](0{7})$/00\1/; /^Sig(Blk|Ign)/p`
+	ask[int](s, "Spawn", Spec{Pane: 1, Argv: []string{"sed", "-nE", masks, "/proc/self/status"}})
 	s.expectLine(1, "SigBlk:\t0000000000000000")
 	s.expectLine(1, "SigIgn:\t0000000000000000")
 	ask[int](s, "Spawn", script(2, `ulimit -n; stty size; stty -a | grep -o -- '-*iutf8'; echo $(ls /proc/self/fd)`))
