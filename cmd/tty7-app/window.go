@@ -3,6 +3,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"runtime"
 
 	"tty7/internal/client"
 	"tty7/internal/config"
@@ -19,6 +20,8 @@ func runWindow(args []string) error {
 	flags.BoolVar(&options.ReadOnly, "read-only", false, "only watch")
 	_ = flags.Parse(args) // it exits on an error
 
+	// One loop does nearly all the work. A second processor only adds wake-ups to each key's echo.
+	runtime.GOMAXPROCS(1)
 	server, err := client.New(*machine)
 	if err != nil {
 		return err

@@ -6,38 +6,52 @@ if [[ -z ${__tty7_token-} ]]; then
 	__tty7_token=("$$x$RANDOM$RANDOM") __tty7_host=("${HOSTNAME-}")
 fi
 if [[ -z ${__tty7_count-} ]]; then
-	__tty7_count=(0) __tty7_ended_at=(-1) __tty7_arranged=('') __tty7_marks=('' '' '' '')
+	__tty7_count=(0) __tty7_ended_at=(-1) __tty7_arranged=('') __tty7_marks=('' '' '' '') __tty7_dir=('' '') __tty7_wrapped=('')
 fi
 
 # `&& :` hands $? and $_ on without tripping `set -e`; the redirection hides `set -x`.
 __tty7_first=('{ __tty7_ended "$?" "$_" && : "$_"; } 2>/dev/null')
 __tty7_last=('{ __tty7_prompt "$?"; } 2>/dev/null')
 
+# Bash copies a function at each call, so those that every prompt runs are short.
 __tty7_ended() {
 	if ((__tty7_ended_at != __tty7_count)); then
 		__tty7_ended_at=("$__tty7_count")
-		local dir=${PWD-}
-		dir=${dir//\%/%25}
+		[[ ${PWD-} == "$__tty7_dir" ]] || __tty7_moved
 		if ((__tty7_count)); then
-			builtin printf '\e]133;D;%s;tty7=%s;n=%s\a' "$1" "$__tty7_token" "$__tty7_count" >/dev/tty
-		fi
-		if [[ $dir == *[[:cntrl:]]* ]]; then
-			local code hex char
-			for code in {1..31} 127; do
-				builtin printf -v hex %02x "$code"
-				builtin printf -v char "\\x$hex"
-				dir=${dir//"$char"/%$hex}
-			done
-		fi
-		builtin printf '\e]7;file://%s%s\a' "$__tty7_host" "$dir" >/dev/tty
+			builtin printf '\e]133;D;%s;tty7=%s;n=%s\a%s' "$1" "$__tty7_token" "$__tty7_count" "${__tty7_dir[1]}"
+		else
+			builtin printf %s "${__tty7_dir[1]}"
+		fi >/dev/tty
 	fi
 	return "$1"
 }
 
+# Keeps the directory with its report.
+__tty7_moved() {
+	local dir=${PWD-}
+	dir=${dir//\%/%25}
+	if [[ $dir == *[[:cntrl:]]* ]]; then
+		local code hex char
+		for code in {1..31} 127; do
+			builtin printf -v hex %02x "$code"
+			builtin printf -v char "\\x$hex"
+			dir=${dir//"$char"/%$hex}
+		done
+	fi
+	__tty7_dir=("${PWD-}" $'\e]7;file://'"$__tty7_host$dir"$'\a')
+}
+
 # Runs after the user's hooks, which may have rewritten the prompts.
 __tty7_prompt() {
-	__tty7_ended "$1" || :
-	local about=';sh=bash' tag start overtaken=
+	((__tty7_ended_at == __tty7_count)) || __tty7_ended "$1" || :
+	builtin test "${PS0-}:${PS1-}:${PS2-}:${PROMPT_COMMAND[*]-}:$SHELLOPTS:$BASHOPTS" = "$__tty7_wrapped" || __tty7_wrap "$1"
+	builtin export -n PS0 PS1 PS2
+}
+
+# Puts the marks around the prompts. Those that count by themselves last until something changes.
+__tty7_wrap() {
+	local about=';sh=bash' tag start overtaken= lasting=
 	[[ -o emacs || -o vi ]] || about+=';edit=0'
 	# A hook that was just added behind this one may yet replace PS1.
 	[[ ${PROMPT_COMMAND[1000]-__bp_interactive_mode} == __bp_interactive_mode && -z ${PROMPT_COMMAND[1001]-} ]] || overtaken=1
@@ -46,6 +60,7 @@ __tty7_prompt() {
 		# counts. Expanding a prompt also puts this hook back if it was removed.
 		tag='tty7=${__tty7_token#"${PROMPT_COMMAND[999]:=$__tty7_last}"};n=$__tty7_count'
 		start='$?;tty7=$__tty7_token;n=$((++__tty7_count[0]))'
+		lasting=1
 	else
 		tag="tty7=$__tty7_token;n=$((++__tty7_count[0]))"
 		start="$1;$tag"
@@ -56,8 +71,8 @@ __tty7_prompt() {
 	ps0=${ps0//"${__tty7_marks[2]}"} ps2=${ps2//"${__tty7_marks[3]}"}
 	__tty7_marks=("\\[\\e]133;A;$start\\a\\]" "\\[\\e]133;B;$tag$about\\a\\]" "\\e]133;C;$tag\\a" "\\[\\e]133;K;$tag\\a\\]")
 	PS1=${__tty7_marks[0]}$ps1${__tty7_marks[1]} PS0=$ps0${__tty7_marks[2]} PS2=$ps2${__tty7_marks[3]}
-	builtin export -n PS0 PS1 PS2
 	__tty7_arrange
+	__tty7_wrapped=("${lasting:+$PS0:$PS1:$PS2:${PROMPT_COMMAND[*]}:$SHELLOPTS:$BASHOPTS}")
 }
 
 # Puts our hooks first and last. The user's string stays in element 0, where tools look for it.
@@ -91,7 +106,7 @@ __tty7_report() {
 	builtin printf '\e]133;L;tty7=%s;n=%s;len=%s\a' "$__tty7_token" "$__tty7_count" "${#READLINE_LINE}" >/dev/tty
 }
 
-builtin export -fn __tty7_ended __tty7_prompt __tty7_arrange __tty7_report
+builtin export -fn __tty7_ended __tty7_moved __tty7_prompt __tty7_wrap __tty7_arrange __tty7_report
 __tty7_arrange
 __tty7_traps=("$(builtin trap -p INT RETURN)")
 [[ $__tty7_traps != *__tty7_script* ]] || builtin trap - INT
