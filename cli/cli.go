@@ -117,7 +117,20 @@ with the code of the command.`,
 	for _, v := range chosen {
 		root.AddCommand(v.build(a))
 	}
+	addHelp(root)
 	return root
+}
+
+// addHelp adds cobra's verb, which by itself would answer `help TYPO` with some other help.
+func addHelp(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Use, help.Short, help.Long = "help [VERB]", "Explain a verb, or list them all", ""
+	help.Example = "  tty7 help pane close"
+	help.Args = func(_ *cobra.Command, words []string) error {
+		topic, rest, _ := root.Find(words)
+		return noStrayVerb(topic, rest)
+	}
 }
 
 // accept makes the checks that cobra would make after it, so that they count as usage.

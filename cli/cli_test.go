@@ -26,6 +26,8 @@ func TestMistakesAreOneLineWithTheirCode(t *testing.T) {
 		want string
 	}{
 		{"captur", 2, "capture"},
+		{"help captur", 2, "did you mean capture?"},
+		{"help ws remove", 2, `unknown verb "remove"`},
 		{"ls --nope", 2, "unknown flag: --nope; see `tty7 ls --help`"},
 		{"ls extra", 2, `unexpected argument "extra"`},
 		{"ws", 2, "ws needs one of"},
