@@ -59,11 +59,10 @@ type view struct {
 	Modes   Modes
 	Title   string
 	Offset  int64
-	Between bool
 }
 
 func viewOf(term *Terminal) view {
-	v := view{term.ScreenLines(), term.Spans(), nil, term.Cursor(), term.Modes(), term.Title(), term.Offset(), term.BetweenSequences()}
+	v := view{term.ScreenLines(), term.Spans(), nil, term.Cursor(), term.Modes(), term.Title(), term.Offset()}
 	for y := range term.rows {
 		v.Wrapped = append(v.Wrapped, term.Wrapped(y))
 	}

@@ -121,9 +121,6 @@ func (t *Terminal) Offset() int64 { return t.parser.Offset() }
 // SetOffset says where in the stream the next byte lies.
 func (t *Terminal) SetOffset(offset int64) { t.parser.SetOffset(offset) }
 
-// BetweenSequences reports that no escape sequence or character is unfinished.
-func (t *Terminal) BetweenSequences() bool { return t.parser.Idle() }
-
 // Size is the size of the screen in cells.
 func (t *Terminal) Size() (cols, rows int) { return t.cols, t.rows }
 

@@ -69,14 +69,14 @@ func TestCallbacksComeInStreamOrder(t *testing.T) {
 	term := New(10, 4)
 	var got []string
 	term.OnOSC = func(body []byte, start int64) {
-		got = append(got, fmt.Sprintf("%s %d-%d %s %v", body, start, term.Offset(), shown(term), term.BetweenSequences()))
+		got = append(got, fmt.Sprintf("%s %d-%d %s", body, start, term.Offset(), shown(term)))
 	}
 	term.OnBell = func() { got = append(got, "bell") }
 	term.OnReset = func() { got = append(got, "reset") }
 	term.OnEraseHistory = func() { got = append(got, "history") }
 	term.SetOffset(100)
 	term.Write([]byte("a\x1b]7;x\ab\a\x1b]8\x1b\\\x1bc\x1b[3J"))
-	if want := []string{"7;x 101-107 a true", "bell", "8 109-114 ab true", "reset", "history"}; !slices.Equal(got, want) {
+	if want := []string{"7;x 101-107 a", "bell", "8 109-114 ab", "reset", "history"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -96,9 +96,6 @@ func (p *Parser) SetOffset(offset int64) {
 // Start is the stream position of the sequence's ESC.
 func (p *Parser) Start() int64 { return p.start }
 
-// Idle reports that no sequence or character is unfinished.
-func (p *Parser) Idle() bool { return p.state == ground }
-
 // Body is the content of an OSC or Joined event.
 func (p *Parser) Body() []byte { return p.body }
 
