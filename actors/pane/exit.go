@@ -38,7 +38,7 @@ func (a *actor) finish() {
 
 // giveTerminalBack frees the pty, unless the keeper has processes to end when the pane is closed.
 func (p *Pane) giveTerminalBack() {
-	if proc.SessionEnded(p.pid, p.master) {
+	if proc.SessionEnded(p.pid) {
 		p.panes.Keeper.Release(p.ID)
 		_ = p.master.Close()
 	}

@@ -78,7 +78,12 @@ func (k *keeper) sweep() {
 		c.leaderEnded = c.exit != nil
 	}
 	go func() {
-		members, err := proc.Sessions(func(session int) bool { return wanted[session] })
+		var members map[int][]int
+		var err error
+		// Closing one pane that left nothing behind must not cost a look at every process.
+		if only := batch[0]; len(batch) > 1 || !only.leaderEnded || !proc.SessionEnded(only.pid) {
+			members, err = proc.Sessions(func(session int) bool { return wanted[session] })
+		}
 		k.tasks <- func() { k.swept(batch, members, err) }
 	}()
 }

@@ -60,7 +60,7 @@ func peer(fd int) (pid, uid int, err error) {
 }
 
 // SessionEnded reports that no process is left in the session of a leader that has been reaped.
-func SessionEnded(leader int, _ *os.File) bool {
+func SessionEnded(leader int) bool {
 	members, err := Sessions(func(session int) bool { return session == leader })
 	return err == nil && len(members) == 0
 }

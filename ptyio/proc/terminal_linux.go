@@ -41,11 +41,14 @@ func sessionLeader(master *os.File) (pid int, err error) {
 // SessionEnded reports that no process is left in the session of a leader that has been reaped.
 // The number stays allocated while any is, and F_SETOWN is the one call that tests just that. On
 // a descriptor without O_ASYNC it does nothing else.
-func SessionEnded(leader int, master *os.File) bool {
-	return errors.Is(control(master, func(fd int) error {
-		_, err := unix.FcntlInt(uintptr(fd), unix.F_SETOWN, leader)
-		return err
-	}), unix.ESRCH)
+func SessionEnded(leader int) bool {
+	fd, err := unix.Open(os.DevNull, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(fd)
+	_, err = unix.FcntlInt(uintptr(fd), unix.F_SETOWN, leader)
+	return errors.Is(err, unix.ESRCH)
 }
 
 func peer(fd int) (pid, uid int, err error) {
