@@ -124,7 +124,11 @@ func TestLimitOfAllOutput(t *testing.T) {
 		kept = append(kept, pane())
 		sum += kept[len(kept)-1]
 	}
-	if sum < total-slack || sum > total+slack || kept[0] == 0 || kept[0] > each/4 || kept[5] != each {
+	if sum < total-slack || sum > total+slack || kept[0] > each/4 || kept[5] != each {
 		t.Errorf("the panes keep %d", kept)
+	}
+	// A pane's newest segment may hold no bytes, but its snapshot still gives the screen.
+	if text := s.ok("capture", "%1", "--plain"); !strings.Contains(text, "0123") {
+		t.Errorf("the oldest pane shows %q", text)
 	}
 }
