@@ -35,6 +35,12 @@ func TestWindowDrawsAPaneFaithfully(t *testing.T) {
 	}
 }
 
+func TestWindowDropsATitlesPadding(t *testing.T) {
+	d := newDesk(t)
+	d.pane("--", "sh", "-c", `printf '\033]2;%-100s\a' ' Ready'; exec cat`)
+	d.window("").shows(`%1 \w+ Ready ─`)
+}
+
 func TestWindowEncodesInputForThePanesModes(t *testing.T) {
 	d := newDesk(t)
 	plain, modal := d.echoer(""), d.echoer(`\033[?1;1002;1004;1006;2004h`)

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"os"
@@ -73,7 +74,8 @@ func (w *window) drawTitle(v *view) {
 	if program != "" {
 		name = name.and(program+" ", either(focused, strong, plain))
 	}
-	if detail := either(v.title != "", v.title, w.shortPath(pane.Cwd)); detail != "" && detail != program {
+	// Gemini pads its title with spaces.
+	if detail := cmp.Or(strings.TrimSpace(v.title), w.shortPath(pane.Cwd)); detail != "" && detail != program {
 		name = name.and(detail+" ", quiet)
 	}
 	w.terminal.write(line, name)
