@@ -41,6 +41,7 @@ type Process struct {
 type Foreground struct {
 	Pid  int
 	Name string
+	// Argv is empty in the middle of an exec, which gives the process its new name first.
 	Argv []string
 }
 

@@ -63,9 +63,10 @@ func TestTreeAndForeground(t *testing.T) {
 	eventually(t, "the tree", func() bool {
 		return cmp.Equal(Tree(pid, master), want, cmpopts.IgnoreFields(Process{}, "Pid"))
 	})
-	if got, err := ForegroundOf(master); err != nil || !slices.Equal(got.Argv, []string{"tail", "-f", "/dev/null"}) {
-		t.Errorf("the foreground of a pipeline whose head has ended: %+v, %v", got, err)
-	}
+	eventually(t, "the foreground of a pipeline whose head has ended", func() bool {
+		got, _ := ForegroundOf(master)
+		return slices.Equal(got.Argv, []string{"tail", "-f", "/dev/null"})
+	})
 	if dir, err := Cwd(pid); dir != "/usr" {
 		t.Errorf("directory %q, %v", dir, err)
 	}
