@@ -109,7 +109,7 @@ func (r *running) follow(c *client.Client) error {
 
 	ctx, stopStreaming := context.WithCancel(r.ctx)
 	defer stopStreaming()
-	started, ended, unreadable := make(chan uint64, 1), make(chan runResult, 1), make(chan error, 1)
+	started, ended, unfed := make(chan uint64, 1), make(chan runResult, 1), make(chan error, 1)
 	r.output.Writer = r.stdout
 	go func() {
 		exited, err := c.Run(ctx, r.request, func(pane uint64) { started <- pane }, &r.output)
@@ -124,12 +124,12 @@ func (r *running) follow(c *client.Client) error {
 				expired = time.After(*r.timeout)
 			}
 			if r.forwardStdin {
-				go r.feed(ctx, c.Another(), unreadable)
+				go r.feed(ctx, c.Another(), unfed)
 			}
 		case result := <-ended:
 			return r.finish(c, result)
-		case err := <-unreadable:
-			return errors.Join(err, r.closePane(c))
+		case err := <-unfed:
+			return r.withoutInput(c, err)
 		case <-expired:
 			problem, err := r.timeoutProblem(c), r.closePane(c)
 			stopStreaming()
@@ -147,12 +147,25 @@ func (r *running) follow(c *client.Client) error {
 	}
 }
 
-// feed reports only trouble with the input itself: a command may end without reading it all.
-func (r *running) feed(ctx context.Context, c *client.Client, unreadable chan<- error) {
+// feed reports a failure that would leave the command waiting for the rest of its input.
+func (r *running) feed(ctx context.Context, c *client.Client, unfed chan<- error) {
 	err := c.Feed(ctx, r.pane, r.stdin)
-	if _, ownFault := errors.AsType[*os.PathError](err); ownFault || messages.CauseOf(err) == messages.CauseInputLost {
-		unreadable <- err
+	switch messages.CauseOf(err) {
+	case messages.CauseNoPane, messages.CauseNoServer, messages.CauseNoFarServer:
+		// The command has gone, and the stream tells how.
+	default:
+		if err != nil && ctx.Err() == nil {
+			unfed <- err
+		}
 	}
+}
+
+// withoutInput closes the pane only if the input itself is at fault.
+func (r *running) withoutInput(c *client.Client, err error) error {
+	if _, unreadable := errors.AsType[*os.PathError](err); unreadable || messages.CauseOf(err) == messages.CauseInputLost {
+		return errors.Join(err, r.closePane(c))
+	}
+	return fmt.Errorf("cannot forward standard input: %w", err)
 }
 
 func (r *running) finish(c *client.Client, result runResult) error {

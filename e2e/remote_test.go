@@ -255,6 +255,28 @@ func TestStandardInputSurvivesAKilledLink(t *testing.T) {
 	}
 }
 
+func TestStandardInputThatComesWhileTheLinkIsDown(t *testing.T) {
+	t.Parallel()
+	near, far := newLinked(t)
+	stdin, input := io.Pipe()
+	defer input.Close()
+	ended := make(chan rig.Result, 1)
+	go func() { ended <- near.RunWithInput(stdin, "-m", "box", "run", "--stdin", "--", "cat") }()
+	go func() { _, _ = io.WriteString(input, "before\n") }()
+	far.background("events", "--json", "--since", "0").until("pane_facts")
+	far.ok("wait", "%1", "--text", "before")
+
+	far.sshd.Refuse(true)
+	far.sshd.Signal(syscall.SIGKILL)
+	near.refuses("is down", "-m", "box", "ls")
+	_, _ = io.WriteString(input, "during\n")
+	input.Close()
+	far.sshd.Refuse(false)
+	if got := <-ended; got.Code != 0 || got.Stdout != "before\r\nduring\r\n" {
+		t.Errorf("%+v", got)
+	}
+}
+
 type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }

@@ -26,6 +26,7 @@ func (c *Client) Prompt(ctx context.Context, request messages.Prompt, wait bool)
 	if err != nil || !wait || reply.Problem != "" {
 		return reply, nil, err
 	}
+	defer c.carryOn()()
 	turn, err := c.Wait(ctx, messages.Wait{Pane: request.Pane, Changed: true, Timeout: left()})
 	return reply, &turn, err
 }

@@ -36,6 +36,8 @@ type Client struct {
 	Machine string
 
 	patience time.Duration
+	// underway makes a link that is already down count as one that broke under the request.
+	underway bool
 	conn     net.Conn
 	replies  *bufio.Reader
 }

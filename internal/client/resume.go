@@ -58,6 +58,8 @@ func (c *Client) retry(ctx context.Context, patience func() time.Duration, attem
 		switch cause := messages.CauseOf(err); {
 		case c.patience > 0 && cause == messages.CauseNoServer:
 			return messages.CauseNoServer.Failf("the server has stopped; start it with `tty7 server start`")
+		case c.patience == 0 && cause == messages.CauseLinkDown && c.underway:
+			// The link broke between two steps.
 		case cause != messages.CauseInterrupted, quick == maxQuickBreaks:
 			return err
 		}
@@ -93,10 +95,18 @@ func Ask[Reply any](ctx context.Context, c *Client, request messages.Message) (r
 
 // insist is Ask for a step of a run or a wait, which is as patient as they are.
 func (c *Client) insist(ctx context.Context, request messages.Message) error {
+	defer c.carryOn()()
 	return c.Resume(ctx, func() error {
 		_, err := Call[messages.Message](ctx, c, request)
 		return err
 	})
+}
+
+// carryOn says that the requests until done are later steps of a call that has begun.
+func (c *Client) carryOn() (done func()) {
+	was := c.underway
+	c.underway = true
+	return func() { c.underway = was }
 }
 
 // countdown gives what is left of a timeout each time that it is called.

@@ -52,7 +52,7 @@ func (c *Client) Feed(ctx context.Context, pane uint64, in io.Reader) error {
 			return fmt.Errorf("cannot read standard input: %w", err)
 		}
 		if err := c.insist(ctx, request); err != nil {
-			return err
+			return naming(pane, err)
 		}
 	}
 	return nil
