@@ -1,6 +1,7 @@
 package actors
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 
@@ -108,8 +109,10 @@ func handleReading[Request, Reply any](id func(Request) uint64, handler func(*ca
 // handleTouching registers a request that types into one pane or changes it, which guard may forbid.
 func handleTouching[Request, Reply any](id func(Request) uint64, handler func(*call, *pane.Pane, Request) (Reply, error)) {
 	handleReading(id, func(c *call, found *pane.Pane, request Request) (reply Reply, err error) {
-		if err := c.mayTouch(found.ID); err != nil {
-			return reply, err
+		if refusal := c.mayTouch(found.ID); refusal != nil {
+			// A pane that has just closed has no lineage left to show.
+			_, gone := c.pane(found.ID)
+			return reply, cmp.Or(gone, refusal)
 		}
 		return handler(c, found, request)
 	})
