@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 
@@ -31,7 +32,8 @@ type System struct {
 func NewSystem(log *slog.Logger) *System {
 	// protoactor would log undelivered messages whole, and those hold secrets and environments.
 	silent := actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) })
-	actors := actor.NewActorSystem(silent)
+	// An undelivered message starts a goroutine that lives for this interval, to count for that log.
+	actors := actor.NewActorSystem(silent, actor.WithDeadLetterThrottleInterval(time.Millisecond))
 	shrink(actors.ProcessRegistry.LocalPIDs)
 	return &System{Log: log, actors: actors}
 }

@@ -30,10 +30,7 @@ func init() {
 	OnNote(counters, func(c *counter, _ Withdrawn) { close(c.withdrawn) })
 }
 
-func TestMain(m *testing.M) {
-	// protoactor counts undelivered messages for a second, in a goroutine.
-	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/asynkron/protoactor-go/actor.NewThrottle.func1.1"))
-}
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func family(t *testing.T) (system *System, parent, child *Ref, log *bytes.Buffer, withdrawn chan struct{}) {
 	log, withdrawn = &bytes.Buffer{}, make(chan struct{})
