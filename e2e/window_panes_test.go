@@ -106,7 +106,9 @@ func TestWindowDrawsOnlyWhatChanged(t *testing.T) {
 	before := len(d.sent(w))
 	w.types("x")
 	w.shows(`^x$`)
-	if echo := d.sent(w)[before:]; echo != "x" {
+	// The layout may be listed again meanwhile, which makes a frame but changes no cell.
+	unframed := strings.NewReplacer("\x1b[?2026h\x1b[?25l", "", "\x1b[?25h\x1b[?2026l", "")
+	if echo := d.sent(w)[before:]; unframed.Replace(echo) != "x" {
 		t.Errorf("one key was drawn as %q", echo)
 	}
 }
