@@ -54,6 +54,31 @@ func TestHistoryOfSeveralLines(t *testing.T) {
 	})
 }
 
+// The kernel's echo of what is typed ahead falls where these prompts do.
+func TestHistoryLeavesOutWhatFollowsALine(t *testing.T) {
+	inShells(t, []string{"bash"}, func(c console, _ string) {
+		c.enter(`PS0='noise\n' PS2='noise\n> '`)
+		c.finished()
+		for i, line := range []string{"echo one", "echo 'a\nb'", "echo 'a\n\n\nb'"} {
+			c.enter(line)
+			c.finished()
+			c.has(c.json(0, "history", c.address), fmt.Sprintf("commands.%d.command", i+1), line)
+		}
+	})
+}
+
+func TestHistoryWithoutBracketedPaste(t *testing.T) {
+	inShells(t, []string{"bash"}, func(c console, _ string) {
+		c.enter(`bind 'set enable-bracketed-paste off'; PS2='go'' on: '`)
+		c.finished()
+		c.enter("echo 'a")
+		c.wait(0, "--text=go on:")
+		c.enter("b'")
+		c.finished()
+		c.has(c.json(0, "history", c.address), "commands.1.command", "echo 'a\nb'")
+	})
+}
+
 func TestCaptureSince(t *testing.T) {
 	t.Parallel()
 	c := newServer(t).programConsole("sh", "-c", `stty -echo; printf 'old\nhalf'; read -r _; echo ' done'; clear; echo new; read -r _`)

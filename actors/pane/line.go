@@ -1,14 +1,20 @@
 package pane
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
 	"tty7/vtgrid"
 )
 
-// maxEcho bounds the output that is searched for a command's text, redraws included.
-const maxEcho = 16 * maxCommandText
+const (
+	// maxEcho bounds the output that is searched for a command's text, redraws included.
+	maxEcho = 16 * maxCommandText
+	// editorLeaves is how a line editor turns bracketed paste off. What follows is not the line:
+	// it is a prompt, or the kernel's echo of what was typed ahead.
+	editorLeaves = "\x1b[?2004l"
+)
 
 // A line is what is being typed at a prompt. Its echo gives the command's text where the marks do
 // not, as in bash. It is stored, as a record is.
@@ -16,7 +22,7 @@ type line struct {
 	// Offset, Col and Row are where the latest prompt ended.
 	Offset   int64
 	Col, Row int
-	// Earlier is what was entered before a continuation prompt.
+	// Earlier is what was entered before a continuation prompt, with its newline.
 	Earlier string
 }
 
@@ -27,25 +33,31 @@ func (a *actor) lineStarts(offset int64) {
 
 // lineContinues is for the mark that ends a continuation prompt.
 func (a *actor) lineContinues(start, end int64) {
-	text := a.enteredLine(start)
-	if a.screen.Cursor().Col > 0 {
+	text, exact := a.echoedText(start)
+	if !exact && a.screen.Cursor().Col > 0 {
 		text = text[:max(0, strings.LastIndexByte(text, '\n'))] // less that prompt
 	}
-	a.record.Line.Earlier = clip(text, maxCommandText)
+	a.record.Line.Earlier = clip(a.record.Line.Earlier+text+"\n", maxCommandText)
 	a.lineStarts(end)
 }
 
-// enteredLine draws the echo up to offset on a blank screen, and reads it back.
 func (a *actor) enteredLine(offset int64) string {
+	text, _ := a.echoedText(offset)
+	return strings.TrimSpace(a.record.Line.Earlier + text)
+}
+
+// echoedText draws the echo up to offset on a blank screen, and reads it back. It is exact if the
+// line editor showed where it ended.
+func (a *actor) echoedText(offset int64) (_ string, exact bool) {
 	typed := a.record.Line
 	echo := make([]byte, min(max(offset-typed.Offset, 0), maxEcho))
 	if a.view().Read(echo, typed.Offset) != nil {
-		return typed.Earlier
+		return "", false
+	}
+	if end := bytes.LastIndex(echo, []byte(editorLeaves)); end >= 0 {
+		echo, exact = echo[:end], true
 	}
 	var text []byte
-	if typed.Earlier != "" {
-		text = append([]byte(typed.Earlier), '\n')
-	}
 	take := func(piece []byte, endOfLine bool) {
 		if text = append(text, piece...); endOfLine {
 			text = append(text, '\n')
@@ -56,5 +68,5 @@ func (a *actor) enteredLine(offset int64) string {
 	screen.Transcribe(vtgrid.Output, take)
 	screen.Write(echo)
 	screen.Pending(take)
-	return strings.TrimSpace(string(text))
+	return strings.TrimSuffix(string(text), "\n"), exact
 }
