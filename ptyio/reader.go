@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -42,6 +44,8 @@ type Reader struct {
 	stopped   chan struct{}
 	deserted  bool
 	inFlood   atomic.Bool
+	// inRead is set while bytes may have left the terminal and not yet be in the log.
+	inRead atomic.Bool
 
 	// The log ended at counted at the time countedAt, from which a flood is measured.
 	counted   int64
@@ -82,6 +86,22 @@ func (r *Reader) Drained() bool {
 
 // InFlood reports that output may be waiting its turn, so that a pause in the log is no sign of quiet.
 func (r *Reader) InFlood() bool { return r.inFlood.Load() }
+
+// CaughtUp reports that all that was written to the terminal before the call is in the log.
+func (r *Reader) CaughtUp() bool {
+	terminal, err := r.master.SyscallConn()
+	if err != nil {
+		return false
+	}
+	empty := false
+	_ = terminal.Control(func(fd uintptr) {
+		// Output reaches the master through a work queue, which poll waits for.
+		polled := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
+		_, err := unix.Poll(polled, 0)
+		empty = err == nil && polled[0].Revents&unix.POLLIN == 0
+	})
+	return empty && !r.inRead.Load()
+}
 
 // Deserted reports, once Drained, that no process has the terminal open any more.
 func (r *Reader) Deserted() bool { return r.deserted }
@@ -176,6 +196,8 @@ func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
 
 // readOnce takes EIO as it takes EAGAIN: it says only that nobody has the terminal open just now.
 func (r *Reader) readOnce(fd uintptr) bool {
+	r.inRead.Store(true)
+	defer r.inRead.Store(false)
 	into := r.log.area.from(r.log.End())
 	n, err := syscall.Read(int(fd), into[:min(int64(len(into)), maxRead, r.room())])
 	if n <= 0 {

@@ -78,7 +78,8 @@ func (p *Pane) take(s sample) sample {
 	if s.wanted.ports {
 		s.ports = proc.Ports(proc.Tree(p.pid, p.master))
 	}
-	s.alone = s.wanted.alone && proc.Alone(p.pid)
+	// A child that has just ended may have left its last words in the terminal.
+	s.alone = s.wanted.alone && proc.Alone(p.pid) && p.reader.CaughtUp()
 	return s
 }
 
