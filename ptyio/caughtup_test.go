@@ -2,26 +2,13 @@ package ptyio
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 )
 
 func TestAReaderIsNotCaughtUpWhileOutputIsUnread(t *testing.T) {
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	file, err := os.Create(filepath.Join(t.TempDir(), "memory"))
-	check(err)
-	defer file.Close()
-	memory, _, err := OpenMemory(file)
-	check(err)
-	slot, err := memory.NewSlot(1 << 20)
-	check(err)
+	_, slot := claimedSlot(t, memoryFile(t), 1<<20)
 	master, program, err := os.Pipe()
-	check(err)
+	must(t, err)
 	defer master.Close()
 	defer program.Close()
 	arrived := make(chan struct{}, 4)
@@ -29,7 +16,7 @@ func TestAReaderIsNotCaughtUpWhileOutputIsUnread(t *testing.T) {
 	defer reader.Stop()
 
 	_, err = program.WriteString("last")
-	check(err)
+	must(t, err)
 	if reader.CaughtUp() {
 		t.Error("caught up before it was allowed to read")
 	}
