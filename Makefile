@@ -5,7 +5,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null | sed 's/^v/
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 TMUX_BIN ?= tmux
 # Setting up the memory profiler, which nothing reads, is a thirtieth of a call's time.
-LDFLAGS  = -s -w -X tty7/internal/build.version=$(VERSION) -X runtime.godebugDefault=memprofilerate=0,profstackdepth=0
+LDFLAGS  = -s -w -X tty7/internal/host/build.version=$(VERSION) -X runtime.godebugDefault=memprofilerate=0,profstackdepth=0
 
 .PHONY: build run install uninstall dist test lint bench demo clean
 

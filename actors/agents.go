@@ -7,8 +7,8 @@ import (
 
 	"tty7/actors/pane"
 	"tty7/internal/agent"
-	"tty7/internal/environment"
-	"tty7/internal/hooks"
+	"tty7/internal/agent/hooks"
+	"tty7/internal/host/environment"
 	"tty7/messages"
 )
 

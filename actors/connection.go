@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"tty7/actors/supervise"
-	"tty7/internal/build"
+	"tty7/internal/host/build"
 	"tty7/messages"
 	"tty7/ptyio/proc"
 )

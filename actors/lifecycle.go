@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"tty7/internal/build"
-	"tty7/internal/paths"
+	"tty7/internal/host/build"
+	"tty7/internal/host/paths"
 	"tty7/messages"
 	"tty7/ptyio/keeper"
 )

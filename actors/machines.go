@@ -3,7 +3,7 @@ package actors
 import (
 	"io"
 
-	"tty7/internal/daemon"
+	"tty7/internal/host/daemon"
 	"tty7/messages"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"tty7/actors/pane"
-	"tty7/internal/store"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 

@@ -3,7 +3,7 @@ package actors
 import (
 	"tty7/actors/layout"
 	"tty7/actors/pane"
-	"tty7/internal/store"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 

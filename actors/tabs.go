@@ -8,8 +8,8 @@ import (
 	"github.com/google/uuid"
 
 	"tty7/actors/layout"
-	"tty7/internal/environment"
-	"tty7/internal/store"
+	"tty7/internal/host/environment"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 

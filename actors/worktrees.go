@@ -5,8 +5,8 @@ import (
 
 	"tty7/actors/pane"
 	"tty7/internal/agent"
-	"tty7/internal/environment"
-	"tty7/internal/worktree"
+	"tty7/internal/host/environment"
+	"tty7/internal/layout/worktree"
 	"tty7/messages"
 )
 

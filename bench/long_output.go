@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"tty7/e2e/rig"
-	"tty7/internal/paths"
+	"tty7/internal/host/paths"
 )
 
 const (

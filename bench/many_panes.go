@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"tty7/internal/client"
+	"tty7/client"
 	"tty7/messages"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/creack/pty"
 
 	"tty7/bench/workload"
-	"tty7/internal/client"
+	"tty7/client"
 	"tty7/messages"
 )
 

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"tty7/internal/client"
+	"tty7/client"
 	"tty7/messages"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/term"
 
+	"tty7/client"
 	"tty7/internal/agent"
-	"tty7/internal/client"
 	"tty7/messages"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"tty7/internal/daemon"
-	"tty7/internal/paths"
+	"tty7/internal/host/daemon"
+	"tty7/internal/host/paths"
 )
 
 func init() { register("attach", newAttach) }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tty7/internal/paths"
+	"tty7/internal/host/paths"
 )
 
 func init() { register("bridge", newBridge) }

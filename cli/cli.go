@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tty7/internal/build"
-	"tty7/internal/client"
+	"tty7/client"
+	"tty7/internal/host/build"
 	"tty7/messages"
 )
 

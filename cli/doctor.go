@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tty7/internal/build"
-	"tty7/internal/paths"
+	"tty7/internal/host/build"
+	"tty7/internal/host/paths"
 	"tty7/messages"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"tty7/internal/client"
+	"tty7/client"
 	"tty7/messages"
 )
 

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"tty7/internal/client"
+	"tty7/client"
 	"tty7/messages"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tty7/internal/client"
+	"tty7/client"
 	"tty7/messages"
 )
 

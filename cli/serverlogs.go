@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tty7/internal/daemon"
-	"tty7/internal/paths"
+	"tty7/internal/host/daemon"
+	"tty7/internal/host/paths"
 	"tty7/messages"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tty7/internal/skill"
+	"tty7/internal/agent/skill"
 )
 
 func init() { register("skill", newSkill) }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/internal/agent"
-	"tty7/internal/client"
 	"tty7/messages"
 )
 

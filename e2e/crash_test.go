@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"tty7/internal/daemon"
-	"tty7/internal/paths"
+	"tty7/internal/host/daemon"
+	"tty7/internal/host/paths"
 	"tty7/messages"
 )
 

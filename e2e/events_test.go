@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tty7/internal/client"
+	"tty7/client"
 	"tty7/messages"
 )
 

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"tty7/client"
 	"tty7/e2e/rig"
-	"tty7/internal/client"
-	"tty7/internal/paths"
+	"tty7/internal/host/paths"
 )
 
 // server is a rig whose helpers fail the test. Call t.Parallel yourself: a test may want two.

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"tty7/internal/split"
+	"tty7/internal/layout/split"
 	"tty7/messages"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"tty7/actors/events"
 	"tty7/actors/supervise"
-	"tty7/internal/split"
-	"tty7/internal/store"
+	"tty7/internal/layout/split"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 

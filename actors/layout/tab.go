@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"tty7/actors/supervise"
-	"tty7/internal/split"
-	"tty7/internal/store"
+	"tty7/internal/layout/split"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"tty7/internal/link"
+	"tty7/internal/host/link"
 )
 
 func TestPausesGrowToALimit(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"tty7/actors/supervise"
-	"tty7/internal/link"
-	"tty7/internal/store"
+	"tty7/internal/host/link"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 

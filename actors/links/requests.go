@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tty7/actors/supervise"
-	"tty7/internal/link"
+	"tty7/internal/host/link"
 	"tty7/messages"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"tty7/actors/supervise"
 	"tty7/internal/agent"
-	"tty7/internal/store"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"tty7/internal/replay"
+	"tty7/internal/pane/replay"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/vtgrid"

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"tty7/internal/agent"
-	"tty7/internal/prompt"
+	"tty7/internal/pane/prompt"
 	"tty7/messages"
 	"tty7/ptyio/proc"
 )

@@ -10,8 +10,8 @@ import (
 	"time"
 	"unicode"
 
-	"tty7/internal/replay"
-	"tty7/internal/shell"
+	"tty7/internal/pane/replay"
+	"tty7/internal/pane/shell"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/proc"

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"tty7/internal/prompt"
-	"tty7/internal/shell"
+	"tty7/internal/pane/prompt"
+	"tty7/internal/pane/shell"
 	"tty7/messages"
 	"tty7/ptyio"
 )

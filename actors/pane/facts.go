@@ -9,7 +9,7 @@ import (
 	"tty7/actors/events"
 	"tty7/actors/supervise"
 	"tty7/internal/agent"
-	"tty7/internal/prompt"
+	"tty7/internal/pane/prompt"
 	"tty7/messages"
 	"tty7/ptyio/proc"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 
-	"tty7/internal/prompt"
+	"tty7/internal/pane/prompt"
 	"tty7/messages"
 )
 

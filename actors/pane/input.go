@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"tty7/internal/agent"
-	"tty7/internal/prompt"
-	"tty7/internal/seek"
+	"tty7/internal/pane/prompt"
+	"tty7/internal/pane/seek"
 	"tty7/messages"
 	"tty7/vtgrid"
 )

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"tty7/internal/agent"
-	"tty7/internal/prompt"
-	"tty7/internal/shell"
+	"tty7/internal/pane/prompt"
+	"tty7/internal/pane/shell"
 	"tty7/ptyio"
 	"tty7/ptyio/proc"
 	"tty7/vtgrid"

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 
 	"tty7/actors/supervise"
-	"tty7/internal/prompt"
-	"tty7/internal/shell"
-	"tty7/internal/store"
+	"tty7/internal/layout/store"
+	"tty7/internal/pane/prompt"
+	"tty7/internal/pane/shell"
 	"tty7/messages"
 	"tty7/ptyio/keeper"
 )

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"tty7/actors/supervise"
-	"tty7/internal/shell"
+	"tty7/internal/pane/shell"
 	"tty7/ptyio"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"tty7/actors/events"
 	"tty7/actors/supervise"
-	"tty7/internal/config"
-	"tty7/internal/paths"
-	"tty7/internal/store"
+	"tty7/internal/host/config"
+	"tty7/internal/host/paths"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"

@@ -7,8 +7,8 @@ import (
 
 	"tty7/actors/tracker"
 	"tty7/internal/agent"
-	"tty7/internal/prompt"
-	"tty7/internal/seek"
+	"tty7/internal/pane/prompt"
+	"tty7/internal/pane/seek"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"

@@ -2,7 +2,7 @@ package pane
 
 import (
 	"tty7/actors/supervise"
-	"tty7/internal/replay"
+	"tty7/internal/pane/replay"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/vtgrid"

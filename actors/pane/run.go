@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"tty7/actors/supervise"
-	"tty7/internal/replay"
+	"tty7/internal/pane/replay"
 	"tty7/messages"
 	"tty7/ptyio"
 )

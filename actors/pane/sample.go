@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"tty7/actors/supervise"
-	"tty7/internal/prompt"
+	"tty7/internal/pane/prompt"
 	"tty7/ptyio/proc"
 )
 

@@ -1,7 +1,7 @@
 package pane
 
 import (
-	"tty7/internal/config"
+	"tty7/internal/host/config"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/proc"

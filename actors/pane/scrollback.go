@@ -3,7 +3,7 @@ package pane
 import (
 	"slices"
 
-	"tty7/internal/replay"
+	"tty7/internal/pane/replay"
 	"tty7/messages"
 	"tty7/ptyio"
 )

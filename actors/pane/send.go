@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"tty7/internal/keys"
+	"tty7/internal/pane/keys"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/proc"

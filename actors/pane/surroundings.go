@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"tty7/internal/environment"
-	"tty7/internal/paths"
-	"tty7/internal/store"
+	"tty7/internal/host/environment"
+	"tty7/internal/host/paths"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"tty7/internal/seek"
+	"tty7/internal/pane/seek"
 	"tty7/messages"
 )
 

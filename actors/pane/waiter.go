@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tty7/internal/agent"
-	"tty7/internal/seek"
+	"tty7/internal/pane/seek"
 	"tty7/messages"
 	"tty7/ptyio"
 )

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tty7/internal/client"
+	"tty7/client"
 	"tty7/messages"
 )
 

@@ -6,9 +6,9 @@ import (
 	"context"
 	"time"
 
+	"tty7/client"
 	"tty7/e2e/rig"
-	"tty7/internal/client"
-	"tty7/internal/paths"
+	"tty7/internal/host/paths"
 	"tty7/messages"
 )
 

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tty7/internal/client"
+	"tty7/client"
 	"tty7/messages"
 )
 

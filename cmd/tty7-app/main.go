@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"os"
 
-	"tty7/internal/mcp"
+	"tty7/internal/front/mcp"
 )
 
 func main() {

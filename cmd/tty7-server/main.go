@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"tty7/actors"
-	"tty7/internal/build"
-	"tty7/internal/link"
-	"tty7/internal/paths"
+	"tty7/internal/host/build"
+	"tty7/internal/host/link"
+	"tty7/internal/host/paths"
 	"tty7/ptyio/keeper"
 )
 

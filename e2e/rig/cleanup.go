@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"tty7/internal/paths"
+	"tty7/internal/host/paths"
 )
 
 // raceReport starts the names of the files that the race detector writes.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"tty7/internal/paths"
+	"tty7/internal/host/paths"
 )
 
 // Every end-to-end test leans on this check, and would pass unnoticed without it.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"tty7/internal/client"
-	"tty7/internal/paths"
+	"tty7/client"
+	"tty7/internal/host/paths"
 	"tty7/messages"
 	"tty7/vtgrid"
 )

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tty7/internal/logfile"
-	"tty7/internal/paths"
+	"tty7/internal/host/logfile"
+	"tty7/internal/host/paths"
 	"tty7/ptyio/proc"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
 
-	"tty7/internal/daemon"
-	"tty7/internal/paths"
+	"tty7/internal/host/daemon"
+	"tty7/internal/host/paths"
 )
 
 // estate is what, besides the panes, both the keeper and the server hold, so

@@ -21,9 +21,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tty7/internal/daemon"
-	"tty7/internal/logfile"
-	"tty7/internal/paths"
+	"tty7/internal/host/daemon"
+	"tty7/internal/host/logfile"
+	"tty7/internal/host/paths"
 )
 
 // heirVariable tells a keeper that a living server started it, with a link at inheritedFd.

@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tty7/internal/daemon"
-	"tty7/internal/paths"
+	"tty7/internal/host/daemon"
+	"tty7/internal/host/paths"
 	"tty7/ptyio/proc"
 )
 

@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
-	"tty7/internal/daemon"
-	"tty7/internal/paths"
+	"tty7/internal/host/daemon"
+	"tty7/internal/host/paths"
 )
 
 // The test binary is also the keeper, and a server that offers its Client over net/rpc.

@@ -1,0 +1,168 @@
+// Package bindings says what each key does after the window's prefix.
+//
+// A key's name is one character, or a name as package keys spells it. The configuration checks its
+// [window.keys] table here, so this package imports nothing that draws.
+package bindings
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"tty7/internal/pane/keys"
+)
+
+// An Action is something that a key can do. Its value is its name in the configuration.
+type Action string
+
+const (
+	None Action = "none"
+
+	NewTab       Action = "new-tab"
+	NextTab      Action = "next-tab"
+	PreviousTab  Action = "previous-tab"
+	LastTab      Action = "last-tab"
+	RenameTab    Action = "rename-tab"
+	MoveTabLeft  Action = "move-tab-left"
+	MoveTabRight Action = "move-tab-right"
+	CloseTab     Action = "close-tab"
+
+	SplitRight  Action = "split-right"
+	SplitDown   Action = "split-down"
+	FocusLeft   Action = "focus-left"
+	FocusRight  Action = "focus-right"
+	FocusUp     Action = "focus-up"
+	FocusDown   Action = "focus-down"
+	NextPane    Action = "next-pane"
+	LastPane    Action = "last-pane"
+	ResizeLeft  Action = "resize-left"
+	ResizeRight Action = "resize-right"
+	ResizeUp    Action = "resize-up"
+	ResizeDown  Action = "resize-down"
+	Zoom        Action = "zoom"
+	ClosePane   Action = "close-pane"
+
+	Choose            Action = "choose"
+	NewWorkspace      Action = "new-workspace"
+	NextWorkspace     Action = "next-workspace"
+	PreviousWorkspace Action = "previous-workspace"
+	RenameWorkspace   Action = "rename-workspace"
+	TakeOver          Action = "take-over"
+	WaitingAgent      Action = "waiting-agent"
+
+	Scrollback Action = "scrollback"
+	PageUp     Action = "page-up"
+	Search     Action = "search"
+	Paste      Action = "paste"
+	Sidebar    Action = "sidebar"
+	Redraw     Action = "redraw"
+	Help       Action = "help"
+	Detach     Action = "detach"
+)
+
+type binding struct {
+	action Action
+	keys   []string
+}
+
+// defaults are tmux's keys wherever tmux has the action. The first key is the one that hints show.
+func defaults() []binding {
+	return []binding{
+		{NewTab, []string{"c"}}, {NextTab, []string{"n"}}, {PreviousTab, []string{"p"}}, {LastTab, []string{"l"}},
+		{RenameTab, []string{","}}, {MoveTabLeft, []string{"<"}}, {MoveTabRight, []string{">"}}, {CloseTab, []string{"&"}},
+		{SplitRight, []string{"%"}}, {SplitDown, []string{`"`}},
+		{FocusLeft, []string{"left"}}, {FocusRight, []string{"right"}}, {FocusUp, []string{"up"}}, {FocusDown, []string{"down"}},
+		{NextPane, []string{"o"}}, {LastPane, []string{";"}},
+		{ResizeLeft, []string{"C-left", "M-left"}}, {ResizeRight, []string{"C-right", "M-right"}},
+		{ResizeUp, []string{"C-up", "M-up"}}, {ResizeDown, []string{"C-down", "M-down"}},
+		{Zoom, []string{"z"}}, {ClosePane, []string{"x"}},
+		{Choose, []string{"s", "w"}}, {NewWorkspace, []string{"C"}}, {NextWorkspace, []string{")"}},
+		{PreviousWorkspace, []string{"("}}, {RenameWorkspace, []string{"$"}}, {TakeOver, []string{"T"}},
+		{WaitingAgent, []string{"a"}},
+		{Scrollback, []string{"["}}, {PageUp, []string{"pageup"}}, {Search, []string{"/"}}, {Paste, []string{"]"}},
+		{Sidebar, []string{"b"}}, {Redraw, []string{"r"}}, {Help, []string{"?"}}, {Detach, []string{"d"}},
+	}
+}
+
+// Repeats reports whether the key may be pressed again at once without the prefix.
+func (a Action) Repeats() bool {
+	return a == ResizeLeft || a == ResizeRight || a == ResizeUp || a == ResizeDown
+}
+
+// A Table holds the bindings in force.
+type Table struct {
+	actions map[string]Action
+	hints   map[Action]string
+}
+
+// New lays the user's keys over the defaults.
+func New(custom map[string]string) (Table, error) {
+	table := Table{actions: map[string]Action{}, hints: map[Action]string{}}
+	known := map[Action]bool{None: true}
+	for _, b := range defaults() {
+		known[b.action] = true
+	}
+	for _, written := range slices.Sorted(maps.Keys(custom)) {
+		key, err := Spell(written)
+		if err != nil {
+			return Table{}, err
+		}
+		action := Action(custom[written])
+		if !known[action] {
+			return Table{}, fmt.Errorf("unknown action %q", action)
+		}
+		table.bind(key, action)
+	}
+	for _, b := range defaults() {
+		for _, key := range b.keys {
+			table.bind(key, b.action)
+		}
+	}
+	return table, nil
+}
+
+// bind keeps what came first.
+func (t Table) bind(key string, action Action) {
+	if _, taken := t.actions[key]; taken {
+		return
+	}
+	t.actions[key] = action
+	if t.hints[action] == "" {
+		t.hints[action] = key
+	}
+}
+
+// Action is what the key does, and whether it is bound at all, be it to None.
+func (t Table) Action(key string) (Action, bool) {
+	action, bound := t.actions[key]
+	return action, bound
+}
+
+// Key is a key that does the action, or empty if none does.
+func (t Table) Key(action Action) string { return t.hints[action] }
+
+// Spell gives a key's one name. Keys that a terminal cannot tell apart, as C-i and tab, share one.
+func Spell(name string) (string, error) {
+	if r, size := utf8.DecodeRuneInString(name); size > 0 && size == len(name) && unicode.IsGraphic(r) && r != ' ' {
+		return name, nil
+	}
+	key, err := keys.Parse(name)
+	if err != nil {
+		return "", err
+	}
+	switch string(key.Bytes(false)) {
+	case "\x00":
+		return "C-space", nil
+	case "\t":
+		return "tab", nil
+	case "\r":
+		return "enter", nil
+	case "\x1b":
+		return "escape", nil
+	case "\x7f":
+		return "backspace", nil
+	}
+	return key.String(), nil
+}
