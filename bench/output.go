@@ -85,7 +85,7 @@ func terminalSize(data []byte) int { return len(data) + bytes.Count(data, []byte
 
 func (t *tty7Server) bytesTaken(p pane) (int64, error) {
 	request := messages.Capture{Pane: uint64(p), Since: new(int64(0))}
-	captured, err := client.Stream[messages.Captured](t.s.ctx, t.client, request, func(messages.Message) error { return nil })
+	captured, err := client.Stream(t.s.ctx, t.client, request, func(messages.Message) error { return nil })
 	return captured.Bytes + captured.Dropped, err
 }
 

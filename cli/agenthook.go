@@ -46,7 +46,7 @@ func agentHook(args []string) {
 	}
 	named, _ := parsePane(os.Getenv(paneVariable))
 	// A crash of the server must not lose the end of a turn, and hearing of one twice does no harm.
-	_, _ = client.Ask[messages.Done](ctx, c, messages.ReportHook{Signal: signal, Named: named})
+	_, _ = client.Ask(ctx, c, messages.ReportHook{Signal: signal, Named: named})
 }
 
 // hookInput reads all of standard input, so that the agent's write never fails.

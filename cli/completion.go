@@ -64,7 +64,7 @@ func (a *app) completeFlag(cmd *cobra.Command, name string, offer candidates) {
 }
 
 func (a *app) paneCandidates(string) (words []cobra.Completion) {
-	reply, _ := ask[messages.Panes](a, messages.ListPanes{All: true})
+	reply, _ := ask(a, messages.ListPanes{All: true})
 	for _, pane := range reply.Panes {
 		words = append(words, described(paneAddress(pane.Pane), pane.Title+" "+pane.Cwd))
 	}
@@ -72,7 +72,7 @@ func (a *app) paneCandidates(string) (words []cobra.Completion) {
 }
 
 func (a *app) workspaceCandidates(typed string) (words []cobra.Completion) {
-	reply, _ := ask[messages.Workspaces](a, messages.ListWorkspaces{})
+	reply, _ := ask(a, messages.ListWorkspaces{})
 	for _, workspace := range reply.Workspaces {
 		id := shortID(workspace.ID)
 		if name := workspace.Name; name != nil && strings.HasPrefix(*name, typed) && *name == printable(*name) {
@@ -85,9 +85,9 @@ func (a *app) workspaceCandidates(typed string) (words []cobra.Completion) {
 }
 
 func (a *app) tabCandidates(string) (words []cobra.Completion) {
-	workspaces, _ := ask[messages.Workspaces](a, messages.ListWorkspaces{})
+	workspaces, _ := ask(a, messages.ListWorkspaces{})
 	for _, workspace := range workspaces.Workspaces {
-		reply, _ := ask[messages.Tabs](a, messages.ListTabs{Workspace: workspace.ID})
+		reply, _ := ask(a, messages.ListTabs{Workspace: workspace.ID})
 		for _, tab := range reply.Tabs {
 			words = append(words, described(tabAddress(tab.Ordinal), tab.Label))
 		}

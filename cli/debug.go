@@ -54,7 +54,7 @@ Only a server that was started with TTY7_DEBUG=1 allows it.`,
 		Args:      takes(2, 2),
 		ValidArgs: []string{"pane", "tab", "workspace", "agent", "link"},
 		RunE: func(_ *cobra.Command, args []string) error {
-			return change[messages.Done](a, messages.CrashActor{Kind: args[0], ID: args[1]})
+			return change(a, messages.CrashActor{Kind: args[0], ID: args[1]})
 		},
 	}
 }

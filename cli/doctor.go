@@ -74,7 +74,7 @@ type doctor struct {
 
 func (d *doctor) checkServer() error {
 	server := &d.report.Server
-	status, err := ask[messages.Status](d.app, messages.GetStatus{})
+	status, err := ask(d.app, messages.GetStatus{})
 	if messages.CauseOf(err) == messages.CauseVersion {
 		server.Reachable = true
 		d.rows.add("server", "reachable")
@@ -108,12 +108,12 @@ func (d *doctor) checkContext(dir paths.Dir) {
 		d.rows.add(paths.Variable, "not set, so "+string(dir))
 	}
 	found.Workspace, found.WorkspaceGone = d.checkVariable(workspaceVariable, func(value string) bool {
-		_, err := ask[messages.Tree](d.app, messages.GetTree{Workspace: value})
+		_, err := ask(d.app, messages.GetTree{Workspace: value})
 		return messages.CauseOf(err) == messages.CauseNoWorkspace
 	})
 	found.Pane, found.PaneGone = d.checkVariable(paneVariable, func(value string) bool {
 		pane, malformed := parsePane(value)
-		_, err := ask[messages.Pane](d.app, messages.GetPane{Pane: pane})
+		_, err := ask(d.app, messages.GetPane{Pane: pane})
 		return malformed != nil || messages.CauseOf(err) == messages.CauseNoPane
 	})
 }
@@ -145,7 +145,7 @@ func (d *doctor) checkConfig() {
 }
 
 func (d *doctor) checkRoutes() {
-	linked, _ := ask[messages.Machines](d.app, messages.ListMachines{}) // checkServer tells of an error
+	linked, _ := ask(d.app, messages.ListMachines{}) // checkServer tells of an error
 	for _, machine := range linked.Machines {
 		if machine.Kind == messages.MachineLocal {
 			continue

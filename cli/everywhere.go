@@ -21,9 +21,9 @@ type machineResult[Reply any] struct {
 }
 
 // listEverywhere is list for -m all. A machine that does not answer is a row, not a failure.
-func listEverywhere[Reply any](a *app, request messages.Message, tabulate func(Reply) table) error {
+func listEverywhere[Reply any](a *app, request messages.Request[Reply], tabulate func(Reply) table) error {
 	a.machine = ""
-	linked, err := ask[messages.Machines](a, messages.ListMachines{})
+	linked, err := ask(a, messages.ListMachines{})
 	if err != nil {
 		return err
 	}
@@ -40,12 +40,12 @@ func listEverywhere[Reply any](a *app, request messages.Message, tabulate func(R
 	}{results}, mergeTables(results, tabulate).String())
 }
 
-func askMachine[Reply any](ctx context.Context, c *client.Client, machine messages.Machine, request messages.Message) machineResult[Reply] {
+func askMachine[Reply any](ctx context.Context, c *client.Client, machine messages.Machine, request messages.Request[Reply]) machineResult[Reply] {
 	defer c.Close()
 	if machine.Kind != messages.MachineLocal {
 		c.Machine = machine.Label()
 	}
-	reply, err := client.Call[Reply](ctx, c, request)
+	reply, err := client.Call(ctx, c, request)
 	if err != nil {
 		machine.Reason = new(err.Error())
 		return machineResult[Reply]{Machine: machine}

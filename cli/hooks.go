@@ -42,7 +42,7 @@ func newHooks(a *app) *cobra.Command {
 // manageHooks needs no server for this machine's own files.
 func (a *app) manageHooks(action messages.HookAction, slugs []string) (messages.Hooks, error) {
 	if a.machine != "" {
-		return ask[messages.Hooks](a, messages.ManageHooks{Action: action, Agents: slugs})
+		return ask(a, messages.ManageHooks{Action: action, Agents: slugs})
 	}
 	return hooks.Manage(messages.ManageHooks{Action: action, Agents: slugs, Env: os.Environ()})
 }

@@ -44,7 +44,7 @@ The link is stored, and is dialled again whenever it is lost.`,
 			}
 			request.Route.SSHArgs, request.Env = sshArgs, c.Env()
 			request.Route.Dir, _ = c.Path(".") // Only relative paths need it, and ssh names those.
-			machine, err := call[messages.Machine](a, request)
+			machine, err := ask(a, request)
 			if err != nil {
 				return err
 			}
@@ -67,7 +67,7 @@ func newMachineDisconnect(a *app) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: a.completeFirst(a.linkCandidates),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return change[messages.Machine](a, messages.DisconnectMachine{Name: args[0]})
+			return change(a, messages.DisconnectMachine{Name: args[0]})
 		},
 	}
 }
@@ -100,7 +100,7 @@ func machineTable(reply messages.Machines) table {
 }
 
 func (a *app) linkCandidates(string) (words []cobra.Completion) {
-	reply, _ := ask[messages.Machines](a, messages.ListMachines{})
+	reply, _ := ask(a, messages.ListMachines{})
 	for _, machine := range reply.Machines {
 		if machine.Kind != messages.MachineLocal {
 			words = append(words, described(machine.Label(), machine.Kind))

@@ -31,7 +31,7 @@ directory, and print the workspace's id. --json also gives the pane.`,
 				return err
 			}
 			request.Launch = &launch
-			made, err := call[messages.WorkspaceMade](a, request)
+			made, err := ask(a, request)
 			if err != nil {
 				return err
 			}

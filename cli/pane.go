@@ -73,7 +73,7 @@ func newPaneResize(a *app) *cobra.Command {
 		Short:   "Change a pane's width, its height or both",
 		Example: "  tty7 pane resize %3 --cols 200 --rows 50",
 	}, func(pane uint64) error {
-		return change[messages.PaneSize](a, messages.ResizePane{Pane: pane, Cols: size.cols.value, Rows: size.rows.value})
+		return change(a, messages.ResizePane{Pane: pane, Cols: size.cols.value, Rows: size.rows.value})
 	})
 	size.addTo(cmd)
 	cmd.MarkFlagsOneRequired("cols", "rows")
@@ -98,7 +98,7 @@ A tab goes with its last pane. Every pane is tried even if one fails.`,
 					return err
 				}
 			}
-			reply, err := call[messages.PanesClosed](a, request)
+			reply, err := ask(a, request)
 			if err != nil {
 				return err
 			}

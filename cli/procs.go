@@ -17,7 +17,7 @@ func newProcs(a *app) *cobra.Command {
 		Short:   "Show a pane's processes and the ports they listen on",
 		Example: "  tty7 procs %83\n  tty7 procs %83 --json | jq '.ports[].port'",
 	}, func(pane uint64) error {
-		reply, err := ask[messages.Processes](a, messages.ListProcesses{Pane: pane})
+		reply, err := ask(a, messages.ListProcesses{Pane: pane})
 		if err != nil {
 			return err
 		}

@@ -17,27 +17,18 @@ func (a *app) client() (*client.Client, error) {
 	return a.connected, nil
 }
 
-// call makes a request that changes something, and so is never repeated.
-func call[Reply any](a *app, request messages.Message) (reply Reply, err error) {
+// ask makes a request, and again if a crash cuts it off and it may be repeated.
+func ask[Reply any](a *app, request messages.Request[Reply]) (reply Reply, err error) {
 	c, err := a.client()
 	if err != nil {
 		return reply, err
 	}
-	return client.Call[Reply](a.ctx, c, request)
-}
-
-// ask makes a request that only reads, again if a crash cuts it off.
-func ask[Reply any](a *app, request messages.Message) (reply Reply, err error) {
-	c, err := a.client()
-	if err != nil {
-		return reply, err
-	}
-	return client.Ask[Reply](a.ctx, c, request)
+	return client.Ask(a.ctx, c, request)
 }
 
 // change is a whole verb that has nothing to print but its JSON.
-func change[Reply any](a *app, request messages.Message) error {
-	reply, err := call[Reply](a, request)
+func change[Reply any](a *app, request messages.Request[Reply]) error {
+	reply, err := ask(a, request)
 	if err != nil {
 		return err
 	}
@@ -45,11 +36,11 @@ func change[Reply any](a *app, request messages.Message) error {
 }
 
 // list is a whole verb that reads something and shows it as JSON or as a table.
-func list[Reply any](a *app, request messages.Message, tabulate func(Reply) table) error {
+func list[Reply any](a *app, request messages.Request[Reply], tabulate func(Reply) table) error {
 	if a.machine == messages.AllMachines {
 		return listEverywhere(a, request, tabulate)
 	}
-	reply, err := ask[Reply](a, request)
+	reply, err := ask(a, request)
 	if err != nil {
 		return err
 	}

@@ -225,7 +225,7 @@ func (r *running) interrupted(c *client.Client, by syscall.Signal) error {
 
 func (r *running) timeoutProblem(c *client.Client) string {
 	problem := fmt.Sprintf("timed out after %v and closed pane %s", *r.timeout, paneAddress(r.pane))
-	foreground, err := askAside[messages.Foreground](r.ctx, c, messages.GetForeground{Pane: r.pane})
+	foreground, err := askAside(r.ctx, c, messages.GetForeground{Pane: r.pane})
 	if err == nil && foreground.AwaitsInput {
 		return fmt.Sprintf("%s; %s was waiting for input, which --stdin forwards", problem, foreground.Name)
 	}
@@ -236,19 +236,23 @@ func (r *running) closePane(c *client.Client) error {
 	if r.pane == 0 {
 		return nil
 	}
-	if _, err := askAside[messages.PanesClosed](r.ctx, c, messages.ClosePanes{Panes: []uint64{r.pane}}); err != nil {
+	ctx, cancel := context.WithTimeout(r.ctx, cleanUpTimeout)
+	defer cancel()
+	aside := c.Another()
+	defer aside.Close()
+	if err := aside.CloseRun(ctx, r.pane); err != nil {
 		return fmt.Errorf("pane %s may still be running: %w", paneAddress(r.pane), err)
 	}
 	return nil
 }
 
 // askAside makes a request while c is busy with the stream.
-func askAside[Reply any](ctx context.Context, c *client.Client, request messages.Message) (Reply, error) {
+func askAside[Reply any](ctx context.Context, c *client.Client, request messages.Request[Reply]) (Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, cleanUpTimeout)
 	defer cancel()
 	aside := c.Another()
 	defer aside.Close()
-	return client.Ask[Reply](ctx, aside, request)
+	return client.Ask(ctx, aside, request)
 }
 
 // lineTracker remembers how the output ended: in the middle of a line, or with an error.

@@ -106,7 +106,7 @@ func (a *app) send(s sending, args []string) error {
 	} else if s.Text, err = s.readText(a.stdin); err != nil {
 		return err
 	}
-	reply, err := call[messages.Sent](a, s.Send)
+	reply, err := ask(a, s.Send)
 	if err != nil {
 		return err
 	}

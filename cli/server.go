@@ -59,7 +59,7 @@ func newServerStart(a *app) *cobra.Command {
 
 func (a *app) launchServer() (started bool, err error) {
 	if a.machine != "" {
-		reply, err := ask[messages.ServerStarted](a, messages.StartServer{})
+		reply, err := ask(a, messages.StartServer{})
 		if err == nil {
 			a.connected.Close() // the far end of the link may have answered, and not the server
 		}
@@ -84,7 +84,7 @@ func (a *app) startServer() error {
 }
 
 func (a *app) reportServer(started bool, what string) error {
-	status, err := ask[messages.Status](a, messages.GetStatus{})
+	status, err := ask(a, messages.GetStatus{})
 	if err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func newServerStop(a *app) *cobra.Command {
 
 // stopServer reports whether there was one to stop.
 func (a *app) stopServer() (bool, error) {
-	_, err := call[messages.Done](a, messages.StopServer{})
+	_, err := ask(a, messages.StopServer{})
 	switch {
 	case a.foundNoServer(err):
 		return false, nil
@@ -187,18 +187,18 @@ func (a *app) nextServer() (string, error) {
 // checkedConfig needs a server only on another machine.
 func (a *app) checkedConfig() (messages.ConfigChecked, error) {
 	if a.machine != "" {
-		return ask[messages.ConfigChecked](a, messages.CheckConfig{})
+		return ask(a, messages.CheckConfig{})
 	}
 	dir, err := paths.Find()
 	return daemon.CheckConfig(dir), err
 }
 
 func (a *app) handOver(program string) error {
-	if _, err := call[messages.Done](a, messages.RestartServer{Program: program}); err != nil {
+	if _, err := ask(a, messages.RestartServer{Program: program}); err != nil {
 		return err
 	}
 	a.connected.Close() // that connection was to the old server
-	status, err := ask[messages.Status](a, messages.GetStatus{})
+	status, err := ask(a, messages.GetStatus{})
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func newServerLogs(a *app) *cobra.Command {
 
 func (a *app) logTail() (messages.LogTail, error) {
 	if a.machine != "" {
-		return ask[messages.LogTail](a, messages.GetLogTail{})
+		return ask(a, messages.GetLogTail{})
 	}
 	dir, err := paths.Find()
 	if err != nil {

@@ -40,7 +40,7 @@ func newSplit(a *app) *cobra.Command {
 			if request.Launch, err = flags.launch(a, "", argv); err != nil {
 				return err
 			}
-			made, err := call[messages.PaneMade](a, request)
+			made, err := ask(a, request)
 			if err != nil {
 				return err
 			}

@@ -67,7 +67,7 @@ func newTabNew(a *app) *cobra.Command {
 			if request.Launch, err = flags.launch(a, dir, argv); err != nil {
 				return err
 			}
-			made, err := call[messages.TabMade](a, request)
+			made, err := ask(a, request)
 			if err != nil {
 				return err
 			}
@@ -86,7 +86,7 @@ func newTabClose(a *app) *cobra.Command {
 		Example: "  tty7 tab close @3",
 		Args:    takes(1, 1),
 	}, func(tab string, _ []string) error {
-		return change[messages.TabClosed](a, messages.CloseTab{Tab: tab})
+		return change(a, messages.CloseTab{Tab: tab})
 	})
 }
 
@@ -97,7 +97,7 @@ func newTabRename(a *app) *cobra.Command {
 		Example: "  tty7 tab rename @3 tests",
 		Args:    takes(2, 2),
 	}, func(tab string, args []string) error {
-		return change[messages.TabNamed](a, messages.RenameTab{Tab: tab, Name: args[1]})
+		return change(a, messages.RenameTab{Tab: tab, Name: args[1]})
 	})
 }
 
@@ -112,6 +112,6 @@ func newTabMove(a *app) *cobra.Command {
 		if !ok {
 			return usagef("%q is not an index; count from 0 within the workspace", args[1])
 		}
-		return change[messages.TabMoved](a, messages.MoveTab{Tab: tab, To: int(min(index, math.MaxInt32))})
+		return change(a, messages.MoveTab{Tab: tab, To: int(min(index, math.MaxInt32))})
 	})
 }

@@ -116,7 +116,7 @@ Uncommitted work is refused. The branch is deleted only if it is merged.`,
 	}
 	force := cmd.Flags().Bool("force", false, "save uncommitted work under refs/tty7/trash/NAME and go ahead")
 	return inRepo(a, cmd, func(c *client.Client, repo string, args []string) error {
-		reply, err := call[messages.WorktreeRemoved](a, messages.RemoveWorktree{Repo: repo, Name: args[0], Force: *force, Env: c.Env()})
+		reply, err := ask(a, messages.RemoveWorktree{Repo: repo, Name: args[0], Force: *force, Env: c.Env()})
 		if err != nil {
 			return err
 		}

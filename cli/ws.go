@@ -40,7 +40,7 @@ func newWsNew(a *app) *cobra.Command {
 			if len(args) > 0 {
 				request.Name = args[0]
 			}
-			made, err := call[messages.WorkspaceMade](a, request)
+			made, err := ask(a, request)
 			if err != nil {
 				return err
 			}
@@ -56,7 +56,7 @@ func newWsRename(a *app) *cobra.Command {
 		Example: "  tty7 ws rename 76698a44 api",
 		Args:    takes(2, 2),
 	}, func(workspace string, args []string) error {
-		return change[messages.WorkspaceNamed](a, messages.RenameWorkspace{Workspace: workspace, Name: args[1]})
+		return change(a, messages.RenameWorkspace{Workspace: workspace, Name: args[1]})
 	})
 }
 
@@ -67,7 +67,7 @@ func newWsRm(a *app) *cobra.Command {
 		Example: "  tty7 ws rm api",
 		Args:    takes(1, 1),
 	}, func(workspace string, _ []string) error {
-		return change[messages.WorkspaceRemoved](a, messages.RemoveWorkspace{Workspace: workspace})
+		return change(a, messages.RemoveWorkspace{Workspace: workspace})
 	})
 }
 
@@ -82,7 +82,7 @@ func newWsAttach(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return change[messages.WorkspaceAttached](a, messages.AttachWorkspace{Workspace: workspace, By: host})
+		return change(a, messages.AttachWorkspace{Workspace: workspace, By: host})
 	})
 }
 
@@ -93,7 +93,7 @@ func newWsDetach(a *app) *cobra.Command {
 		Example: "  tty7 ws detach api",
 		Args:    takes(1, 1),
 	}, func(workspace string, _ []string) error {
-		return change[messages.WorkspaceDetached](a, messages.DetachWorkspace{Workspace: workspace})
+		return change(a, messages.DetachWorkspace{Workspace: workspace})
 	})
 }
 
@@ -104,7 +104,7 @@ func newWsStop(a *app) *cobra.Command {
 		Example: "  tty7 ws stop api",
 		Args:    takes(1, 1),
 	}, func(workspace string, _ []string) error {
-		return change[messages.WorkspaceStopped](a, messages.StopWorkspace{Workspace: workspace})
+		return change(a, messages.StopWorkspace{Workspace: workspace})
 	})
 }
 
@@ -122,7 +122,7 @@ address. Panes are stopped by ws stop, by server stop and by a reboot.`,
 		if err != nil {
 			return err
 		}
-		return change[messages.WorkspaceStarted](a, messages.StartWorkspace{Workspace: workspace, Resume: resume, Env: c.Env()})
+		return change(a, messages.StartWorkspace{Workspace: workspace, Resume: resume, Env: c.Env()})
 	})
 	cmd.Flags().BoolVar(&resume, "resume", false, "also resume the conversations of the agents that ran there")
 	return cmd

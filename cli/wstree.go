@@ -17,14 +17,14 @@ func newWsTree(a *app) *cobra.Command {
 		Example: "  tty7 ws tree api",
 		Args:    takes(0, 1),
 	}, func(workspace string, _ []string) error {
-		tree, err := ask[messages.Tree](a, messages.GetTree{Workspace: workspace})
+		tree, err := ask(a, messages.GetTree{Workspace: workspace})
 		if err != nil {
 			return err
 		}
 		if a.json {
 			return a.print(tree, "")
 		}
-		panes, err := ask[messages.Panes](a, messages.ListPanes{Workspace: tree.ID})
+		panes, err := ask(a, messages.ListPanes{Workspace: tree.ID})
 		if err != nil {
 			return err
 		}

@@ -17,11 +17,11 @@ func (c *Client) Prompt(ctx context.Context, request messages.Prompt, wait bool)
 	left := countdown(request.Timeout)
 	var reply messages.Prompted
 	err := c.Resume(ctx, func() (err error) {
-		reply, err = Call[messages.Prompted](ctx, c, messages.AwaitAgent{Pane: request.Pane, Timeout: left()})
+		reply, err = Call(ctx, c, messages.AwaitAgent{Pane: request.Pane, Timeout: left()})
 		return err
 	})
 	if request.Timeout = left(); err == nil && reply.Problem == "" {
-		reply, err = Call[messages.Prompted](ctx, c, request)
+		reply, err = Call(ctx, c, request)
 	}
 	if err != nil || !wait || reply.Problem != "" {
 		return reply, nil, err
@@ -33,5 +33,5 @@ func (c *Client) Prompt(ctx context.Context, request messages.Prompt, wait bool)
 
 // NewWorktree makes a worktree, and writes what its setup script prints to out.
 func (c *Client) NewWorktree(ctx context.Context, request messages.NewWorktree, out io.Writer) (messages.WorktreeMade, error) {
-	return Stream[messages.WorktreeMade](ctx, c, request, (&outputSink{out: out}).take)
+	return Stream(ctx, c, request, (&outputSink{out: out}).take)
 }

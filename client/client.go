@@ -82,14 +82,27 @@ func (c *Client) Path(path string) (string, error) {
 }
 
 // Call sends a request that streams nothing and returns its reply.
-func Call[Reply any](ctx context.Context, c *Client, request messages.Message) (Reply, error) {
-	return Stream[Reply](ctx, c, request, func(message messages.Message) error {
+func Call[Reply any](ctx context.Context, c *Client, request messages.Request[Reply]) (Reply, error) {
+	return stream[Reply](ctx, c, request, unexpected(request))
+}
+
+// Do is Call for a request whose type is not known until it is made.
+func (c *Client) Do(ctx context.Context, request messages.Message) (messages.Message, error) {
+	return stream[messages.Message](ctx, c, request, unexpected(request))
+}
+
+func unexpected(request messages.Message) func(messages.Message) error {
+	return func(message messages.Message) error {
 		return fmt.Errorf("the server answered %s with %s", messages.Kind(request), messages.Kind(message))
-	})
+	}
 }
 
 // Stream sends a request, gives each streamed message to each, and returns the final reply.
-func Stream[Reply any](ctx context.Context, c *Client, request messages.Message, each func(messages.Message) error) (reply Reply, err error) {
+func Stream[Reply any](ctx context.Context, c *Client, request messages.Request[Reply], each func(messages.Message) error) (Reply, error) {
+	return stream[Reply](ctx, c, request, each)
+}
+
+func stream[Reply any](ctx context.Context, c *Client, request messages.Message, each func(messages.Message) error) (reply Reply, err error) {
 	for range maxResends {
 		if reply, err = exchange[Reply](ctx, c, request, each); !errors.Is(err, errUnread) {
 			break
@@ -106,7 +119,7 @@ func exchange[Reply any](ctx context.Context, c *Client, request messages.Messag
 			return reply, err
 		}
 		c.conn, c.replies = conn, bufio.NewReader(conn)
-		hello := messages.Hello{Version: messages.Version, Build: build.Version(), Machine: c.Machine, Patience: c.patience}
+		hello := messages.Hello{Version: messages.Version, Build: build.Version(), Machine: c.Machine, Patience: c.patience, Origin: os.Getenv(messages.OriginVariable)}
 		batch = []messages.Message{hello, request}
 	}
 	conn := c.conn

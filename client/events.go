@@ -10,7 +10,7 @@ import (
 // If subscribed is not nil, it is called whenever the stream has started or started again.
 func (c *Client) Events(ctx context.Context, since *uint64, subscribed func(), each func(messages.Event) error) error {
 	return c.Resume(ctx, func() error {
-		_, err := Stream[messages.Done](ctx, c, messages.Subscribe{Since: since}, func(message messages.Message) error {
+		_, err := Stream(ctx, c, messages.Subscribe{Since: since}, func(message messages.Message) error {
 			switch message := message.(type) {
 			case messages.Subscribed:
 				since = &message.Seq

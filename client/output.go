@@ -15,7 +15,7 @@ func (c *Client) Exec(ctx context.Context, request messages.Exec, out io.Writer)
 	err = c.resumeWithin(ctx, request.Timeout, func(left *time.Duration) error {
 		request.Timeout = left
 		sink.repeated = sink.written
-		reply, err = Stream[messages.Executed](ctx, c, request, sink.take)
+		reply, err = Stream(ctx, c, request, sink.take)
 		request.Again = true
 		return err
 	})
@@ -29,7 +29,7 @@ func (c *Client) Exec(ctx context.Context, request messages.Exec, out io.Writer)
 func (c *Client) Capture(ctx context.Context, request messages.Capture, out io.Writer) (reply messages.Captured, err error) {
 	sink := &outputSink{out: out}
 	err = c.Resume(ctx, func() error {
-		reply, err = Stream[messages.Captured](ctx, c, request, sink.take)
+		reply, err = Stream(ctx, c, request, sink.take)
 		if sink.written > 0 && messages.CauseOf(err) == messages.CauseInterrupted {
 			return messages.Failf("the connection broke part of the way through; capture again")
 		}

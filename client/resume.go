@@ -77,27 +77,30 @@ func (c *Client) awaitLink(ctx context.Context) error {
 	if c.Machine == "" || c.patience == 0 {
 		return nil
 	}
-	_, err := Call[messages.Status](ctx, c, messages.GetStatus{})
+	_, err := Call(ctx, c, messages.GetStatus{})
 	if messages.CauseOf(err) == messages.CauseNoFarServer {
 		return nil // The request itself may be one that needs no server.
 	}
 	return err
 }
 
-// Ask is Call for a request that is safe to repeat.
-func Ask[Reply any](ctx context.Context, c *Client, request messages.Message) (reply Reply, err error) {
+// Ask is Call, repeated after a crash if the request says that it may be.
+func Ask[Reply any](ctx context.Context, c *Client, request messages.Request[Reply]) (reply Reply, err error) {
+	if request.Spec().Repeat == messages.Once {
+		return Call(ctx, c, request)
+	}
 	err = c.retry(ctx, func() time.Duration { return askPatience }, func() error {
-		reply, err = Call[Reply](ctx, c, request)
+		reply, err = Call(ctx, c, request)
 		return err
 	})
 	return reply, err
 }
 
 // insist is Ask for a step of a run or a wait, which is as patient as they are.
-func (c *Client) insist(ctx context.Context, request messages.Message) error {
+func (c *Client) insist(ctx context.Context, request messages.Request[messages.Done]) error {
 	defer c.carryOn()()
 	return c.Resume(ctx, func() error {
-		_, err := Call[messages.Message](ctx, c, request)
+		_, err := Call(ctx, c, request)
 		return err
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"tty7/messages"
 )
@@ -21,7 +22,7 @@ func (c *Client) Run(ctx context.Context, request messages.Run, started func(pan
 	var reply messages.Exited
 	err := c.Resume(ctx, func() (err error) {
 		request.From, request.Pane = sink.written, pane
-		reply, err = Stream[messages.Exited](ctx, c, request, func(message messages.Message) error {
+		reply, err = Stream(ctx, c, request, func(message messages.Message) error {
 			made, isMade := message.(messages.PaneMade)
 			if !isMade {
 				return sink.take(message)
@@ -36,7 +37,7 @@ func (c *Client) Run(ctx context.Context, request messages.Run, started func(pan
 	})
 	if err == nil && !reply.Kept {
 		// A pane that cannot be closed now goes by itself, as any orphan that has ended.
-		_, _ = Ask[messages.PanesClosed](ctx, c, messages.ClosePanes{Panes: []uint64{pane}})
+		_ = c.CloseRun(ctx, pane)
 	}
 	reply.Pane = pane
 	return reply, naming(pane, err)
@@ -56,4 +57,12 @@ func (c *Client) Feed(ctx context.Context, pane uint64, in io.Reader) error {
 		}
 	}
 	return nil
+}
+
+// CloseRun closes a run's pane if it is still there. That is safe to repeat, so it outlives a crash.
+func (c *Client) CloseRun(ctx context.Context, pane uint64) error {
+	return c.retry(ctx, func() time.Duration { return askPatience }, func() error {
+		_, err := Call(ctx, c, messages.ClosePanes{Panes: []uint64{pane}})
+		return err
+	})
 }

@@ -90,7 +90,7 @@ func (c *Client) watchEach(ctx context.Context, request messages.Wait, panes []u
 func (c *Client) watch(ctx context.Context, request messages.Wait) (reply messages.Waited, err error) {
 	err = c.resumeWithin(ctx, request.Timeout, func(left *time.Duration) error {
 		request.Timeout = left
-		reply, err = Call[messages.Waited](ctx, c, request)
+		reply, err = Call(ctx, c, request)
 		return err
 	})
 	if err = naming(request.Pane, err); messages.CauseOf(err) == messages.CauseTimeout {

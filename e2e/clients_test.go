@@ -14,9 +14,9 @@ import (
 	"tty7/messages"
 )
 
-func request[Reply any](s *server, c *client.Client, message messages.Message) Reply {
+func request[Reply any](s *server, c *client.Client, message messages.Request[Reply]) Reply {
 	s.t.Helper()
-	reply, err := client.Call[Reply](s.t.Context(), c, message)
+	reply, err := client.Call(s.t.Context(), c, message)
 	s.must(err)
 	return reply
 }

@@ -105,13 +105,25 @@ type Prompted struct {
 	Problem  string  `json:"problem,omitempty"`
 }
 
+func (ListAgents) Spec() Spec[Agents] { return Spec[Agents]{"ListAgents", Repeatable, Target{}} }
+
+func (ReportHook) Spec() Spec[Done] { return Spec[Done]{"ReportHook", Repeatable, Target{}} }
+
+func (ManageHooks) Spec() Spec[Hooks] { return Spec[Hooks]{"ManageHooks", Repeatable, Target{}} }
+
+func (r Prompt) Spec() Spec[Prompted] { return Spec[Prompted]{"Prompt", Once, OnPane(r.Pane, Changes)} }
+
+func (r AwaitAgent) Spec() Spec[Prompted] {
+	return Spec[Prompted]{"AwaitAgent", Resumable, OnPane(r.Pane, Changes)}
+}
+
 func init() {
-	register[ListAgents]()
+	registerRequest[ListAgents]()
 	register[Agents]()
-	register[ReportHook]()
-	register[ManageHooks]()
+	registerRequest[ReportHook]()
+	registerRequest[ManageHooks]()
 	register[Hooks]()
-	register[Prompt]()
-	register[AwaitAgent]()
+	registerRequest[Prompt]()
+	registerRequest[AwaitAgent]()
 	register[Prompted]()
 }

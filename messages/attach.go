@@ -18,9 +18,17 @@ type WorkspaceDetached struct {
 	Detached string `json:"detached"`
 }
 
+func (r AttachWorkspace) Spec() Spec[WorkspaceAttached] {
+	return Spec[WorkspaceAttached]{"AttachWorkspace", Once, OnWorkspace(r.Workspace, Changes)}
+}
+
+func (r DetachWorkspace) Spec() Spec[WorkspaceDetached] {
+	return Spec[WorkspaceDetached]{"DetachWorkspace", Once, OnWorkspace(r.Workspace, Changes)}
+}
+
 func init() {
-	register[AttachWorkspace]()
+	registerRequest[AttachWorkspace]()
 	register[WorkspaceAttached]()
-	register[DetachWorkspace]()
+	registerRequest[DetachWorkspace]()
 	register[WorkspaceDetached]()
 }

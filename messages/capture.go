@@ -82,9 +82,17 @@ type Command struct {
 	ElapsedMs int64  `json:"elapsed_ms"`
 }
 
+func (r Capture) Spec() Spec[Captured] {
+	return Spec[Captured]{"Capture", Repeatable, OnPane(r.Pane, Reads)}
+}
+
+func (r GetHistory) Spec() Spec[History] {
+	return Spec[History]{"GetHistory", Repeatable, OnPane(r.Pane, Reads)}
+}
+
 func init() {
-	register[Capture]()
+	registerRequest[Capture]()
 	register[Captured]()
-	register[GetHistory]()
+	registerRequest[GetHistory]()
 	register[History]()
 }

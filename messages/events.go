@@ -137,8 +137,10 @@ type AgentFacts struct {
 	Status     *string      `json:"status"`
 }
 
+func (Subscribe) Spec() Spec[Done] { return Spec[Done]{"Subscribe", Resumable, Target{}} }
+
 func init() {
-	register[Subscribe]()
+	registerRequest[Subscribe]()
 	register[Subscribed]()
 	register[Event]()
 }

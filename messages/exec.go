@@ -49,7 +49,11 @@ type Executed struct {
 	Elapsed        time.Duration
 }
 
+func (r Exec) Spec() Spec[Executed] {
+	return Spec[Executed]{"Exec", Resumable, OnPane(r.Pane, Changes)}
+}
+
 func init() {
-	register[Exec]()
+	registerRequest[Exec]()
 	register[Executed]()
 }

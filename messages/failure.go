@@ -27,7 +27,7 @@ const (
 	CauseLinkDown Cause = "link_down"
 	// CauseLinkLost is a link that broke under a request and did not come back.
 	CauseLinkLost Cause = "link_lost"
-	// CauseTimeout is a request whose own timeout passed while its link was down.
+	// CauseTimeout is a request whose deadline passed before it could be answered.
 	CauseTimeout Cause = "timeout"
 )
 

@@ -84,16 +84,36 @@ type ConfigChecked struct {
 	Error *string `json:"error"`
 }
 
+func (GetLogTail) Spec() Spec[LogTail] { return Spec[LogTail]{"GetLogTail", Repeatable, Target{}} }
+
+func (CheckConfig) Spec() Spec[ConfigChecked] {
+	return Spec[ConfigChecked]{"CheckConfig", Repeatable, Target{}}
+}
+
+func (ConnectMachine) Spec() Spec[Machine] { return Spec[Machine]{"ConnectMachine", Once, Target{}} }
+
+func (DisconnectMachine) Spec() Spec[Machine] {
+	return Spec[Machine]{"DisconnectMachine", Once, Target{}}
+}
+
+func (ListMachines) Spec() Spec[Machines] {
+	return Spec[Machines]{"ListMachines", Repeatable, Target{}}
+}
+
+func (StartServer) Spec() Spec[ServerStarted] {
+	return Spec[ServerStarted]{"StartServer", Repeatable, Target{}}
+}
+
 func init() {
-	register[GetLogTail]()
+	registerRequest[GetLogTail]()
 	register[LogTail]()
-	register[CheckConfig]()
+	registerRequest[CheckConfig]()
 	register[ConfigChecked]()
-	register[ConnectMachine]()
-	register[DisconnectMachine]()
-	register[ListMachines]()
+	registerRequest[ConnectMachine]()
+	registerRequest[DisconnectMachine]()
+	registerRequest[ListMachines]()
 	register[Machines]()
 	register[Machine]()
-	register[StartServer]()
+	registerRequest[StartServer]()
 	register[ServerStarted]()
 }

@@ -70,6 +70,9 @@ type ClosePanes struct {
 	Orphans bool
 }
 
+// ClosePane closes one pane. It is answered by Done once its processes are gone.
+type ClosePane struct{ Pane uint64 }
+
 // PanesClosed has one of Errors for each of Failed.
 type PanesClosed struct {
 	Closed List[uint64] `json:"closed"`
@@ -90,15 +93,34 @@ type PaneSize struct {
 	Rows int    `json:"rows"`
 }
 
+func (ListPanes) Spec() Spec[Panes] { return Spec[Panes]{"ListPanes", Repeatable, Target{}} }
+
+func (r GetPane) Spec() Spec[Pane] { return Spec[Pane]{"GetPane", Repeatable, OnPane(r.Pane, Reads)} }
+
+func (r SplitPane) Spec() Spec[PaneMade] {
+	return Spec[PaneMade]{"SplitPane", Once, OnPane(r.Pane, Changes)}
+}
+
+func (ClosePanes) Spec() Spec[PanesClosed] { return Spec[PanesClosed]{"ClosePanes", Once, Target{}} }
+
+func (r ClosePane) Spec() Spec[Done] {
+	return Spec[Done]{"ClosePane", Repeatable, OnPane(r.Pane, Changes)}
+}
+
+func (r ResizePane) Spec() Spec[PaneSize] {
+	return Spec[PaneSize]{"ResizePane", Repeatable, OnPane(r.Pane, Changes)}
+}
+
 func init() {
-	register[ListPanes]()
+	registerRequest[ListPanes]()
 	register[Panes]()
-	register[GetPane]()
+	registerRequest[GetPane]()
 	register[Pane]()
-	register[SplitPane]()
+	registerRequest[SplitPane]()
 	register[PaneMade]()
-	register[ClosePanes]()
+	registerRequest[ClosePanes]()
+	registerRequest[ClosePane]()
 	register[PanesClosed]()
-	register[ResizePane]()
+	registerRequest[ResizePane]()
 	register[PaneSize]()
 }

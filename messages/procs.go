@@ -33,7 +33,11 @@ type ProcessContext struct {
 	BracketedPaste bool `json:"bracketed_paste"`
 }
 
+func (r ListProcesses) Spec() Spec[Processes] {
+	return Spec[Processes]{"ListProcesses", Repeatable, OnPane(r.Pane, Reads)}
+}
+
 func init() {
-	register[ListProcesses]()
+	registerRequest[ListProcesses]()
 	register[Processes]()
 }

@@ -1,5 +1,7 @@
 package messages
 
+import "time"
+
 // Run starts a command in a new pane and streams PaneMade, then Output, and is answered by Exited.
 // Sent again with the same Key it starts nothing, and streams from the byte From.
 // The pane stays until the caller, who then has every byte, closes it.
@@ -12,6 +14,8 @@ type Run struct {
 	From      int64
 	// Pane is set when the request is sent again after PaneMade.
 	Pane uint64
+	// StartWithin is how long the command may take to be started. After that it is not.
+	StartWithin *time.Duration
 }
 
 // Output is a streamed piece of a pane's bytes or text.
@@ -44,11 +48,19 @@ type Foreground struct {
 	AwaitsInput bool
 }
 
+func (Run) Spec() Spec[Exited] { return Spec[Exited]{"Run", Resumable, Target{}} }
+
+func (r Feed) Spec() Spec[Done] { return Spec[Done]{"Feed", Resumable, OnPane(r.Pane, Changes)} }
+
+func (r GetForeground) Spec() Spec[Foreground] {
+	return Spec[Foreground]{"GetForeground", Repeatable, OnPane(r.Pane, Reads)}
+}
+
 func init() {
-	register[Run]()
+	registerRequest[Run]()
 	register[Output]()
 	register[Exited]()
-	register[Feed]()
-	register[GetForeground]()
+	registerRequest[Feed]()
+	registerRequest[GetForeground]()
 	register[Foreground]()
 }

@@ -19,7 +19,9 @@ type Sent struct {
 	Notes              []string
 }
 
+func (r Send) Spec() Spec[Sent] { return Spec[Sent]{"Send", Once, OnPane(r.Pane, Changes)} }
+
 func init() {
-	register[Send]()
+	registerRequest[Send]()
 	register[Sent]()
 }

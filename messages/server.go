@@ -49,12 +49,24 @@ type Actor struct {
 // the actor is back.
 type CrashActor struct{ Kind, ID string }
 
+func (GetStatus) Spec() Spec[Status] { return Spec[Status]{"GetStatus", Repeatable, Target{}} }
+
+func (StopServer) Spec() Spec[Done] {
+	return Spec[Done]{"StopServer", Once, Target{Scope: ScopeServer, Access: Changes}}
+}
+
+func (RestartServer) Spec() Spec[Done] { return Spec[Done]{"RestartServer", Once, Target{}} }
+
+func (ListActors) Spec() Spec[Actors] { return Spec[Actors]{"ListActors", Repeatable, Target{}} }
+
+func (CrashActor) Spec() Spec[Done] { return Spec[Done]{"CrashActor", Once, Target{}} }
+
 func init() {
-	register[GetStatus]()
+	registerRequest[GetStatus]()
 	register[Status]()
-	register[StopServer]()
-	register[RestartServer]()
-	register[ListActors]()
+	registerRequest[StopServer]()
+	registerRequest[RestartServer]()
+	registerRequest[ListActors]()
 	register[Actors]()
-	register[CrashActor]()
+	registerRequest[CrashActor]()
 }

@@ -73,17 +73,41 @@ type SetRatio struct {
 	Ratio float64
 }
 
+func (r ListTabs) Spec() Spec[Tabs] {
+	return Spec[Tabs]{"ListTabs", Repeatable, OnWorkspace(r.Workspace, Reads)}
+}
+
+func (r NewTab) Spec() Spec[TabMade] {
+	return Spec[TabMade]{"NewTab", Once, OnWorkspace(r.Workspace, Adds)}
+}
+
+func (r CloseTab) Spec() Spec[TabClosed] {
+	return Spec[TabClosed]{"CloseTab", Once, OnTab(r.Tab, Changes)}
+}
+
+func (r RenameTab) Spec() Spec[TabNamed] {
+	return Spec[TabNamed]{"RenameTab", Once, OnTab(r.Tab, Changes)}
+}
+
+func (r MoveTab) Spec() Spec[TabMoved] { return Spec[TabMoved]{"MoveTab", Once, OnTab(r.Tab, Changes)} }
+
+func (r SelectTab) Spec() Spec[Done] {
+	return Spec[Done]{"SelectTab", Repeatable, OnTab(r.Tab, Changes)}
+}
+
+func (r SetRatio) Spec() Spec[Done] { return Spec[Done]{"SetRatio", Repeatable, OnTab(r.Tab, Changes)} }
+
 func init() {
-	register[ListTabs]()
+	registerRequest[ListTabs]()
 	register[Tabs]()
-	register[NewTab]()
+	registerRequest[NewTab]()
 	register[TabMade]()
-	register[CloseTab]()
+	registerRequest[CloseTab]()
 	register[TabClosed]()
-	register[RenameTab]()
+	registerRequest[RenameTab]()
 	register[TabNamed]()
-	register[MoveTab]()
+	registerRequest[MoveTab]()
 	register[TabMoved]()
-	register[SelectTab]()
-	register[SetRatio]()
+	registerRequest[SelectTab]()
+	registerRequest[SetRatio]()
 }

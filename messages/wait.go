@@ -69,8 +69,14 @@ type WaitReport struct {
 // MoveMark moves a pane's mark up to a Waited's, never back. It is answered by Done.
 type MoveMark struct{ Pane, To uint64 }
 
+func (r Wait) Spec() Spec[Waited] { return Spec[Waited]{"Wait", Resumable, OnPane(r.Pane, Reads)} }
+
+func (r MoveMark) Spec() Spec[Done] {
+	return Spec[Done]{"MoveMark", Repeatable, OnPane(r.Pane, Changes)}
+}
+
 func init() {
-	register[Wait]()
+	registerRequest[Wait]()
 	register[Waited]()
-	register[MoveMark]()
+	registerRequest[MoveMark]()
 }

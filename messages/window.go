@@ -47,13 +47,25 @@ type ShowWorkspace struct{ Workspace string }
 // HoldEnded names who took the workspace. By is empty if it was detached.
 type HoldEnded struct{ By string }
 
+func (r Watch) Spec() Spec[Done] { return Spec[Done]{"Watch", Resumable, OnPane(r.Pane, Reads)} }
+
+func (r Scrollback) Spec() Spec[ScrollbackSent] {
+	return Spec[ScrollbackSent]{"Scrollback", Repeatable, OnPane(r.Pane, Reads)}
+}
+
+func (r Type) Spec() Spec[Done] { return Spec[Done]{"Type", Repeatable, OnPane(r.Pane, Changes)} }
+
+func (r HoldWorkspace) Spec() Spec[HoldEnded] {
+	return Spec[HoldEnded]{"HoldWorkspace", Resumable, OnWorkspace(r.Workspace, Changes)}
+}
+
 func init() {
-	register[Watch]()
+	registerRequest[Watch]()
 	register[Snapshot]()
-	register[Scrollback]()
+	registerRequest[Scrollback]()
 	register[ScrollbackSent]()
-	register[Type]()
-	register[HoldWorkspace]()
+	registerRequest[Type]()
+	registerRequest[HoldWorkspace]()
 	register[ShowWorkspace]()
 	register[HoldEnded]()
 }

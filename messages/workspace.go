@@ -97,19 +97,47 @@ type WorkspaceStarted struct {
 	Started string `json:"started"`
 }
 
+func (ListWorkspaces) Spec() Spec[Workspaces] {
+	return Spec[Workspaces]{"ListWorkspaces", Repeatable, Target{}}
+}
+
+func (r GetTree) Spec() Spec[Tree] {
+	return Spec[Tree]{"GetTree", Repeatable, OnWorkspace(r.Workspace, Reads)}
+}
+
+func (NewWorkspace) Spec() Spec[WorkspaceMade] {
+	return Spec[WorkspaceMade]{"NewWorkspace", Once, Target{}}
+}
+
+func (r RenameWorkspace) Spec() Spec[WorkspaceNamed] {
+	return Spec[WorkspaceNamed]{"RenameWorkspace", Once, OnWorkspace(r.Workspace, Changes)}
+}
+
+func (r RemoveWorkspace) Spec() Spec[WorkspaceRemoved] {
+	return Spec[WorkspaceRemoved]{"RemoveWorkspace", Once, OnWorkspace(r.Workspace, Changes)}
+}
+
+func (r StopWorkspace) Spec() Spec[WorkspaceStopped] {
+	return Spec[WorkspaceStopped]{"StopWorkspace", Once, OnWorkspace(r.Workspace, Changes)}
+}
+
+func (r StartWorkspace) Spec() Spec[WorkspaceStarted] {
+	return Spec[WorkspaceStarted]{"StartWorkspace", Once, OnWorkspace(r.Workspace, Changes)}
+}
+
 func init() {
-	register[ListWorkspaces]()
+	registerRequest[ListWorkspaces]()
 	register[Workspaces]()
-	register[GetTree]()
+	registerRequest[GetTree]()
 	register[Tree]()
-	register[NewWorkspace]()
+	registerRequest[NewWorkspace]()
 	register[WorkspaceMade]()
-	register[RenameWorkspace]()
+	registerRequest[RenameWorkspace]()
 	register[WorkspaceNamed]()
-	register[RemoveWorkspace]()
+	registerRequest[RemoveWorkspace]()
 	register[WorkspaceRemoved]()
-	register[StopWorkspace]()
+	registerRequest[StopWorkspace]()
 	register[WorkspaceStopped]()
-	register[StartWorkspace]()
+	registerRequest[StartWorkspace]()
 	register[WorkspaceStarted]()
 }

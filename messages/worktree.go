@@ -59,11 +59,23 @@ type WorktreeRemoved struct {
 	Saved      *string `json:"saved"`
 }
 
+func (NewWorktree) Spec() Spec[WorktreeMade] {
+	return Spec[WorktreeMade]{"NewWorktree", Once, Target{}}
+}
+
+func (ListWorktrees) Spec() Spec[Worktrees] {
+	return Spec[Worktrees]{"ListWorktrees", Repeatable, Target{}}
+}
+
+func (RemoveWorktree) Spec() Spec[WorktreeRemoved] {
+	return Spec[WorktreeRemoved]{"RemoveWorktree", Once, Target{}}
+}
+
 func init() {
-	register[NewWorktree]()
+	registerRequest[NewWorktree]()
 	register[WorktreeMade]()
-	register[ListWorktrees]()
+	registerRequest[ListWorktrees]()
 	register[Worktrees]()
-	register[RemoveWorktree]()
+	registerRequest[RemoveWorktree]()
 	register[WorktreeRemoved]()
 }

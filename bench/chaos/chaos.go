@@ -81,7 +81,7 @@ func (p plan) run(ctx context.Context, s subject) (fmt.Stringer, error) {
 		}
 		windDown()
 		for _, pane := range printers {
-			if _, err := ask[messages.Sent](ctx, s, messages.Send{Pane: pane, Enter: true}); err != nil {
+			if _, err := ask(ctx, s, messages.Send{Pane: pane, Enter: true}); err != nil {
 				return err
 			}
 		}
@@ -115,7 +115,7 @@ func (c *chaos) openPanes(ctx context.Context) (printers, shells []uint64, err e
 }
 
 func (c *chaos) listPanes(ctx context.Context) ([]messages.Pane, error) {
-	listed, err := ask[messages.Panes](ctx, c.subject, messages.ListPanes{})
+	listed, err := ask(ctx, c.subject, messages.ListPanes{})
 	for i := range listed.Panes {
 		listed.Panes[i].Title = "" // The foreground program comes and goes.
 	}
@@ -163,7 +163,7 @@ func (c *chaos) killKeeper(ctx context.Context) error {
 }
 
 func (c *chaos) kill(ctx context.Context, recoveries *[]time.Duration, pidOf func(messages.Status) int, use func() error) error {
-	status, err := ask[messages.Status](ctx, c.subject, messages.GetStatus{})
+	status, err := ask(ctx, c.subject, messages.GetStatus{})
 	if err != nil {
 		return err
 	}
@@ -175,7 +175,7 @@ func (c *chaos) kill(ctx context.Context, recoveries *[]time.Duration, pidOf fun
 		return err
 	}
 	for pidOf(status) == victim {
-		if status, err = ask[messages.Status](ctx, c.subject, messages.GetStatus{}); err != nil {
+		if status, err = ask(ctx, c.subject, messages.GetStatus{}); err != nil {
 			return err
 		}
 	}
@@ -195,7 +195,7 @@ func (c *chaos) crashActor(ctx context.Context) error {
 		{Kind: "tab", ID: *pane.Tab},
 		{Kind: "workspace", ID: *pane.Workspace},
 	}
-	_, err := ask[messages.Done](ctx, c.subject, actors[c.random.IntN(len(actors))])
+	_, err := ask(ctx, c.subject, actors[c.random.IntN(len(actors))])
 	return err
 }
 

@@ -29,7 +29,7 @@ func fillUp(ctx context.Context, s subject) (fmt.Stringer, error) {
 		err = c.inflict(ctx)
 	}
 	if err == nil {
-		_, err = ask[messages.PanesClosed](ctx, s, messages.ClosePanes{Panes: []uint64{c.layout[0].Pane}})
+		_, err = ask(ctx, s, messages.ClosePanes{Panes: []uint64{c.layout[0].Pane}})
 	}
 	if err == nil {
 		_, err = s.open(ctx, "true")

@@ -89,7 +89,7 @@ var lives = []func(context.Context, subject) error{
 	func(ctx context.Context, s subject) error {
 		made, err := s.open(ctx, "cat")
 		if err == nil {
-			_, err = ask[messages.PanesClosed](ctx, s, messages.ClosePanes{Panes: []uint64{made.Pane}})
+			_, err = ask(ctx, s, messages.ClosePanes{Panes: []uint64{made.Pane}})
 		}
 		return errors.Join(err, s.remove(ctx, made))
 	},
@@ -105,7 +105,7 @@ var lives = []func(context.Context, subject) error{
 }
 
 func (s subject) remove(ctx context.Context, made messages.WorkspaceMade) error {
-	_, err := ask[messages.WorkspaceRemoved](ctx, s, messages.RemoveWorkspace{Workspace: made.ID})
+	_, err := ask(ctx, s, messages.RemoveWorkspace{Workspace: made.ID})
 	return err
 }
 
@@ -138,11 +138,11 @@ func (s subject) settle(ctx context.Context, willDo func(resources) bool) (resou
 func (s subject) measure(ctx context.Context) (resources, error) {
 	c := s.client()
 	defer c.Close()
-	status, err := client.Ask[messages.Status](ctx, c, messages.GetStatus{})
+	status, err := client.Ask(ctx, c, messages.GetStatus{})
 	if err != nil {
 		return resources{}, err
 	}
-	actors, err := client.Ask[messages.Actors](ctx, c, messages.ListActors{})
+	actors, err := client.Ask(ctx, c, messages.ListActors{})
 	r := resources{actors: len(actors.Actors), goroutines: actors.Goroutines, heap: actors.HeapBytes}
 	r.serverFiles, _ = openFiles(status.Pid)
 	r.keeperFiles, r.shared = openFiles(status.KeeperPid)

@@ -23,17 +23,17 @@ func (s subject) launch(argv ...string) messages.Launch {
 	return messages.Launch{Dir: s.Dir, Env: s.Env, Argv: argv}
 }
 
-func ask[Reply any](ctx context.Context, s subject, request messages.Message) (Reply, error) {
+func ask[Reply any](ctx context.Context, s subject, request messages.Request[Reply]) (Reply, error) {
 	c := s.client()
 	defer c.Close()
-	return client.Ask[Reply](ctx, c, request)
+	return client.Ask(ctx, c, request)
 }
 
 // open makes a workspace with one pane.
 func (s subject) open(ctx context.Context, argv ...string) (messages.WorkspaceMade, error) {
 	c := s.client()
 	defer c.Close()
-	return client.Call[messages.WorkspaceMade](ctx, c, messages.NewWorkspace{Launch: new(s.launch(argv...))})
+	return client.Call(ctx, c, messages.NewWorkspace{Launch: new(s.launch(argv...))})
 }
 
 // pause paces the load, and reports whether to go on.

@@ -83,7 +83,7 @@ func (w *work) driveShell(ctx context.Context, pane uint64) error {
 		}
 		w.execs.Add(1)
 	}
-	history, err := client.Ask[messages.History](ctx, c, messages.GetHistory{Pane: pane})
+	history, err := client.Ask(ctx, c, messages.GetHistory{Pane: pane})
 	if kept := history.Commands; err == nil && (len(kept) == 0 || kept[len(kept)-1].N != n) {
 		return fmt.Errorf("it ran %d commands, and its history is %+v", n, kept)
 	}

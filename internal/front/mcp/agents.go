@@ -21,7 +21,7 @@ func addAgentTools(t toolbox) {
 }
 
 func listAgents(ctx context.Context, c *client.Client, _ struct{}) (messages.Agents, error) {
-	return client.Ask[messages.Agents](ctx, c, messages.ListAgents{Env: c.Env()})
+	return client.Ask(ctx, c, messages.ListAgents{Env: c.Env()})
 }
 
 type promptInput struct {
@@ -81,7 +81,7 @@ func listWorktrees(ctx context.Context, c *client.Client, in repoInput) (message
 	if err != nil {
 		return messages.Worktrees{}, err
 	}
-	return client.Ask[messages.Worktrees](ctx, c, messages.ListWorktrees{Repo: repo, Env: c.Env()})
+	return client.Ask(ctx, c, messages.ListWorktrees{Repo: repo, Env: c.Env()})
 }
 
 type removeWorktreeInput struct {
@@ -95,5 +95,5 @@ func removeWorktree(ctx context.Context, c *client.Client, in removeWorktreeInpu
 	if err != nil {
 		return messages.WorktreeRemoved{}, err
 	}
-	return client.Call[messages.WorktreeRemoved](ctx, c, messages.RemoveWorktree{Repo: repo, Name: in.Name, Force: in.Force, Env: c.Env()})
+	return client.Call(ctx, c, messages.RemoveWorktree{Repo: repo, Name: in.Name, Force: in.Force, Env: c.Env()})
 }

@@ -31,7 +31,7 @@ type listPanesInput struct {
 }
 
 func listPanes(ctx context.Context, c *client.Client, in listPanesInput) (out paneList, err error) {
-	reply, err := client.Ask[messages.Panes](ctx, c, messages.ListPanes{All: true, Mine: in.Mine})
+	reply, err := client.Ask(ctx, c, messages.ListPanes{All: true, Mine: in.Mine})
 	const maxRows = 200 // about maxOutput
 	out.Omitted = max(0, len(reply.Panes)-maxRows)
 	for _, p := range reply.Panes[out.Omitted:] {
@@ -70,7 +70,7 @@ func newPane(ctx context.Context, c *client.Client, in newPaneInput) (newPaneOut
 	if err != nil {
 		return newPaneOutput{}, err
 	}
-	made, err := client.Call[messages.WorkspaceMade](ctx, c, messages.NewWorkspace{Name: in.Name, Launch: &messages.Launch{Dir: dir, Argv: in.Command, Env: c.Env()}})
+	made, err := client.Call(ctx, c, messages.NewWorkspace{Name: in.Name, Launch: &messages.Launch{Dir: dir, Argv: in.Command, Env: c.Env()}})
 	return newPaneOutput{made.Pane, made.ID}, err
 }
 
@@ -113,7 +113,7 @@ func send(ctx context.Context, c *client.Client, in sendInput) (sendOutput, erro
 	if in.Text == "" && len(in.Keys) == 0 && !in.Enter {
 		return sendOutput{}, errors.New("nothing to send; give text, keys or enter")
 	}
-	reply, err := client.Call[messages.Sent](ctx, c, messages.Send{Pane: in.Pane, Text: []byte(in.Text), Paste: in.Paste, Keys: in.Keys, Enter: in.Enter})
+	reply, err := client.Call(ctx, c, messages.Send{Pane: in.Pane, Text: []byte(in.Text), Paste: in.Paste, Keys: in.Keys, Enter: in.Enter})
 	return sendOutput{len(in.Text), reply.Notes}, err
 }
 
@@ -171,8 +171,8 @@ func wait(ctx context.Context, c *client.Client, in waitInput) (waitOutput, erro
 }
 
 func closePane(ctx context.Context, c *client.Client, in paneInput) (messages.PanesClosed, error) {
-	pane, _ := client.Ask[messages.Pane](ctx, c, messages.GetPane(in)) // closing gives the better error
-	reply, err := client.Call[messages.PanesClosed](ctx, c, messages.ClosePanes{Panes: []uint64{in.Pane}})
+	pane, _ := client.Ask(ctx, c, messages.GetPane(in)) // closing gives the better error
+	reply, err := client.Call(ctx, c, messages.ClosePanes{Panes: []uint64{in.Pane}})
 	if err == nil && len(reply.Errors) > 0 {
 		err = errors.New(reply.Errors[0])
 	}
@@ -180,8 +180,8 @@ func closePane(ctx context.Context, c *client.Client, in paneInput) (messages.Pa
 		return reply, err
 	}
 	// No tool removes a workspace, so the one that new_pane made would otherwise stay for ever.
-	if tree, gone := client.Ask[messages.Tree](ctx, c, messages.GetTree{Workspace: *pane.Workspace}); gone == nil && len(tree.Tabs) == 0 {
-		_, err = client.Call[messages.WorkspaceRemoved](ctx, c, messages.RemoveWorkspace{Workspace: tree.ID})
+	if tree, gone := client.Ask(ctx, c, messages.GetTree{Workspace: *pane.Workspace}); gone == nil && len(tree.Tabs) == 0 {
+		_, err = client.Call(ctx, c, messages.RemoveWorkspace{Workspace: tree.ID})
 	}
 	return reply, err
 }

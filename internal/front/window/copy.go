@@ -59,7 +59,7 @@ func (w *window) replay(v *view, request messages.Scrollback, done func(*scrollb
 		c := w.client.Another()
 		defer c.Close()
 		screen := vtgrid.New(0, 0)
-		sent, err := client.Stream[messages.ScrollbackSent](v.ctx, c, request, func(message messages.Message) (err error) {
+		sent, err := client.Stream(v.ctx, c, request, func(message messages.Message) (err error) {
 			switch message := message.(type) {
 			case messages.Snapshot:
 				if screen, err = vtgrid.Restore(message.State); err == nil {

@@ -31,7 +31,7 @@ func (w *window) hold() {
 		defer letLastGo()
 		var ended messages.HoldEnded
 		err := persist(ctx, c, func() (err error) {
-			ended, err = client.Stream[messages.HoldEnded](ctx, c, request, func(message messages.Message) error {
+			ended, err = client.Stream(ctx, c, request, func(message messages.Message) error {
 				request.Resumed = true
 				letLastGo()
 				w.post(ctx, func() { w.toldAsHolder(message) })

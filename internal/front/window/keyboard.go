@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"tty7/client"
 	"tty7/messages"
 )
 
@@ -106,7 +105,7 @@ func (k *keyboard) carry(w *window) {
 			return
 		case request := <-k.requests:
 			err := persist(k.ctx, c, func() error {
-				_, err := client.Call[messages.Message](k.ctx, c, request)
+				_, err := c.Do(k.ctx, request)
 				return err
 			})
 			w.post(k.ctx, func() { k.answered(w, request, err) })

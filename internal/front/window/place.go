@@ -56,13 +56,13 @@ func (w *window) firstPlace(lister *lister) (place, error) {
 	c := w.client
 	defer c.Close()
 	if w.Pane != 0 {
-		_, err := client.Ask[messages.Pane](w.ctx, c, messages.GetPane{Pane: w.Pane})
+		_, err := client.Ask(w.ctx, c, messages.GetPane{Pane: w.Pane})
 		return place{}, err
 	}
 	workspace := w.Workspace
 	if workspace == "" {
 		// Unlike the lister, this fails at once if the machine cannot be reached.
-		if _, err := client.Ask[messages.Status](w.ctx, c, messages.GetStatus{}); err != nil {
+		if _, err := client.Ask(w.ctx, c, messages.GetStatus{}); err != nil {
 			return place{}, err
 		}
 		listed, err := lister.list(w.ctx, "")
@@ -79,7 +79,7 @@ func (w *window) firstPlace(lister *lister) (place, error) {
 	if w.ReadOnly {
 		return place{}, errors.New("there is no workspace to watch; `tty7 new` makes one")
 	}
-	made, err := client.Call[messages.WorkspaceMade](w.ctx, c, messages.NewWorkspace{Launch: new(w.here(launch))})
+	made, err := client.Call(w.ctx, c, messages.NewWorkspace{Launch: new(w.here(launch))})
 	return placeOf(made), err
 }
 
@@ -106,17 +106,17 @@ func (w *window) open(to place) {
 // prepare starts a workspace that is stopped, and adds a tab if it has none or launch has a
 // directory. It runs off the loop.
 func (w *window) prepare(c *client.Client, to place, launch messages.Launch) (place, error) {
-	tree, err := client.Ask[messages.Tree](w.ctx, c, messages.GetTree{Workspace: to.workspace})
+	tree, err := client.Ask(w.ctx, c, messages.GetTree{Workspace: to.workspace})
 	if to.workspace = tree.ID; err != nil || w.ReadOnly {
 		return to, err
 	}
-	panes, err := client.Ask[messages.Panes](w.ctx, c, messages.ListPanes{Workspace: tree.ID})
+	panes, err := client.Ask(w.ctx, c, messages.ListPanes{Workspace: tree.ID})
 	if err == nil && slices.ContainsFunc(panes.Panes, stopped) {
-		_, err = client.Call[messages.WorkspaceStarted](w.ctx, c, messages.StartWorkspace{Workspace: tree.ID, Env: launch.Env})
+		_, err = client.Call(w.ctx, c, messages.StartWorkspace{Workspace: tree.ID, Env: launch.Env})
 	}
 	if err == nil && (len(tree.Tabs) == 0 || launch.Dir != "") {
 		var made messages.TabMade
-		made, err = client.Call[messages.TabMade](w.ctx, c, messages.NewTab{Workspace: tree.ID, Launch: w.here(launch)})
+		made, err = client.Call(w.ctx, c, messages.NewTab{Workspace: tree.ID, Launch: w.here(launch)})
 		to.pane = made.Pane
 	}
 	return to, err

@@ -45,7 +45,7 @@ func (w *window) followEvents() {
 	defer c.Close()
 	known := map[uint64]messages.PaneFacts{}
 	w.quit(persist(w.ctx, c, func() error {
-		_, err := client.Stream[messages.Done](w.ctx, c, messages.Subscribe{}, func(message messages.Message) error {
+		_, err := client.Stream(w.ctx, c, messages.Subscribe{}, func(message messages.Message) error {
 			if event, ok := message.(messages.Event); !ok {
 				w.post(w.ctx, func() { w.setOffline(false) })
 			} else if event.Command != nil || onlyTitleChanged(event, known) {
@@ -114,7 +114,7 @@ func (w *window) command(run func(*client.Client) (place, error)) {
 // request is a command of one request.
 func (w *window) request(request messages.Message) {
 	w.command(func(c *client.Client) (place, error) {
-		reply, err := client.Call[messages.Message](w.ctx, c, request)
+		reply, err := c.Do(w.ctx, request)
 		return placeOf(reply), err
 	})
 }
@@ -123,7 +123,10 @@ func (w *window) request(request messages.Message) {
 func (w *window) inform(request messages.Message) {
 	select {
 	case w.jobs <- job{run: func(c *client.Client) (place, error) {
-		_, _ = client.Ask[messages.Message](w.ctx, c, request)
+		_ = c.Resume(w.ctx, func() error {
+			_, err := c.Do(w.ctx, request)
+			return err
+		})
 		return place{}, nil
 	}}:
 	default:

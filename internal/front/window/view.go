@@ -64,7 +64,7 @@ func (w *window) watch(v *view) {
 		c := w.client.Another()
 		defer c.Close()
 		err := persist(v.ctx, c, func() error {
-			_, err := client.Stream[messages.Done](v.ctx, c, request, func(message messages.Message) error { return w.receive(v, message) })
+			_, err := client.Stream(v.ctx, c, request, func(message messages.Message) error { return w.receive(v, message) })
 			return err
 		})
 		w.post(v.ctx, func() {

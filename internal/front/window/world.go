@@ -59,7 +59,7 @@ func (l *lister) list(ctx context.Context, workspace string) (world, error) {
 		l.spawn(func() {
 			defer group.Done()
 			errs[i] = persist(ctx, l.clients[i], func() (err error) {
-				replies[i], err = client.Call[messages.Message](ctx, l.clients[i], request)
+				replies[i], err = l.clients[i].Do(ctx, request)
 				return err
 			})
 		})
