@@ -14,16 +14,16 @@ import (
 const (
 	// acceptPause is the wait after a failed accept, as when descriptors have run out.
 	acceptPause = 20 * time.Millisecond
-	// hopeless is how many servers in a row must fail, which takes over a second, before callers are
+	// maxFailures is how many servers in a row must fail, which takes over a second, before callers are
 	// told why rather than left to queue.
-	hopeless = 8
-	// apologyTime is how long a server that cannot start stays to tell them.
-	apologyTime = 200 * time.Millisecond
+	maxFailures = 8
+	// refusalTime is how long a server that cannot start stays to tell them.
+	refusalTime = 200 * time.Millisecond
 )
 
 // accept serves callers until stopAccepting.
 func (s *server) accept() {
-	defer close(s.deaf)
+	defer close(s.notAccepting)
 	for {
 		conn, err := s.Keeper.Listener().AcceptUnix()
 		switch {
@@ -39,7 +39,7 @@ func (s *server) accept() {
 
 // admit keeps callers from taking the descriptors that the database and a new keeper would need.
 func (s *server) admit(conn *net.UnixConn) {
-	if err := keeper.RoomFor(s.panes.Count(), int(s.callers.Load())+1); err != nil {
+	if err := keeper.RoomFor(s.Keeper.Held(), int(s.callers.Load())+1); err != nil {
 		refuse(conn, err)
 		_ = conn.Close()
 		return
@@ -50,19 +50,19 @@ func (s *server) admit(conn *net.UnixConn) {
 // stopAccepting returns once every later caller is sure to reach the next server.
 func (s *server) stopAccepting() {
 	_ = s.Keeper.Listener().SetDeadline(time.Unix(1, 0))
-	<-s.deaf
+	<-s.notAccepting
 }
 
-// apologise answers the callers who are queued for a server that cannot start. They can still stop it.
-func apologise(line *keeper.Client, reason error) {
-	until := time.Now().Add(apologyTime)
+// refuseQueued answers the callers who are queued for a server that cannot start. They can still stop it.
+func refuseQueued(line *keeper.Client, reason error) {
+	until := time.Now().Add(refusalTime)
 	_ = line.Listener().SetDeadline(until)
 	for {
 		conn, err := line.Listener().AcceptUnix()
 		if err != nil {
 			return
 		}
-		_ = conn.SetDeadline(until.Add(apologyTime))
+		_ = conn.SetDeadline(until.Add(refusalTime))
 		frames := bufio.NewReader(conn)
 		hello, _ := messages.Read(frames)
 		request, _ := messages.Read(frames)

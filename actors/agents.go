@@ -1,11 +1,15 @@
 package actors
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"tty7/actors/pane"
+	"tty7/actors/internal/directory"
+	"tty7/actors/internal/terminal"
+	"tty7/actors/supervise"
 	"tty7/internal/agent"
 	"tty7/internal/agent/hooks"
 	"tty7/internal/host/environment"
@@ -14,15 +18,15 @@ import (
 
 func init() {
 	handle(listAgents)
-	handle(reportHook)
+	addRoute[messages.ReportHook](route{job: asJob(reportHook), outlivesCaller: true})
 	handle(func(_ *call, request messages.ManageHooks) (messages.Hooks, error) {
 		request.Env = callerEnv(request.Env)
 		return hooks.Manage(request)
 	})
-	handleTouching(func(r messages.Prompt) uint64 { return r.Pane }, func(c *call, p *pane.Pane, r messages.Prompt) (messages.Prompted, error) {
+	handlePane(func(c *call, p terminal.Pane, r messages.Prompt) (messages.Prompted, error) {
 		return p.Prompt(c.ctx, r)
 	})
-	handleTouching(func(r messages.AwaitAgent) uint64 { return r.Pane }, func(c *call, p *pane.Pane, r messages.AwaitAgent) (messages.Prompted, error) {
+	handlePane(func(c *call, p terminal.Pane, r messages.AwaitAgent) (messages.Prompted, error) {
 		return p.AwaitAgent(c.ctx, r)
 	})
 }
@@ -39,30 +43,49 @@ func reportHook(c *call, request messages.ReportHook) (messages.Done, error) {
 	if encoded, err := messages.Marshal(request); err != nil || len(encoded) > agent.MaxStateSize || request.Signal.Cause != agent.CauseHook {
 		return messages.Done{}, messages.Failf("that is not a hook's report")
 	}
-	id := c.callerPane()
+	// A report counts even if the hook has not waited for the answer.
+	ctx, id := context.Background(), c.ancestorPane()
 	if kind, _ := agent.Lookup(request.Signal.Agent); kind.SharedDaemon {
-		id = agent.Route(request.Signal, c.panes.Running(kind.Slug), id, request.Named)
+		id = agent.Route(request.Signal, c.candidates(ctx, kind.Slug), id, request.Named)
 	}
-	found, ok := c.panes.Find(id)
-	if !ok {
-		return messages.Done{}, messages.Failf("the hook belongs to no pane")
+	found, err := supervise.Ask[permit](c.Root, findPane{id})
+	if err != nil || found.Actor == nil {
+		return messages.Done{}, cmp.Or(err, error(messages.Failf("the hook belongs to no pane")))
 	}
-	return messages.Done{}, found.Report(request.Signal)
+	if _, err = supervise.Ask[messages.Done](found.Actor, request); err == nil {
+		// This is answered once the tracker has had its say, so the agent's next hook finds this one applied.
+		_, err = supervise.Ask[directory.Entry](found.Actor, directory.Describe{})
+	}
+	return messages.Done{}, err
+}
+
+// candidates lists the panes that run an agent of this kind.
+func (s *server) candidates(ctx context.Context, slug string) (found []agent.Candidate) {
+	entries, _ := s.Directory.Known(ctx)
+	for _, known := range entries {
+		if known.Agent.Agent == slug {
+			found = append(found, agent.Candidate{Pane: known.Row.ID, Dir: known.Facts.Cwd, State: known.Agent})
+		}
+	}
+	return found
 }
 
 func listAgents(c *call, request messages.ListAgents) (list messages.Agents, _ error) {
-	for _, p := range c.panes.All() {
-		known, err := p.Describe()
+	entries, err := c.Directory.All(c.ctx)
+	if err != nil {
+		return list, err
+	}
+	for _, known := range entries {
 		switch state := known.Agent; {
-		case err != nil || !state.Present():
+		case !state.Present():
 		case state.Status != agent.Unknown:
-			list.Agents = append(list.Agents, agentRow(p.ID, state))
+			list.Agents = append(list.Agents, agentRow(known.Row.ID, state))
 		default:
 			at := slices.IndexFunc(list.Diagnostics, func(d messages.AgentDiagnostic) bool { return d.Agent == state.Agent })
 			if at < 0 {
 				at, list.Diagnostics = len(list.Diagnostics), append(list.Diagnostics, messages.AgentDiagnostic{Agent: state.Agent})
 			}
-			list.Diagnostics[at].Panes = append(list.Diagnostics[at].Panes, p.ID)
+			list.Diagnostics[at].Panes = append(list.Diagnostics[at].Panes, known.Row.ID)
 		}
 	}
 	for i := range list.Diagnostics {

@@ -1,11 +1,11 @@
 package actors
 
 import (
-	"cmp"
-	"fmt"
-	"runtime/debug"
+	"context"
+	"errors"
 
-	"tty7/actors/pane"
+	"tty7/actors/supervise"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 
@@ -15,25 +15,21 @@ const outputSize = 64 << 10
 // A call is one request being served. It is also the writer of the request's streamed Output.
 type call struct {
 	*peer
+	// permit is what the root found the request's address to be.
+	permit permit
 	// output goes out with the next message, so that a short answer is one write.
 	output []byte
 	// afterwards runs once the reply has been written.
 	afterwards func()
 }
 
-var handlers = map[string]func(*call, messages.Message) (messages.Message, error){}
-
-// handle registers the handler of a request.
-func handle[Request, Reply any](handler func(*call, Request) (Reply, error)) {
-	var zero Request
-	handlers[messages.Kind(zero)] = func(c *call, request messages.Message) (messages.Message, error) {
-		return handler(c, request.(Request))
-	}
-}
-
-func (p *peer) serve(request messages.Message) {
+func (p *peer) serve(actor *supervise.Ref, request messages.Message) {
 	c := &call{peer: p}
-	reply, err := c.answer(request)
+	var reply messages.Message
+	err := actor.Try(func() (err error) {
+		reply, err = c.answer(p.ctx, request)
+		return err
+	})
 	if err != nil {
 		reply = messages.FailureOf(err)
 	}
@@ -48,18 +44,51 @@ func (p *peer) serve(request messages.Message) {
 	p.sweeper.Reset(sweepPause)
 }
 
-func (c *call) answer(request messages.Message) (reply messages.Message, err error) {
-	kind := messages.Kind(request)
-	defer func() {
-		if reason := recover(); reason != nil {
-			c.log.Error("job panic", "request", kind, "reason", reason, "stack", string(debug.Stack()))
-			err = fmt.Errorf("the server failed on this request; see `tty7 server logs`")
-		}
-	}()
-	if handler := handlers[kind]; handler != nil {
-		return handler(c, request)
+// answer takes a request through the root, and does its work if that comes back with a permit.
+func (c *call) answer(ctx context.Context, message messages.Message) (messages.Message, error) {
+	traits, _ := messages.TraitsOf(message)
+	route, known := routes[traits.Name]
+	if !known {
+		return nil, tooOld(messages.Kind(message))
 	}
-	return nil, tooOld(kind)
+	sent := request{Message: messages.Packed{Message: message}, Guarded: c.Config.Guard}
+	if sent.Guarded || route.needsCaller {
+		sent.From = c.callerPane()
+	}
+	if route.outlivesCaller {
+		ctx = context.WithoutCancel(ctx)
+	}
+	reply, err := supervise.Await[messages.Message](ctx, c.Root, sent)
+	if granted, isPermit := reply.(permit); isPermit {
+		c.permit = granted
+		reply, err = route.job(c, message)
+	}
+	if errors.Is(err, supervise.ErrGone) {
+		err = missing(traits.Touches)
+	}
+	return reply, err
+}
+
+// do makes a request that streams nothing on the client's behalf, so the guard applies to it as well.
+func do[Reply any](ctx context.Context, c *call, request messages.Request[Reply]) (reply Reply, err error) {
+	answer, err := (&call{peer: c.peer}).answer(ctx, request)
+	if err != nil {
+		return reply, err
+	}
+	return answer.(Reply), nil
+}
+
+// missing is the failure for a target that went while the request was on its way to it.
+func missing(target messages.Target) error {
+	switch target.Scope {
+	case messages.ScopePane:
+		return messages.NoPane(target.Pane)
+	case messages.ScopeTab:
+		return store.NoTab(target.Address)
+	case messages.ScopeWorkspace:
+		return store.NoWorkspace(target.Address)
+	}
+	return messages.CauseInterrupted.Failf("a part of the server stopped before it answered; see `tty7 server logs`")
 }
 
 // Write implements io.Writer.
@@ -82,38 +111,4 @@ func (c *call) send(batch ...messages.Message) error {
 	}
 	c.output = c.output[:0]
 	return messages.Write(c.conn, batch...)
-}
-
-// pane finds a pane that has an actor.
-func (s *server) pane(id uint64) (*pane.Pane, error) {
-	if found, ok := s.panes.Find(id); ok {
-		return found, nil
-	}
-	if row, err := s.Store.Pane(id); err == nil {
-		return nil, messages.Failf("pane %%%d is stopped; `tty7 ws start %s` starts it", id, row.Workspace)
-	}
-	return nil, messages.NoPane(id)
-}
-
-// handleReading registers a request that looks at one pane.
-func handleReading[Request, Reply any](id func(Request) uint64, handler func(*call, *pane.Pane, Request) (Reply, error)) {
-	handle(func(c *call, request Request) (reply Reply, err error) {
-		found, err := c.pane(id(request))
-		if err != nil {
-			return reply, err
-		}
-		return handler(c, found, request)
-	})
-}
-
-// handleTouching registers a request that types into one pane or changes it, which guard may forbid.
-func handleTouching[Request, Reply any](id func(Request) uint64, handler func(*call, *pane.Pane, Request) (Reply, error)) {
-	handleReading(id, func(c *call, found *pane.Pane, request Request) (reply Reply, err error) {
-		if refusal := c.mayTouch(found.ID); refusal != nil {
-			// A pane that has just closed has no lineage left to show.
-			_, gone := c.pane(found.ID)
-			return reply, cmp.Or(gone, refusal)
-		}
-		return handler(c, found, request)
-	})
 }

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"tty7/actors/supervise"
 	"tty7/internal/host/build"
 	"tty7/messages"
@@ -50,7 +52,7 @@ type connection struct {
 	self *supervise.Self
 }
 
-type received struct{ request messages.Message }
+type received struct{ Request messages.Packed }
 
 var (
 	connectionKind = supervise.NewKind[connection]("connection")
@@ -69,13 +71,13 @@ func init() {
 	})
 	supervise.OnNote(connectionKind, func(c *connection, r received) {
 		done := func() {}
-		if !outlivesServers(r.request) {
+		if traits, _ := messages.TraitsOf(r.Request.Message); traits.Repeat != messages.Resumable {
 			done = c.work.begin()
 		}
 		c.heard()
-		supervise.Go(func() {
+		c.self.Job(func(context.Context) {
 			defer done()
-			c.serve(r.request)
+			c.serve(c.self.Ref, r.Request.Message)
 		})
 	})
 }
@@ -86,11 +88,11 @@ func (s *server) connect(conn *net.UnixConn) {
 	p.callerPane = sync.OnceValue(p.findCaller)
 	p.idle <- struct{}{}
 	s.callers.Add(1)
-	supervise.Go(func() {
+	s.Root.Job(func(context.Context) {
 		defer s.callers.Add(-1)
 		defer p.heard()
 		id := strconv.FormatInt(connections.Add(1), 10)
-		ref, err := connectionKind.SpawnUnder(s.root, id, func(self *supervise.Self) *connection { return &connection{p, self} })
+		ref, err := connectionKind.SpawnUnder(s.Root, id, func(self *supervise.Self) *connection { return &connection{p, self} })
 		if err != nil {
 			_ = conn.Close()
 			return
@@ -108,7 +110,9 @@ func (p *peer) converse(actor *supervise.Ref) error {
 		return err
 	}
 	if p.hello.Machine != "" {
-		p.heard()
+		if p.heard(); p.hungUp() {
+			return nil
+		}
 		return p.relay()
 	}
 	for {
@@ -116,9 +120,13 @@ func (p *peer) converse(actor *supervise.Ref) error {
 		if request == nil {
 			return err
 		}
+		// A client that gave up while this server was held up has reported that nothing was done.
+		if traits, _ := messages.TraitsOf(request); (traits.Repeat == messages.Resumable || traits.Touches.Scope == messages.ScopePane) && p.hungUp() {
+			return nil
+		}
 		select {
 		case <-p.idle:
-			actor.Tell(received{request})
+			actor.Tell(received{messages.Packed{Message: request}})
 		case <-p.ctx.Done():
 			return nil
 		case <-time.After(turnTime):
@@ -145,6 +153,32 @@ func (p *peer) greet() error {
 			build.Version(), messages.Version, p.hello.Version)
 	}
 	return nil
+}
+
+// hungUp reports that the client has closed the connection, and that all it sent has been read.
+func (p *peer) hungUp() (closed bool) {
+	if raw, err := p.conn.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) {
+			n, _, err := unix.Recvfrom(int(fd), make([]byte, 1), unix.MSG_PEEK|unix.MSG_DONTWAIT)
+			closed = n == 0 && err == nil
+		})
+	}
+	return closed
+}
+
+// findCaller gives the pane in which the client runs, or 0: by its ancestry, or else by its word.
+func (p *peer) findCaller() uint64 {
+	if id := p.ancestorPane(); id != 0 {
+		return id
+	}
+	return p.Dir.PaneOf(p.hello.Origin)
+}
+
+func (p *peer) ancestorPane() (id uint64) {
+	if !p.hello.Relayed {
+		id, _ = p.Keeper.PaneOf(p.pid)
+	}
+	return id
 }
 
 // read returns nothing at all if the client has hung up.

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"strings"
 
+	"tty7/actors/layout"
+	"tty7/actors/supervise"
 	"tty7/messages"
 )
 
@@ -24,6 +26,9 @@ func crashActor(c *call, request messages.CrashActor) (messages.Done, error) {
 	if os.Getenv("TTY7_DEBUG") != "1" {
 		return messages.Done{}, messages.Failf("`debug crash` needs a server that was started with TTY7_DEBUG=1")
 	}
+	if request.Kind == "archivist" {
+		request.Kind = "directory" // its name in the first release
+	}
 	id, err := c.actorID(request)
 	if err != nil {
 		return messages.Done{}, err
@@ -37,13 +42,13 @@ func crashActor(c *call, request messages.CrashActor) (messages.Done, error) {
 
 func (s *server) actorID(request messages.CrashActor) (string, error) {
 	switch request.Kind {
-	case "pane", "agent":
+	case "pane", "agent", "input":
 		return strings.TrimPrefix(request.ID, "%"), nil
 	case "tab":
 		tab, err := s.Store.Tab(strings.TrimPrefix(request.ID, "@"))
-		if err == nil {
+		if owner, found := s.system.Find("workspace", tab.Workspace); found {
 			// A workspace that has just started may not have made its tabs' actors yet.
-			_, err = s.layout.TabActor(tab.Workspace, tab.ID)
+			_, err = supervise.Ask[*supervise.Ref](owner, layout.FindTab{Tab: tab.ID})
 		}
 		return tab.ID, err
 	case "workspace":
@@ -53,8 +58,8 @@ func (s *server) actorID(request messages.CrashActor) (string, error) {
 		return s.links.Label(request.ID)
 	case "connection":
 		return request.ID, nil
-	case "events", "archivist", "links", "panes", "root":
+	case "events", "directory", "holders", "links", "panes", "root":
 		return "", nil
 	}
-	return "", messages.CauseUsage.Failf("cannot crash a %q; the kinds are pane, tab, workspace, agent, link and events", request.Kind)
+	return "", messages.CauseUsage.Failf("cannot crash a %q; the kinds are pane, tab, workspace, agent, input, directory, link and events", request.Kind)
 }

@@ -4,22 +4,11 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"tty7/messages"
 )
 
 // drainTime is how long a server that is leaving waits for requests in flight. New callers queue
 // meanwhile, and the keeper's patience is only a little longer.
 const drainTime = 2 * time.Second
-
-// outlivesServers reports that a request's client carries on with the next server by itself.
-func outlivesServers(request messages.Message) bool {
-	switch request.(type) {
-	case messages.Wait, messages.AwaitAgent, messages.Exec, messages.Run, messages.Feed, messages.Subscribe, messages.Watch, messages.HoldWorkspace:
-		return true
-	}
-	return false
-}
 
 // inFlight counts the work that a restart would cut off with its outcome unknown.
 type inFlight struct {

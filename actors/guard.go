@@ -6,38 +6,55 @@ import (
 	"tty7/messages"
 )
 
-// findCaller gives the pane in which the client runs, by its ancestry, or 0.
-func (p *peer) findCaller() uint64 {
-	if p.hello.Relayed {
-		return 0
+// guard lets a caller in a pane change only that pane and those that descend from it, and a tab or a
+// workspace only if it holds no others.
+func (r *root) guard(caller uint64, target messages.Target, found *permit) error {
+	if target.Scope == messages.ScopePane && found.exists() {
+		found.Foreign = !r.owns(caller, target.Pane)
 	}
-	id, _ := p.Keeper.PaneOf(p.pid)
-	return id
-}
-
-// guarded is the caller's pane if the guard applies to it, or 0.
-func (p *peer) guarded() uint64 {
-	if !p.Config.Guard {
-		return 0
+	if target.Access != messages.Changes {
+		return nil
 	}
-	return p.callerPane()
-}
-
-// mayTouch refuses a guarded caller any pane but its own and those that descend from it.
-func (p *peer) mayTouch(ids ...uint64) error {
-	caller := p.guarded()
-	for _, id := range ids {
-		if caller != 0 && id != caller && !p.descends(id, caller) {
+	var touched []uint64
+	switch target.Scope {
+	case messages.ScopeNone:
+	case messages.ScopeServer:
+		return messages.Failf("guard is on, so the server cannot be stopped from inside a pane")
+	case messages.ScopePane:
+		if found.Foreign {
+			touched = []uint64{target.Pane}
+		}
+	case messages.ScopeTab:
+		tab, err := r.Store.Tab(found.Tab)
+		if err != nil {
+			return err
+		}
+		touched = tab.Root.Panes()
+	case messages.ScopeWorkspace:
+		tabs, err := r.Store.Tabs(found.Workspace.ID)
+		if err != nil {
+			return err
+		}
+		touched = panesOf(tabs)
+	}
+	for _, id := range touched {
+		if !r.owns(caller, id) {
 			return messages.Failf("guard is on, and pane %%%d was not made from pane %%%d; `tty7 pane ls --mine` lists those that were", id, caller)
 		}
 	}
 	return nil
 }
 
-func (s *server) descends(id, ancestor uint64) bool {
-	if found, ok := s.panes.Find(id); ok {
-		return slices.Contains(found.Lineage, ancestor)
+func (r *root) owns(caller, id uint64) bool {
+	for id != caller {
+		if live, running := r.panes[id]; running {
+			return slices.Contains(live.Lineage, caller)
+		}
+		row, err := r.Store.Pane(id)
+		if err != nil || row.CreatedBy >= id {
+			return false
+		}
+		id = row.CreatedBy
 	}
-	row, err := s.Store.Pane(id)
-	return err == nil && (row.CreatedBy == ancestor || s.descends(row.CreatedBy, ancestor))
+	return true
 }

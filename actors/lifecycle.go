@@ -25,18 +25,16 @@ func init() {
 }
 
 func status(c *call, _ messages.GetStatus) (messages.Status, error) {
+	open, err := c.Directory.Known(c.ctx)
 	return messages.Status{
-		Pid: os.Getpid(), UptimeSecs: int64(time.Since(c.started).Seconds()), Panes: c.panes.Count(),
+		Pid: os.Getpid(), UptimeSecs: int64(time.Since(c.started).Seconds()), Panes: len(open),
 		ControlVersion: messages.Version, ProtocolVersion: keeper.ProtocolVersion, Build: build.Version(),
 		Socket: c.Dir.Socket(), KeeperPid: c.Keeper.KeeperPid(), Notices: c.notices, FailedRestart: c.Keeper.Origin().FailedRestart,
-	}, nil
+	}, err
 }
 
 func stopServer(c *call, _ messages.StopServer) (messages.Done, error) {
-	if c.guarded() != 0 {
-		return messages.Done{}, messages.Failf("guard is on, so the server cannot be stopped from inside a pane")
-	}
-	c.panes.Archive(c.panes.All())
+	_ = c.Directory.SaveAll(context.Background()) // A database that is stuck must not keep the server up.
 	return messages.Done{}, c.leaveAfter(c.Keeper.Stop())
 }
 

@@ -3,7 +3,7 @@ package actors
 import (
 	"slices"
 
-	"tty7/actors/pane"
+	"tty7/actors/internal/directory"
 	"tty7/internal/layout/store"
 	"tty7/messages"
 )
@@ -13,13 +13,19 @@ const runOwner = "tty7-cli"
 
 func init() {
 	handle(listPanes)
-	handle(func(c *call, request messages.GetPane) (messages.Pane, error) {
-		row, err := c.Store.Pane(request.Pane)
-		if _, running := c.panes.Find(request.Pane); running {
-			row.ID, err = request.Pane, nil
-		}
-		return c.describePane(row), err
-	})
+	handle(getPane)
+}
+
+func getPane(c *call, request messages.GetPane) (messages.Pane, error) {
+	if !c.permit.exists() {
+		return messages.Pane{}, messages.NoPane(request.Pane)
+	}
+	place, _ := c.Store.Pane(request.Pane)
+	entries, err := c.describe(request.Pane)
+	if err != nil {
+		return messages.Pane{}, err
+	}
+	return paneRow(entries[0], place.Workspace, place.Tab), nil
 }
 
 func listPanes(c *call, request messages.ListPanes) (list messages.Panes, err error) {
@@ -29,13 +35,8 @@ func listPanes(c *call, request messages.ListPanes) (list messages.Panes, err er
 			return list, err
 		}
 	}
-	// In this order, a pane that is being made is never taken for an orphan.
-	running, filing := c.panes.All(), c.panes.Filing()
-	if list.Panes, err = c.filedPanes(workspace.ID); err != nil {
+	if list.Panes, err = c.paneRows(workspace.ID, (request.All || request.Mine) && workspace.ID == ""); err != nil {
 		return list, err
-	}
-	if (request.All || request.Mine) && workspace.ID == "" {
-		list.Panes = append(list.Panes, c.unfiledPanes(running, list.Panes, filing)...)
 	}
 	if request.Mine {
 		caller := c.callerPane()
@@ -55,61 +56,77 @@ func listPanes(c *call, request messages.ListPanes) (list messages.Panes, err er
 	return list, nil
 }
 
-// filedPanes lists, in tree order, the panes that the tabs of one workspace or of all hold.
-func (s *server) filedPanes(workspace string) (list []messages.Pane, err error) {
-	tabs, err := s.Store.Tabs(workspace)
+// paneRows lists, in tree order, the panes that the tabs of one workspace or of all hold, and then
+// if wanted those that are in no tab.
+func (c *call) paneRows(workspace string, unfiledToo bool) (list []messages.Pane, err error) {
+	var loose []directory.Entry
+	if unfiledToo {
+		// These are read before the tabs, so that a run that is being filed is listed in one or the other.
+		if loose, err = c.Directory.Known(c.ctx); err != nil {
+			return nil, err
+		}
+	}
+	tabs, err := c.Store.Tabs(workspace)
 	if err != nil {
 		return nil, err
 	}
-	before, err := s.Store.TabsBefore(workspace)
+	before, err := c.Store.TabsBefore(workspace)
+	if err != nil {
+		return nil, err
+	}
+	ids := panesOf(tabs)
+	filed := slices.Sorted(slices.Values(ids))
+	for _, entry := range loose {
+		if _, held := slices.BinarySearch(filed, entry.Row.ID); !held && entry.MayBeUnfiled {
+			ids = append(ids, entry.Row.ID)
+		}
+	}
+	entries, err := c.describe(ids...)
+	if err != nil {
+		return nil, err
+	}
 	for i, tab := range tabs {
-		for _, id := range tab.Root.Panes() {
-			row := s.describePane(store.Pane{ID: id, Tab: tab.ID, Workspace: tab.Workspace})
+		for range tab.Root.Panes() {
+			row := paneRow(entries[len(list)], tab.Workspace, tab.ID)
 			row.Ordinal = before + i + 1
 			list = append(list, row)
 		}
 	}
-	return list, err
-}
-
-func (s *server) unfiledPanes(running []*pane.Pane, filed []messages.Pane, filing []uint64) (list []messages.Pane) {
-	held := make(map[uint64]bool, len(filed))
-	for _, row := range filed {
-		held[row.Pane] = true
-	}
-	for _, p := range running {
-		if !held[p.ID] && !slices.Contains(filing, p.ID) {
-			if row := s.describePane(store.Pane{ID: p.ID}); row.Pid != nil {
-				list = append(list, row)
-			}
+	for _, entry := range entries[len(list):] {
+		if entry.Actor != nil {
+			list = append(list, paneRow(entry, "", ""))
 		}
 	}
-	return list
+	return list, nil
 }
 
-// describePane needs only the row's id, and its tab and workspace if it has them.
-func (s *server) describePane(place store.Pane) messages.Pane {
-	known := s.describe(place.ID)
+func paneRow(known directory.Entry, workspace, tab string) messages.Pane {
 	row := messages.Pane{
-		Pane: place.ID, Workspace: messages.OrNull(place.Workspace), Tab: messages.OrNull(place.Tab), Owner: place.Workspace,
+		Pane: known.Row.ID, Workspace: messages.OrNull(workspace), Tab: messages.OrNull(tab), Owner: workspace,
 		Title: known.Facts.Title, Cwd: known.Facts.Cwd, Live: known.Facts.Live, Pid: messages.OrNull(known.Pid),
-		Cols: known.Cols, Rows: known.Rows, ExitCode: known.ExitCode, CreatedBy: messages.OrNull(known.CreatedBy),
+		Cols: known.Row.Cols, Rows: known.Row.Rows, ExitCode: known.ExitCode, CreatedBy: messages.OrNull(known.Row.CreatedBy),
 	}
-	if place.Tab == "" {
+	if tab == "" {
 		row.Owner, row.Orphan = runOwner, !known.Followed
 	}
 	return row
 }
 
-// describe asks the pane, or the store about one that is stopped.
-func (s *server) describe(id uint64) pane.Description {
-	if found, ok := s.panes.Find(id); ok {
-		if known, err := found.Describe(); err == nil {
-			return known
-		}
+// describe gives an entry for each pane: the directory's, or the store's for one that is stopped.
+func (c *call) describe(ids ...uint64) ([]directory.Entry, error) {
+	open, err := c.Directory.Get(c.ctx, ids...)
+	if err != nil || len(open) == len(ids) {
+		return open, err
 	}
-	row, _ := s.Store.Pane(id)
-	return pane.Description{Facts: messages.PaneFacts{ID: id, Cwd: row.Cwd}, Cols: row.Cols, Rows: row.Rows, CreatedBy: row.CreatedBy}
+	entries := make([]directory.Entry, len(ids))
+	for i, id := range ids {
+		if len(open) > 0 && open[0].Row.ID == id {
+			entries[i], open = open[0], open[1:]
+			continue
+		}
+		row, _ := c.Store.Pane(id)
+		row.ID = id
+		entries[i] = directory.Entry{Row: row, Facts: messages.PaneFacts{ID: id, Cwd: row.Cwd}}
+	}
+	return entries, nil
 }
-
-func (s *server) factsOf(id uint64) messages.PaneFacts { return s.describe(id).Facts }

@@ -1,54 +1,53 @@
 package actors
 
 import (
-	"github.com/google/uuid"
+	"context"
 
+	"tty7/actors/internal/panes"
+	"tty7/actors/internal/terminal"
 	"tty7/actors/layout"
-	"tty7/actors/pane"
+	"tty7/actors/supervise"
+	"tty7/internal/host/deadline"
+	"tty7/internal/pane/session"
 	"tty7/messages"
 )
 
 func init() { handle(run) }
 
 func run(c *call, request messages.Run) (messages.Exited, error) {
-	found, open := c.panes.Find(request.Pane)
-	var err error
+	p := terminal.Pane{ID: request.Pane, Actor: c.permit.Actor, Memory: c.Memory}
 	if request.Pane == 0 {
-		found, err = c.openRun(request)
-	} else if !open {
-		return pane.HungUp(request.Pane), nil
+		opened, err := c.openRun(request)
+		if err != nil {
+			return messages.Exited{}, err
+		}
+		p.ID, p.Actor = opened.Row.ID, opened.Actor
+	} else if p.Actor == nil {
+		return terminal.HungUp(request.Pane), nil
 	}
-	if err != nil {
-		return messages.Exited{}, err
-	}
-	begun := func() error { return c.send(messages.PaneMade{Pane: found.ID}) }
-	return found.Follow(c.ctx, max(request.From, 0), c.hello.Relayed, begun, unbuffered{c})
+	begun := func() error { return c.send(messages.PaneMade{Pane: p.ID}) }
+	return p.Follow(c.ctx, max(request.From, 0), c.hello.Relayed, begun, unbuffered{c})
 }
 
-func (c *call) openRun(request messages.Run) (*pane.Pane, error) {
+func (c *call) openRun(request messages.Run) (opened panes.Opened, err error) {
 	if len(request.Launch.Argv) == 0 {
-		return nil, messages.CauseUsage.Failf("run needs a command")
+		return opened, messages.CauseUsage.Failf("run needs a command")
 	}
-	workspace, err := c.Store.Workspace(request.Workspace)
-	if err != nil && request.Keep {
-		return nil, err
+	if err := session.CheckKey(request.Key); err != nil {
+		return opened, err
 	}
-	found, err := c.panes.OpenRun(request.Key, request.Keep, pane.Spec{Launch: request.Launch, Workspace: workspace.ID, CreatedBy: c.callerPane()})
+	workspace, _ := c.Store.Workspace(request.Workspace) // Only a kept run needs one, and the root has found that.
+	opened, err = c.panes.Open(panes.Open{
+		Launch: request.Launch, Workspace: workspace.ID, Maker: c.callerPane(), Deadline: deadline.After(request.StartWithin),
+		Run: &session.Run{Key: request.Key, Kept: request.Keep, Followed: true},
+	})
 	if err != nil || !request.Keep {
-		return found, err
+		return opened, err
 	}
-	if _, err := c.Store.Pane(found.ID); err == nil {
-		return found, nil // filed before a crash
+	if _, err = supervise.Await[messages.Done](context.Background(), c.permit.Owner, layout.KeepRun{Pane: opened.Row}); err != nil {
+		c.panes.Close(opened.Row.ID)
 	}
-	row, err := found.Row()
-	if row.Tab = uuid.NewString(); err == nil {
-		_, err = layout.AskWorkspace[messages.Done](c.layout, workspace.ID, layout.AddTab{Pane: row})
-	}
-	if err != nil {
-		c.panes.Close(found.ID)
-		return nil, err
-	}
-	return found, nil
+	return opened, err
 }
 
 // unbuffered sends output as it comes.

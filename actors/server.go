@@ -1,8 +1,9 @@
-// Package actors is the server: the root actor, an actor for each connection, and a handler for
-// each request.
+// Package actors is the server: the root actor, and an actor for each connection.
 //
-// A handler is a job. It runs in a goroutine of its own, asks the pane, layout and events actors
-// for what it needs, and may take as long as it likes. Each file of handlers registers its own.
+// A connection sends each request to the root, which resolves its address and applies the guard.
+// The root then forwards it to the pane or workspace that owns the work. A request that streams or
+// only reads comes back instead, as a permit for a job of the connection. Each file of requests
+// registers its own, with the functions of routes.go.
 package actors
 
 import (
@@ -18,9 +19,10 @@ import (
 
 	"tty7/actors/events"
 	"tty7/actors/holders"
+	"tty7/actors/internal/directory"
+	"tty7/actors/internal/panes"
 	"tty7/actors/layout"
 	"tty7/actors/links"
-	"tty7/actors/pane"
 	"tty7/actors/supervise"
 	"tty7/internal/host/build"
 	"tty7/internal/host/config"
@@ -33,14 +35,12 @@ import (
 	"tty7/ptyio/keeper"
 )
 
-// A server is what every handler can reach.
+// A server is what every connection's job can reach: the addresses of actors, and what never changes.
 type server struct {
-	pane.Services
+	panes.Services
 	log     *slog.Logger
 	system  *supervise.System
-	root    *supervise.Ref
-	panes   *pane.Panes
-	layout  *layout.Layout
+	panes   panes.Parent
 	links   *links.Links
 	holders holders.Holders
 	started time.Time
@@ -48,16 +48,11 @@ type server struct {
 	callers atomic.Int64
 	work    *inFlight
 	sweeper *time.Timer
-	// deaf is closed when no more callers are accepted.
-	deaf chan struct{}
+	// notAccepting is closed when no more callers are accepted.
+	notAccepting chan struct{}
 	// quit ends Serve, once the work in flight is done.
 	quit context.CancelFunc
 }
-
-// root is only a parent, and has no state.
-type root struct{}
-
-var rootKind = supervise.NewKind[root]("root").Resuming()
 
 // Serve is the server process, which a keeper has started. It returns when told to stop or restart.
 func Serve(dir paths.Dir) error {
@@ -70,28 +65,28 @@ func Serve(dir paths.Dir) error {
 	serving, quit := context.WithCancel(unsignalled)
 	defer quit()
 	s := &server{
-		Services: pane.Services{Dir: dir, Keeper: line}, log: logfile.Open(dir.Log()), started: time.Now(),
-		work: newInFlight(), sweeper: newSweeper(), deaf: make(chan struct{}), quit: quit,
+		Services: panes.Services{Dir: dir, Keeper: line}, log: logfile.Open(dir.Log()), started: time.Now(),
+		work: newInFlight(), sweeper: newSweeper(), notAccepting: make(chan struct{}), quit: quit,
 	}
 	if err := s.open(); err != nil {
-		if line.Fail(err); line.Origin().Failures >= hopeless {
-			apologise(line, err)
+		if line.Fail(err); line.Origin().Failures >= maxFailures {
+			refuseQueued(line, err)
 		}
 		return err
 	}
 	line.Ready()
-	s.log.Info("serving", "pid", os.Getpid(), "build", build.Version(), "panes", s.panes.Count())
-	go s.accept()
+	s.log.Info("serving", "pid", os.Getpid(), "build", build.Version(), "panes", line.Held())
+	s.Root.Job(func(context.Context) { s.accept() })
 	<-serving.Done()
 
 	// None of this is needed to be safe: it only spares callers an unknown outcome, and leaves the
 	// database whole in one file.
 	s.stopAccepting()
 	if unsignalled.Err() != nil {
-		s.panes.StopArchiving()
+		_ = s.Directory.Freeze()
 	}
 	s.work.drain()
-	s.panes.Archive(nil)
+	_ = s.Directory.Save(context.Background())
 	return s.Store.Flush()
 }
 
@@ -125,26 +120,30 @@ func (s *server) open() (err error) {
 	if err := s.spawnActors(); err != nil {
 		return err
 	}
-	return s.panes.Recover(slots)
+	return s.panes.Recover(s.Services, slots)
 }
 
 func (s *server) spawnActors() (err error) {
 	s.system = supervise.NewSystem(s.log)
-	s.root = rootKind.SpawnRoot(s.system, func(*supervise.Self) *root { return &root{} })
-	if s.Events, err = events.Spawn(s.root, s.Memory); err != nil {
+	services := &layout.Services{Store: s.Store}
+	s.Root = spawnRoot(s.system, services)
+	if s.Events, err = events.Spawn(s.Root, s.Memory); err != nil {
 		return err
 	}
-	if s.holders, err = holders.Spawn(s.root, s.Events); err != nil {
+	if s.holders, err = holders.Spawn(s.Root, s.Events); err != nil {
 		return err
 	}
-	s.Left = s.closeLeft
-	if s.panes, err = pane.Spawn(s.root, s.Services); err != nil {
+	if s.Directory, err = directory.Spawn(s.Root, s.Store); err != nil {
 		return err
 	}
-	if s.links, err = links.Spawn(s.root, s.Store); err != nil {
+	if s.panes, err = panes.Spawn(s.Services); err != nil {
 		return err
 	}
-	s.layout, err = layout.Open(s.root, s.Store, s.Events)
+	if s.links, err = links.Spawn(s.Root, s.Store); err != nil {
+		return err
+	}
+	services.Events, services.Panes, services.Directory, services.Root = s.Events, s.panes, s.Directory, s.Root
+	_, err = supervise.Ask[messages.Done](s.Root, spawnWorkspaces{})
 	return err
 }
 

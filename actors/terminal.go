@@ -1,55 +1,52 @@
 package actors
 
 import (
-	"tty7/actors/pane"
+	"tty7/actors/internal/terminal"
+	"tty7/actors/supervise"
+	"tty7/internal/pane/wait"
 	"tty7/messages"
 )
 
-// The requests that one pane's own jobs answer.
+// The requests about one pane's terminal.
 func init() {
-	handleTouching(func(r messages.Send) uint64 { return r.Pane }, func(c *call, p *pane.Pane, r messages.Send) (messages.Sent, error) {
-		return p.Send(c.ctx, r)
-	})
-	handleTouching(func(r messages.Exec) uint64 { return r.Pane }, func(c *call, p *pane.Pane, r messages.Exec) (messages.Executed, error) {
-		return p.Exec(c.ctx, r, c)
-	})
-	handleTouching(func(r messages.Feed) uint64 { return r.Pane }, func(c *call, p *pane.Pane, r messages.Feed) (messages.Done, error) {
-		return p.Feed(c.ctx, r)
-	})
-	handleTouching(func(r messages.ResizePane) uint64 { return r.Pane }, func(_ *call, p *pane.Pane, r messages.ResizePane) (messages.PaneSize, error) {
-		return p.Resize(r)
-	})
-	handleReading(func(r messages.Capture) uint64 { return r.Pane }, func(c *call, p *pane.Pane, r messages.Capture) (messages.Captured, error) {
+	toPane[messages.Send]()
+	toPane[messages.Feed]()
+	toPane[messages.ResizePane]()
+	toPane[messages.GetForeground]()
+	toPane[messages.MoveMark]()
+	handlePane(func(c *call, p terminal.Pane, r messages.Exec) (messages.Executed, error) { return p.Exec(c.ctx, r, c) })
+	handlePane(func(c *call, p terminal.Pane, r messages.Capture) (messages.Captured, error) {
 		return p.Capture(c.ctx, r, c)
 	})
-	handleReading(func(r messages.GetHistory) uint64 { return r.Pane }, func(_ *call, p *pane.Pane, _ messages.GetHistory) (messages.History, error) {
-		return p.History()
+	handlePane(func(c *call, p terminal.Pane, _ messages.GetHistory) (messages.History, error) {
+		return p.History(c.ctx)
 	})
-	handleReading(func(r messages.GetForeground) uint64 { return r.Pane }, func(_ *call, p *pane.Pane, _ messages.GetForeground) (messages.Foreground, error) {
-		return p.Foreground(), nil
-	})
-	handleReading(func(r messages.MoveMark) uint64 { return r.Pane }, func(_ *call, p *pane.Pane, r messages.MoveMark) (messages.Done, error) {
-		return p.MoveMark(r)
-	})
-	handle(wait)
-	handle(listProcesses)
+	handle(waitFor)
+	addRoute[messages.ListProcesses](route{forward: listProcesses})
 }
 
-func wait(c *call, request messages.Wait) (messages.Waited, error) {
-	if found, ok := c.panes.Find(request.Pane); ok {
-		return found.Wait(c.ctx, request)
+func waitFor(c *call, request messages.Wait) (messages.Waited, error) {
+	if c.permit.Actor != nil {
+		waited, err := terminal.Pane{ID: request.Pane, Actor: c.permit.Actor, Memory: c.Memory}.Wait(c.ctx, request)
+		if c.permit.Foreign {
+			waited.Mark = 0 // The client then does not try to move it.
+		}
+		return waited, err
 	}
 	last, err := c.Store.LastPane()
 	if err == nil && (request.Pane == 0 || request.Pane > last) {
 		err = messages.NoPane(request.Pane)
 	}
-	return pane.WaitOnClosed(request), err
+	return wait.OnClosed(request), err
 }
 
-func listProcesses(c *call, request messages.ListProcesses) (messages.Processes, error) {
-	if found, ok := c.panes.Find(request.Pane); ok {
-		return found.Processes()
+func listProcesses(_ *root, req request, found permit, caller *supervise.Caller) {
+	switch typed := req.Message.Message.(messages.ListProcesses); {
+	case found.Actor != nil:
+		caller.Forward(found.Actor, typed)
+	case found.exists():
+		caller.Reply(messages.Processes{})
+	default:
+		caller.Fail(messages.NoPane(typed.Pane))
 	}
-	_, err := c.Store.Pane(request.Pane)
-	return messages.Processes{}, err
 }

@@ -1,86 +1,67 @@
 package actors
 
 import (
-	"context"
-
 	"tty7/actors/holders"
+	"tty7/actors/internal/terminal"
 	"tty7/actors/layout"
-	"tty7/actors/pane"
 	"tty7/messages"
 )
 
 func init() {
-	handleReading(func(r messages.Watch) uint64 { return r.Pane }, func(c *call, p *pane.Pane, _ messages.Watch) (messages.Done, error) {
+	handlePane(func(c *call, p terminal.Pane, _ messages.Watch) (messages.Done, error) {
 		return messages.Done{}, p.Watch(c.ctx, c.send)
 	})
-	handleTouching(func(r messages.Type) uint64 { return r.Pane }, func(c *call, p *pane.Pane, r messages.Type) (messages.Done, error) {
-		return p.Type(c.ctx, r)
-	})
-	handleReading(func(r messages.Scrollback) uint64 { return r.Pane }, scrollback)
+	toPane[messages.Type]()
+	handlePane(scrollback)
 	handle(holdWorkspace)
-	handle(func(c *call, request messages.AttachWorkspace) (messages.WorkspaceAttached, error) {
-		_, attached, err := c.take(messages.HoldWorkspace{Workspace: request.Workspace, By: request.By})
-		return attached, err
-	})
-	handle(func(c *call, request messages.DetachWorkspace) (messages.WorkspaceDetached, error) {
-		workspace, err := c.Store.Workspace(request.Workspace)
-		if err == nil {
-			err = c.holders.Detach(workspace.ID)
-		}
-		return messages.WorkspaceDetached{Detached: workspace.ID}, err
+	handle(attachWorkspace)
+	handle(func(c *call, _ messages.DetachWorkspace) (messages.WorkspaceDetached, error) {
+		return messages.WorkspaceDetached{Detached: c.permit.Workspace.ID}, c.holders.Detach(c.permit.Workspace.ID)
 	})
 }
 
-func scrollback(c *call, p *pane.Pane, request messages.Scrollback) (messages.ScrollbackSent, error) {
-	replayed, sent, err := p.Scrollback(request)
+func scrollback(c *call, p terminal.Pane, request messages.Scrollback) (messages.ScrollbackSent, error) {
+	replayed, sent, err := p.Scrollback(c.ctx, request)
 	for i := 0; i < len(replayed) && err == nil; i++ {
 		err = c.send(replayed[i])
 	}
 	return sent, err
 }
 
-func (s *server) take(request messages.HoldWorkspace) (*holders.Hold, messages.WorkspaceAttached, error) {
-	workspace, err := s.Store.Workspace(request.Workspace)
-	if err == nil {
-		err = layout.CheckName(request.By)
+func attached(taken holders.Taken) messages.WorkspaceAttached {
+	return messages.WorkspaceAttached{Attached: taken.Hold.Workspace, TookOverFrom: messages.OrNull(taken.From)}
+}
+
+func attachWorkspace(c *call, request messages.AttachWorkspace) (messages.WorkspaceAttached, error) {
+	if err := layout.CheckName(request.By); err != nil {
+		return messages.WorkspaceAttached{}, err
 	}
-	if err != nil {
-		return nil, messages.WorkspaceAttached{}, err
-	}
-	hold := holders.NewHold(workspace.ID, request.By, request.Window)
-	from, err := s.holders.Take(hold, request.Resumed)
-	return hold, messages.WorkspaceAttached{Attached: workspace.ID, TookOverFrom: messages.OrNull(from)}, err
+	taken, err := c.holders.Attach(holders.Hold{Workspace: c.permit.Workspace.ID, By: request.By})
+	return attached(taken), err
 }
 
 func holdWorkspace(c *call, request messages.HoldWorkspace) (messages.HoldEnded, error) {
-	hold, attached, err := c.take(request)
+	if err := layout.CheckName(request.By); err != nil {
+		return messages.HoldEnded{}, err
+	}
+	taken, err := c.holders.Take(holders.Hold{Workspace: c.permit.Workspace.ID, By: request.By, Window: request.Window}, request.Resumed)
 	if err != nil {
 		return messages.HoldEnded{}, err
 	}
 	defer func() {
 		// The next window opens where this one closed.
-		if last, _ := c.holders.Release(hold); last {
-			_ = c.Store.UseWorkspace(hold.Workspace)
+		if last, _ := c.holders.Release(taken.Hold); last {
+			_ = c.Store.UseWorkspace(taken.Hold.Workspace)
 		}
 	}()
-	for err = c.send(attached); err == nil; {
-		select {
-		case show := <-hold.Show:
-			err = c.send(show)
-		case ended := <-hold.Ended:
-			return ended, nil
-		case <-c.ctx.Done():
-			err = context.Cause(c.ctx)
+	for err = c.send(attached(taken)); err == nil; {
+		var news holders.News
+		switch news, err = c.holders.Next(c.ctx, taken.Hold); {
+		case news.Ended != nil:
+			return *news.Ended, nil
+		case news.Show != nil:
+			err = c.send(*news.Show)
 		}
 	}
 	return messages.HoldEnded{}, err
-}
-
-// closeLeft closes a pane whose shell a person has exited.
-func (s *server) closeLeft(id uint64) {
-	if row, err := s.Store.Pane(id); err == nil {
-		if released, err := s.layout.RemovePane(row); err == nil {
-			s.panes.Close(released...)
-		}
-	}
 }

@@ -45,7 +45,7 @@ func newWorktree(c *call, request messages.NewWorktree) (made messages.WorktreeM
 	}
 	var workspace messages.WorkspaceMade
 	if err == nil {
-		workspace, err = newWorkspace(c, messages.NewWorkspace{Name: w.Name, Launch: &messages.Launch{Dir: w.Path, Argv: argv, Env: request.Env}})
+		workspace, err = do(c.ctx, c, messages.NewWorkspace{Name: w.Name, Launch: &messages.Launch{Dir: w.Path, Argv: argv, Env: request.Env}})
 	}
 	if err != nil {
 		return made, errors.Join(err, repo.Abandon(c.ctx, w))
@@ -93,16 +93,20 @@ func listWorktrees(c *call, request messages.ListWorktrees) (list messages.Workt
 }
 
 // describeWorker fills in what runs in a worktree's workspace, if this server has that.
-func (s *server) describeWorker(w worktree.Worktree, row *messages.Worktree) {
-	if !s.hasWorkspace(w) {
+func (c *call) describeWorker(w worktree.Worktree, row *messages.Worktree) {
+	if !c.hasWorkspace(w) {
 		return
 	}
 	row.Workspace = &w.Workspace
-	panes, _ := s.Store.Panes(w.Workspace)
-	for i, p := range panes {
-		known := s.describe(p.ID)
+	stored, _ := c.Store.Panes(w.Workspace)
+	ids := make([]uint64, len(stored))
+	for i, p := range stored {
+		ids[i] = p.ID
+	}
+	entries, _ := c.describe(ids...)
+	for i, known := range entries {
 		if i == 0 || known.Agent.Present() {
-			row.Pane, row.Agent, row.Status = &p.ID, messages.OrNull(agent.Variant(known.Agent.Agent)), messages.OrNull(string(known.Agent.Status))
+			row.Pane, row.Agent, row.Status = &ids[i], messages.OrNull(agent.Variant(known.Agent.Agent)), messages.OrNull(string(known.Agent.Status))
 		}
 		if known.Agent.Present() {
 			return
@@ -129,7 +133,7 @@ func removeWorktree(c *call, request messages.RemoveWorktree) (reply messages.Wo
 	}
 	left, err := repo.Remove(c.ctx, w, request.Force, func() (err error) {
 		if c.hasWorkspace(w) {
-			_, err = removeWorkspace(c, messages.RemoveWorkspace{Workspace: w.Workspace})
+			_, err = do(c.ctx, c, messages.RemoveWorkspace{Workspace: w.Workspace})
 		}
 		return err
 	})

@@ -48,7 +48,15 @@ type Foreground struct {
 	AwaitsInput bool
 }
 
-func (Run) Spec() Spec[Exited] { return Spec[Exited]{"Run", Resumable, Target{}} }
+func (r Run) Spec() Spec[Exited] {
+	spec := Spec[Exited]{"Run", Resumable, Target{}}
+	if r.Pane != 0 {
+		spec.Touches = OnPane(r.Pane, Changes)
+	} else if r.Keep {
+		spec.Touches = OnWorkspace(r.Workspace, Adds)
+	}
+	return spec
+}
 
 func (r Feed) Spec() Spec[Done] { return Spec[Done]{"Feed", Resumable, OnPane(r.Pane, Changes)} }
 

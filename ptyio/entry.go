@@ -26,7 +26,8 @@ type Entry struct {
 	// Position orders the entries of one log.
 	Position int64
 
-	made int64
+	// Made is when a snapshot was taken, in Unix nanoseconds.
+	Made int64
 }
 
 // entrySize is that of the fixed fields, which a snapshot's bytes follow.
@@ -34,7 +35,7 @@ const entrySize = 1 + 8 + 8 + 8 + 2 + 2
 
 func (e Entry) encode(snapshot []byte) []byte {
 	item := append(make([]byte, 0, entrySize+len(snapshot)), byte(e.Kind))
-	for _, field := range []int64{e.Offset, e.To, e.made} {
+	for _, field := range []int64{e.Offset, e.To, e.Made} {
 		item = binary.LittleEndian.AppendUint64(item, uint64(field))
 	}
 	item = binary.LittleEndian.AppendUint16(item, uint16(e.Cols))
@@ -46,7 +47,7 @@ func decodeEntry(item []byte, position int64) Entry {
 	order := binary.LittleEndian
 	return Entry{
 		Kind: EntryKind(item[0]), Position: position,
-		Offset: int64(order.Uint64(item[1:])), To: int64(order.Uint64(item[9:])), made: int64(order.Uint64(item[17:])),
+		Offset: int64(order.Uint64(item[1:])), To: int64(order.Uint64(item[9:])), Made: int64(order.Uint64(item[17:])),
 		Cols: int(order.Uint16(item[25:])), Rows: int(order.Uint16(item[27:])),
 	}
 }

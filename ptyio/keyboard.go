@@ -57,19 +57,28 @@ func (k *Keyboard) Take(ctx context.Context) (release func(), err error) {
 // terminal takes nothing for patience, unless that is zero. If it stops part of the way, what has
 // not been read is discarded, so that a shell never runs it later.
 func (k *Keyboard) Write(ctx context.Context, data []byte, patience time.Duration) (written int, err error) {
-	return k.write(ctx, data, patience, k.writeNow)
+	return k.write(ctx, data, patience, true, k.writeNow)
+}
+
+// WriteThrough is Write for a caller that keeps count and will carry on later: write makes each
+// write, and nothing is discarded.
+func (k *Keyboard) WriteThrough(ctx context.Context, data []byte, patience time.Duration, write func([]byte) (int, error)) error {
+	_, err := k.write(ctx, data, patience, false, write)
+	return err
 }
 
 // Pour is Write with endless patience, for a caller that keeps count: around makes each write.
 func (k *Keyboard) Pour(ctx context.Context, data []byte, around func(write func() (int, error)) (int, error)) error {
-	_, err := k.write(ctx, data, 0, func(rest []byte) (int, error) {
+	_, err := k.write(ctx, data, 0, true, func(rest []byte) (int, error) {
 		return around(func() (int, error) { return k.writeNow(rest) })
 	})
 	return err
 }
 
-func (k *Keyboard) write(ctx context.Context, data []byte, patience time.Duration, write func([]byte) (int, error)) (written int, err error) {
-	k.pen <- struct{}{}
+func (k *Keyboard) write(ctx context.Context, data []byte, patience time.Duration, discards bool, write func([]byte) (int, error)) (written int, err error) {
+	if err := k.takePen(ctx, patience); err != nil {
+		return 0, err
+	}
 	defer k.putPenDown()
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
@@ -85,10 +94,26 @@ func (k *Keyboard) write(ctx context.Context, data []byte, patience time.Duratio
 		rest, err = k.writeWaiting(ctx, data[written:], patience, write)
 		written += rest
 	}
-	if err != nil {
+	if err != nil && discards && written > 0 {
 		_ = proc.Discard(k.master)
 	}
 	return written, err
+}
+
+// takePen waits for another write, which lasts only while the terminal is full.
+func (k *Keyboard) takePen(ctx context.Context, patience time.Duration) error {
+	var stalled <-chan time.Time
+	if patience > 0 {
+		stalled = time.After(patience)
+	}
+	select {
+	case k.pen <- struct{}{}:
+		return nil
+	case <-stalled:
+		return ErrStalled
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }
 
 // Interrupt types C-c ahead of every send that is waiting, and ends one that is stalled.
@@ -144,9 +169,11 @@ func (k *Keyboard) overtake(change int) {
 	}
 }
 
-// writeNow writes what the terminal has room for.
-func (k *Keyboard) writeNow(data []byte) (n int, err error) {
-	terminal, closed := k.master.SyscallConn()
+func (k *Keyboard) writeNow(data []byte) (int, error) { return WriteNow(k.master, data) }
+
+// WriteNow writes what the terminal has room for, and never blocks.
+func WriteNow(master *os.File, data []byte) (n int, err error) {
+	terminal, closed := master.SyscallConn()
 	if closed == nil {
 		closed = terminal.Control(func(fd uintptr) { n, err = syscall.Write(int(fd), data) })
 	}

@@ -29,6 +29,8 @@ func capacityFor(limit int64) int64 { return pageStart(max(limit, MaxPinned)*3/2
 // A Log is a pane's output, addressed by offsets from its first byte ever, and cut into segments.
 // A Reader appends to it. One other goroutine, its owner, may call the methods not marked otherwise.
 type Log struct {
+	// serial tells it from every other log of this process, earlier ones in its slot included.
+	serial  uint64
 	header  *header
 	area    area
 	index   *Ring
@@ -68,7 +70,7 @@ func (l *Log) Cut(offset int64, snapshot []byte) {
 	// The spare minSegment is for the small entries that follow.
 	for !l.index.fits(len(snapshot)+minSegment) && l.EvictOldest(offset) {
 	}
-	l.add(Entry{Kind: Snapshot, Offset: offset, made: time.Now().UnixNano()}, snapshot)
+	l.add(Entry{Kind: Snapshot, Offset: offset, Made: time.Now().UnixNano()}, snapshot)
 	l.account()
 }
 
@@ -131,7 +133,7 @@ func (l *Log) account() {
 	if l.newest == 0 {
 		l.evictable.Store(0)
 	} else {
-		l.evictable.Store(l.entries[0].made)
+		l.evictable.Store(l.entries[0].Made)
 	}
 }
 

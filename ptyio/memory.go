@@ -46,6 +46,9 @@ type Memory struct {
 	server  *serverHeader
 	journal *Ring
 	kept    atomic.Int64
+	// slots holds each *Slot in use by its address.
+	slots   sync.Map
+	serials atomic.Uint64
 
 	lock  sync.Mutex
 	count int64
@@ -92,6 +95,13 @@ func (m *Memory) Unannounced() *atomic.Int64 { return &m.server.unannounced }
 
 // Kept is the size of all logs, as of each one's newest segment.
 func (m *Memory) Kept() int64 { return m.kept.Load() }
+
+// Slot finds one by its address, unless it has been released.
+func (m *Memory) Slot(address uint64) (*Slot, bool) {
+	found, _ := m.slots.Load(address)
+	slot, inUse := found.(*Slot)
+	return slot, inUse
+}
 
 // NewSlot makes an empty slot whose log keeps limit bytes. Recovery ignores it until it is claimed.
 func (m *Memory) NewSlot(limit int64) (*Slot, error) {

@@ -54,8 +54,13 @@ type Reader struct {
 
 // StartReader begins to read. It calls arrived when the log has grown, and when it has drained.
 func StartReader(master *os.File, log *Log, arrived func()) *Reader {
+	return StartReaderWith(master, log, arrived, func(read func()) { go read() })
+}
+
+// StartReaderWith is StartReader for an owner that starts the goroutine itself, to hear of its panic.
+func StartReaderWith(master *os.File, log *Log, arrived func(), start func(read func())) *Reader {
 	r := &Reader{master: master, log: log, arrived: arrived, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
-	go r.run()
+	start(r.run)
 	return r
 }
 

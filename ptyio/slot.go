@@ -21,16 +21,21 @@ var recordPlaces = [...]struct{ at, size int }{
 
 func (m *Memory) slotAt(place mapping) *Slot {
 	head := headerOf(place)
-	return &Slot{
+	slot := &Slot{
 		memory: m, place: place, header: head,
 		Notes: &Ring{bounds: &head.notes, area: place.bytes[notesAt:indexAt]},
 		Log: &Log{
-			header: head, total: &m.kept,
+			serial: m.serials.Add(1), header: head, total: &m.kept,
 			index: &Ring{bounds: &head.index, area: place.bytes[indexAt:outputAt]},
 			area:  place.bytes[outputAt : outputAt+head.capacity.Load()],
 		},
 	}
+	m.slots.Store(slot.Log.serial, slot)
+	return slot
 }
+
+// Address is how a message names the slot. Memory.Slot finds it again.
+func (s *Slot) Address() uint64 { return s.Log.serial }
 
 // Claim gives the slot to a pane. Its log must have a snapshot and its record must be saved.
 func (s *Slot) Claim(pane uint64) { s.header.pane.Store(pane) }
@@ -66,6 +71,7 @@ func (s *Slot) SaveRecord(record []byte) error {
 
 // Release empties the slot for another pane. Nothing may write to it any more.
 func (s *Slot) Release() {
+	s.memory.slots.Delete(s.Log.serial)
 	s.Log.release()
 	s.Notes.released.Store(true)
 	s.header.pane.Store(0)

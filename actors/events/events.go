@@ -28,9 +28,9 @@ type Bus struct {
 }
 
 type (
-	publish struct{ events []messages.Event }
+	publish struct{ Events []messages.Event }
 	latest  struct{}
-	fetch   struct{ after uint64 }
+	fetch   struct{ After uint64 }
 )
 
 var kind = supervise.NewKind[journal]("events")
@@ -117,7 +117,7 @@ func (j *journal) load(supervise.Started) {
 
 func (j *journal) publish(p publish) {
 	ring := j.memory.Journal()
-	for _, event := range p.events {
+	for _, event := range p.Events {
 		event.Sequence().Seq = j.last + 1
 		j.positions = append(j.positions, ring.Push(encode(event)))
 		j.last++
@@ -129,7 +129,7 @@ func (j *journal) publish(p publish) {
 }
 
 func (j *journal) fetch(f fetch, reader *supervise.Caller) {
-	j.readers[reader] = f.after
+	j.readers[reader] = f.After
 	j.serve()
 }
 

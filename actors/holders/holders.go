@@ -5,6 +5,8 @@
 package holders
 
 import (
+	"context"
+
 	"tty7/actors/events"
 	"tty7/actors/supervise"
 	"tty7/messages"
@@ -18,19 +20,20 @@ type Hold struct {
 	Workspace, By string
 	// Window is zero for `ws attach`, which leaves nobody to be told anything.
 	Window uint64
-	// Show and Ended are written by the actor and never closed.
-	Show  chan messages.ShowWorkspace
-	Ended chan messages.HoldEnded
-
-	order int
+	// ID is given when the claim is made. A later claim has a higher one.
+	ID uint64
 }
 
-// NewHold is a claim that has not been made yet.
-func NewHold(workspace, by string, window uint64) *Hold {
-	return &Hold{
-		Workspace: workspace, By: by, Window: window,
-		Show: make(chan messages.ShowWorkspace, maxUntold), Ended: make(chan messages.HoldEnded, 1),
-	}
+// Taken is a claim that has been made, and the holder whom it displaced.
+type Taken struct {
+	Hold Hold
+	From string
+}
+
+// News is one thing that a window is to be told.
+type News struct {
+	Show  *messages.ShowWorkspace
+	Ended *messages.HoldEnded
 }
 
 // Holders is how jobs reach the actor.
@@ -38,25 +41,37 @@ type Holders struct{ ref *supervise.Ref }
 
 type register struct {
 	events *events.Bus
-	holds  map[string]*Hold
-	taken  int
+	holds  map[string]Hold
+	taken  uint64
+	// listeners has an entry for each followed hold until it is released.
+	listeners map[uint64]*listener
+}
+
+type listener struct {
+	untold []News
+	caller *supervise.Caller
 }
 
 type (
 	take struct {
-		hold    *Hold
-		resumed bool
+		Hold              Hold
+		Resumed, Followed bool
 	}
-	release struct{ hold *Hold }
-	detach  struct{ workspace string }
-	show    struct{ workspace string }
+	next    struct{ Hold uint64 }
+	release struct{ Hold Hold }
+	detach  struct{ Workspace string }
+	show    struct{ Workspace string }
 	list    struct{}
 )
 
-var kind = supervise.NewKind[register]("holders")
+var kind = supervise.NewKind[register]("holders").Resuming()
 
 func init() {
 	supervise.OnRequest(kind, (*register).take)
+	supervise.OnSubscription(kind, func(r *register, n next, caller *supervise.Caller) {
+		r.listeners[n.Hold].caller = caller
+		r.tell(n.Hold)
+	})
 	supervise.OnRequest(kind, (*register).release)
 	supervise.OnNote(kind, (*register).detach)
 	supervise.OnRequest(kind, (*register).show)
@@ -65,19 +80,30 @@ func init() {
 
 // Spawn starts the actor.
 func Spawn(parent *supervise.Ref, bus *events.Bus) (Holders, error) {
-	lasting := &register{events: bus, holds: map[string]*Hold{}}
-	ref, err := kind.SpawnUnder(parent, "", func(*supervise.Self) *register { return lasting })
+	ref, err := kind.SpawnUnder(parent, "", func(*supervise.Self) *register {
+		return &register{events: bus, holds: map[string]Hold{}, listeners: map[uint64]*listener{}}
+	})
 	return Holders{ref}, err
 }
 
-// Take makes the claim, and names whom it displaced. A resumed claim displaces nobody else: it is
-// Ended at once instead.
-func (h Holders) Take(hold *Hold, resumed bool) (from string, err error) {
-	return supervise.Ask[string](h.ref, take{hold, resumed})
+// Attach makes a claim that nobody follows.
+func (h Holders) Attach(hold Hold) (Taken, error) {
+	return supervise.Ask[Taken](h.ref, take{Hold: hold})
+}
+
+// Take makes a claim whose holder then calls Next, and at last Release. A resumed claim displaces
+// nobody else: it is Ended at once instead.
+func (h Holders) Take(hold Hold, resumed bool) (Taken, error) {
+	return supervise.Ask[Taken](h.ref, take{hold, resumed, true})
+}
+
+// Next waits for something to tell the holder.
+func (h Holders) Next(ctx context.Context, hold Hold) (News, error) {
+	return supervise.Await[News](ctx, h.ref, next{hold.ID})
 }
 
 // Release withdraws the claim, and reports that it was the last that its window had in force.
-func (h Holders) Release(hold *Hold) (last bool, err error) {
+func (h Holders) Release(hold Hold) (last bool, err error) {
 	return supervise.Ask[bool](h.ref, release{hold})
 }
 
@@ -97,29 +123,45 @@ func (h Holders) List() (map[string]string, error) {
 	return supervise.Ask[map[string]string](h.ref, list{})
 }
 
-func (r *register) take(t take) (from string, _ error) {
-	old, hold := r.holds[t.hold.Workspace], t.hold
-	if old != nil && (old.Window != hold.Window || old.By != hold.By) {
-		if t.resumed {
-			hold.Ended <- messages.HoldEnded{By: old.By}
-			return "", nil
-		}
-		from = old.By
-		old.Ended <- messages.HoldEnded{By: hold.By}
-		r.events.Publish(messages.Event{Preempted: &messages.Preempted{Workspace: hold.Workspace, By: hold.By}})
-	}
+func (r *register) take(t take) (Taken, error) {
 	r.taken++
-	r.holds[hold.Workspace], hold.order = hold, r.taken
-	return from, nil
+	t.Hold.ID = r.taken
+	if t.Followed {
+		r.listeners[t.Hold.ID] = &listener{}
+	}
+	taken := Taken{Hold: t.Hold}
+	if old, held := r.holds[t.Hold.Workspace]; held && (old.Window != t.Hold.Window || old.By != t.Hold.By) {
+		if t.Resumed {
+			r.tell(t.Hold.ID, News{Ended: &messages.HoldEnded{By: old.By}})
+			return taken, nil
+		}
+		taken.From = old.By
+		r.tell(old.ID, News{Ended: &messages.HoldEnded{By: t.Hold.By}})
+		r.events.Publish(messages.Event{Preempted: &messages.Preempted{Workspace: old.Workspace, By: t.Hold.By}})
+	}
+	r.holds[t.Hold.Workspace] = t.Hold
+	return taken, nil
+}
+
+// tell adds to what a holder is to be told, and gives it the oldest of that if it is listening.
+func (r *register) tell(hold uint64, news ...News) {
+	l := r.listeners[hold]
+	if l == nil {
+		return
+	}
+	if l.untold = append(l.untold, news...); len(l.untold) > 0 && l.caller.Answer(l.untold[0], nil) {
+		l.untold = l.untold[1:]
+	}
 }
 
 func (r *register) release(given release) (last bool, _ error) {
-	if r.holds[given.hold.Workspace] != given.hold {
+	delete(r.listeners, given.Hold.ID)
+	if r.holds[given.Hold.Workspace] != given.Hold {
 		return false, nil
 	}
-	delete(r.holds, given.hold.Workspace)
+	delete(r.holds, given.Hold.Workspace)
 	for _, other := range r.holds {
-		if other.Window == given.hold.Window {
+		if other.Window == given.Hold.Window {
 			return false, nil
 		}
 	}
@@ -127,25 +169,22 @@ func (r *register) release(given release) (last bool, _ error) {
 }
 
 func (r *register) detach(d detach) {
-	if old := r.holds[d.workspace]; old != nil {
-		old.Ended <- messages.HoldEnded{}
-		delete(r.holds, d.workspace)
-	}
+	r.tell(r.holds[d.Workspace].ID, News{Ended: &messages.HoldEnded{}})
+	delete(r.holds, d.Workspace)
 }
 
 func (r *register) show(s show) (bool, error) {
-	newest := &Hold{}
+	var newest uint64
 	for _, hold := range r.holds {
-		if hold.Window != 0 && hold.order > newest.order {
-			newest = hold
+		if hold.Window != 0 {
+			newest = max(newest, hold.ID)
 		}
 	}
-	select {
-	case newest.Show <- messages.ShowWorkspace{Workspace: s.workspace}:
-		return true, nil
-	default:
+	if l := r.listeners[newest]; l == nil || len(l.untold) >= maxUntold {
 		return false, nil
 	}
+	r.tell(newest, News{Show: &messages.ShowWorkspace{Workspace: s.Workspace}})
+	return true, nil
 }
 
 func (r *register) list(list) (map[string]string, error) {

@@ -3,99 +3,128 @@ package layout
 import (
 	"slices"
 
+	"tty7/actors/internal/queue"
 	"tty7/actors/supervise"
 	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 
-// A workspace owns its name, the order of its tabs and which is active. The requests that it takes
-// name their workspace and tab by id. CloseTab and RemoveWorkspace are answered by the panes let go.
+// lasting is the part of a workspace's state that outlives its restarts.
+type lasting struct {
+	*Services
+	id         string
+	operations queue.Queue
+	tabs       map[string]*supervise.Ref
+}
+
+// A workspace owns its name, the order of its tabs, which is active, and the life of their panes.
 type workspace struct {
-	*Layout
+	*lasting
 	self *supervise.Self
-	id   string
 
 	order  []string
 	active string
-	tabs   map[string]*supervise.Ref
 }
 
+// The steps of operations that change the workspace's own state.
 type (
 	// AddTab files a pane as a new last tab, whose id it holds. It is answered by Done.
 	AddTab struct{ Pane store.Pane }
-	// findTab is answered by the tab's actor.
-	findTab struct{ id string }
+	// removeTab is answered by the panes that the tab held.
+	removeTab struct{ Tab string }
+	// reload follows the storing of a new workspace.
+	reload struct{}
 )
 
-var workspaceKind = supervise.NewKind[workspace]("workspace")
+// FindTab is answered by the tab's actor.
+type FindTab struct{ Tab string }
+
+var workspaceKind = supervise.NewKind[workspace]("workspace").KeepingChildren()
 
 func init() {
-	supervise.OnNote(workspaceKind, (*workspace).load)
-	supervise.OnNote(workspaceKind, func(w *workspace, _ supervise.Stopped) { w.actors.Delete(w.id) })
+	queue.Attach(workspaceKind, func(w *workspace) *queue.Queue { return &w.operations })
+	supervise.OnNote(workspaceKind, func(w *workspace, _ supervise.Started) { w.load() })
+	supervise.OnNote(workspaceKind, func(w *workspace, _ reload) { w.load() })
+	supervise.OnNote(workspaceKind, func(w *workspace, _ supervise.Stopped) { w.Root.Tell(Gone{w.id, w.self.Ref}) })
 	supervise.OnRequest(workspaceKind, (*workspace).findTab)
 	supervise.OnRequest(workspaceKind, (*workspace).rename)
-	supervise.OnRequest(workspaceKind, (*workspace).remove)
 	supervise.OnRequest(workspaceKind, (*workspace).addTab)
-	supervise.OnRequest(workspaceKind, (*workspace).closeTab)
+	supervise.OnRequest(workspaceKind, (*workspace).removeTab)
 	supervise.OnRequest(workspaceKind, (*workspace).moveTab)
 	supervise.OnRequest(workspaceKind, (*workspace).selectTab)
+	toTab[messages.RenameTab]()
+	toTab[messages.SetRatio]()
 }
 
-func (w *workspace) load(supervise.Started) {
-	w.tabs = map[string]*supervise.Ref{}
-	row, err := w.store.Workspace(w.id)
-	var tabs []store.Tab
-	if err == nil {
-		tabs, err = w.store.Tabs(w.id)
-	}
-	if err != nil {
-		// It has been removed, or else the next request spawns an actor that tries again.
-		w.self.Stop()
+// Spawn starts the actor of a stored workspace, or of one that a NewWorkspace is about to make.
+func Spawn(root *supervise.Self, services *Services, id string) *supervise.Ref {
+	kept := &lasting{Services: services, id: id, tabs: map[string]*supervise.Ref{}}
+	kept.operations.Late = "timed out behind other changes to the workspace; nothing was done"
+	return workspaceKind.Spawn(root, id, func(self *supervise.Self) *workspace {
+		kept.operations.Owner = self.Ref
+		return &workspace{lasting: kept, self: self}
+	})
+}
+
+func (w *workspace) load() {
+	row, err := w.Store.Workspace(w.id)
+	if messages.CauseOf(err) == messages.CauseNoWorkspace {
 		return
 	}
-	w.active = row.ActiveTab
+	var tabs []store.Tab
+	if err == nil {
+		tabs, err = w.Store.Tabs(w.id)
+	}
+	if err != nil {
+		w.self.Stop() // The next request has the root spawn an actor that tries again.
+		return
+	}
+	w.order, w.active = nil, row.ActiveTab
 	for _, tab := range tabs {
 		w.spawnTab(tab.ID)
 	}
 }
 
 func (w *workspace) spawnTab(id string) {
-	layout := w.Layout
 	w.order = append(w.order, id)
-	w.tabs[id] = tabKind.Spawn(w.self, id, func(*supervise.Self) *tab { return &tab{Layout: layout, id: id} })
+	if services := w.Services; w.tabs[id] == nil {
+		w.tabs[id] = tabKind.Spawn(w.self, id, func(*supervise.Self) *tab { return &tab{services, store.Tab{ID: id}} })
+	}
 }
 
-func (w *workspace) findTab(find findTab) (*supervise.Ref, error) {
-	if ref := w.tabs[find.id]; ref != nil {
+func (w *workspace) findTab(find FindTab) (*supervise.Ref, error) {
+	if ref := w.tabs[find.Tab]; ref != nil {
 		return ref, nil
 	}
-	return nil, store.NoTab(find.id)
+	return nil, store.NoTab(find.Tab)
 }
 
-func (w *workspace) change(err func() error, deltas ...messages.Delta) error {
-	return announce(w.events, w.id, func() ([]messages.Delta, error) { return deltas, err() })
+func toTab[Request any]() {
+	supervise.OnSubscription(workspaceKind, func(w *workspace, r Routed[Request], caller *supervise.Caller) {
+		if ref, err := w.findTab(FindTab{r.Tab}); err != nil {
+			caller.Fail(err)
+		} else {
+			caller.Forward(ref, r.Request)
+		}
+	})
 }
 
-func (w *workspace) rename(request messages.RenameWorkspace) (messages.WorkspaceNamed, error) {
-	name := messages.OrNull(request.Name)
-	return messages.WorkspaceNamed{ID: w.id, Name: name}, w.change(
-		func() error { return w.store.RenameWorkspace(w.id, request.Name) },
-		messages.Delta{WorkspaceRenamed: &messages.WorkspaceRenamed{Name: name}})
+func (w *workspace) change(save func() error, deltas ...messages.Delta) error {
+	return announce(w.Events, w.id, func() ([]messages.Delta, error) { return deltas, save() })
 }
 
-func (w *workspace) remove(messages.RemoveWorkspace) (panes []uint64, err error) {
-	err = w.change(func() (err error) {
-		panes, err = w.store.RemoveWorkspace(w.id)
-		return err
-	}, messages.Delta{WorkspaceDeleted: true})
-	if err == nil {
-		w.self.Stop()
+func (w *workspace) rename(r Routed[messages.RenameWorkspace]) (messages.WorkspaceNamed, error) {
+	named := messages.WorkspaceNamed{ID: w.id, Name: messages.OrNull(r.Request.Name)}
+	if err := CheckName(r.Request.Name); err != nil {
+		return named, err
 	}
-	return panes, err
+	return named, w.change(
+		func() error { return w.Store.RenameWorkspace(w.id, r.Request.Name) },
+		messages.Delta{WorkspaceRenamed: &messages.WorkspaceRenamed{Name: named.Name}})
 }
 
 func (w *workspace) addTab(add AddTab) (messages.Done, error) {
-	err := w.change(func() error { return w.store.AddTab(add.Pane) }, tabCreated(len(w.order), add.Pane)...)
+	err := w.change(func() error { return w.Store.AddTab(add.Pane) }, tabCreated(len(w.order), add.Pane)...)
 	if err == nil {
 		w.active = add.Pane.Tab
 		w.spawnTab(add.Pane.Tab)
@@ -103,7 +132,7 @@ func (w *workspace) addTab(add AddTab) (messages.Done, error) {
 	return messages.Done{}, err
 }
 
-func (w *workspace) closeTab(request messages.CloseTab) (panes []uint64, err error) {
+func (w *workspace) removeTab(request removeTab) (held []uint64, err error) {
 	at := slices.Index(w.order, request.Tab)
 	if at < 0 {
 		return nil, store.NoTab(request.Tab)
@@ -117,7 +146,7 @@ func (w *workspace) closeTab(request messages.CloseTab) (panes []uint64, err err
 		deltas = append(deltas, messages.Delta{ActiveTabChanged: &messages.TabRef{Tab: active}})
 	}
 	err = w.change(func() (err error) {
-		panes, err = w.store.RemoveTab(w.id, request.Tab, active)
+		held, err = w.Store.RemoveTab(w.id, request.Tab, active)
 		return err
 	}, deltas...)
 	if err == nil {
@@ -125,27 +154,27 @@ func (w *workspace) closeTab(request messages.CloseTab) (panes []uint64, err err
 		w.tabs[request.Tab].Stop()
 		delete(w.tabs, request.Tab)
 	}
-	return panes, err
+	return held, err
 }
 
-func (w *workspace) moveTab(request messages.MoveTab) (messages.TabMoved, error) {
+func (w *workspace) moveTab(request Routed[messages.MoveTab]) (messages.TabMoved, error) {
 	from := slices.Index(w.order, request.Tab)
 	if from < 0 {
 		return messages.TabMoved{}, store.NoTab(request.Tab)
 	}
-	moved := messages.TabMoved{Tab: request.Tab, To: min(max(request.To, 0), len(w.order)-1)}
+	moved := messages.TabMoved{Tab: request.Tab, To: min(max(request.Request.To, 0), len(w.order)-1)}
 	order := slices.Insert(slices.Delete(slices.Clone(w.order), from, from+1), moved.To, request.Tab)
-	err := w.change(func() error { return w.store.OrderTabs(order) }, messages.Delta{TabMoved: new(moved)})
+	err := w.change(func() error { return w.Store.OrderTabs(order) }, messages.Delta{TabMoved: new(moved)})
 	if err == nil {
 		w.order = order
 	}
 	return moved, err
 }
 
-func (w *workspace) selectTab(request messages.SelectTab) (messages.Done, error) {
-	_, err := w.findTab(findTab{request.Tab})
+func (w *workspace) selectTab(request Routed[messages.SelectTab]) (messages.Done, error) {
+	_, err := w.findTab(FindTab{request.Tab})
 	if err == nil && w.active != request.Tab {
-		err = w.change(func() error { return w.store.SelectTab(w.id, request.Tab) }, messages.Delta{ActiveTabChanged: &messages.TabRef{Tab: request.Tab}})
+		err = w.change(func() error { return w.Store.SelectTab(w.id, request.Tab) }, messages.Delta{ActiveTabChanged: &messages.TabRef{Tab: request.Tab}})
 	}
 	if err == nil {
 		w.active = request.Tab

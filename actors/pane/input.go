@@ -1,142 +1,89 @@
 package pane
 
 import (
-	"bytes"
-	"context"
-	"time"
-
-	"tty7/internal/agent"
-	"tty7/internal/pane/prompt"
-	"tty7/internal/pane/seek"
+	"tty7/actors/internal/input"
+	"tty7/actors/supervise"
+	"tty7/internal/pane/session"
 	"tty7/messages"
-	"tty7/vtgrid"
+	"tty7/ptyio"
 )
 
-// maxTypedText bounds the text that is remembered in order to know its echo.
-const maxTypedText = 64 << 10
-
-// An input is the last thing that was typed.
-type input struct {
-	stamp uint64
-	at    time.Time
-	// sent is when a send last began to type.
-	sent time.Time
-	// launched is when the pane began, or a line was last entered at a prompt.
-	launched time.Time
-	// column is the length of the line that it left unfinished.
-	column int
-	// wasText, wasEscape and wasEnter say what it ended with. Escape includes C-c.
-	wasText, wasEscape, wasEnter bool
-}
-
-type (
-	// typing tells the actor of bytes that are about to be written. It is answered by Done.
-	typing struct {
-		data []byte
-		// text is set when the bytes are text and not a key.
-		text string
-		// first moves the pane's mark.
-		first bool
-		// echoed says that the terminal will show the text, and entered that Enter follows it.
-		echoed, entered bool
-	}
-	// inspectInput is answered by an inputState.
-	inspectInput struct{}
-	// shellStarted is answered by an inputState once the pane's shell reads.
-	shellStarted struct{}
-	// losePatience says that sends are no longer to be held. It is answered by an inputState.
-	losePatience struct{}
-)
-
-// An inputState is what decides how to type into a pane.
-type inputState struct {
-	modes vtgrid.Modes
-	last  input
-	// editing says that a shell's line editor has the terminal, or is about to.
-	editing, continuing bool
-	// idle says that a shell is at its prompt with every line run, and prompted that the prompt is
-	// newer than the last input.
-	idle, prompted bool
-}
-
+// The operations that go to the input actor, and what those ask of the pane.
 func init() {
-	onRequest(func(a *actor, t typing) (messages.Done, error) {
-		if a.record.Exit != nil {
-			return messages.Done{}, a.ended()
+	toInput[messages.Send]()
+	toInput[messages.Type]()
+	toInput[messages.Feed]()
+	toInput[input.Exec]()
+	toInput[input.CancelLine]()
+	toInput[input.Message]()
+
+	onRequestUnless(func(i input.Inspect) bool { return i.Urgent }, func(a *actor, _ input.Inspect) (session.InputState, error) {
+		return a.InputState(), nil
+	})
+	onSubscription((*actor).shellStarted)
+	onRequest(func(a *actor, _ input.StopHolding) (session.InputState, error) {
+		a.Impatient, a.Unsaved = true, true
+		return a.InputState(), nil
+	})
+	onRequestUnless(func(w input.Writing) bool { return w.Urgent }, func(a *actor, w input.Writing) (messages.Done, error) {
+		if a.Exit == nil {
+			a.BeginWriting(w.Operation)
+			a.NoteTyping(w.Typing)
 		}
-		a.noteTyping(t)
-		return messages.Done{}, nil
+		return messages.Done{}, a.Ended()
 	})
-	onRequest(func(a *actor, _ inspectInput) (inputState, error) { return a.inputState(), nil })
-	onSubscription[shellStarted]()
-	onRequest(func(a *actor, _ losePatience) (inputState, error) {
-		a.record.Impatient, a.changed = true, true
-		return a.inputState(), nil
+	onRequestUnless(always, func(a *actor, keys input.Keys) ([]byte, error) {
+		a.parseSlice()
+		a.BeginWriting(keys.Operation)
+		return a.NoteKeys(keys.Request), nil
+	})
+	onNote(func(a *actor, f input.Finished) { a.EndWriting(f.Operation) })
+	onRequest(func(a *actor, get input.GetStdin) (session.Stdin, error) {
+		if a.Run == nil {
+			return session.Stdin{}, a.notARun()
+		}
+		a.BeginWriting(get.Operation)
+		return a.Run.Stdin, nil
+	})
+	onRequestUnless(always, (*actor).writeStdin)
+}
+
+func toInput[M any]() {
+	supervise.OnSubscription(kind, func(a *actor, operation M, caller *supervise.Caller) {
+		caller.Forward(a.inputActor(), operation)
 	})
 }
 
-// takeKeyboard gives a job its turn to type. The pane is not free until it is released.
-func (p *Pane) takeKeyboard(ctx context.Context) (release func(), err error) {
-	giveBack, err := p.keyboard.Take(ctx)
-	if err != nil {
-		return nil, err
+// inputActor is started when it is first needed, since many panes are only read.
+func (a *actor) inputActor() *supervise.Ref {
+	if a.input == nil {
+		a.input = input.Spawn(a.self, a.id, a.terminal)
 	}
-	done := p.beginTyping()
-	return func() { done(); giveBack() }, nil
+	return a.input
 }
 
-func (p *Pane) beginTyping() (done func()) {
-	p.typists.Add(1)
-	p.typings.Add(1)
-	return func() {
-		p.typings.Add(1)
-		p.typists.Add(-1)
-		p.ref.Tell(nudge{})
+func (a *actor) shellStarted(_ input.ShellStarted, need *session.Need) any {
+	if a.Exit != nil {
+		return a.Ended()
 	}
-}
-
-func (shellStarted) check(a *actor, need *need) any {
-	if a.record.Exit != nil {
-		return a.ended()
-	}
-	if a.starting() && !a.record.Impatient {
-		need.reading = true
+	if a.Starting() && !a.Impatient {
+		need.Reading = true
 		return nil
 	}
-	return a.inputState()
+	return a.InputState()
 }
 
-func (a *actor) inputState() inputState {
-	shells := &a.record.Prompt
-	top := shells.Top()
-	return inputState{
-		modes: a.screen.Modes(), last: a.lastInput, idle: shells.Idle(), prompted: a.record.Freed > a.lastInput.stamp,
-		editing:    top.Phase != prompt.Running && top.Phase != prompt.Starting,
-		continuing: top.Phase == prompt.Continuing && a.record.Exit == nil,
+func (a *actor) writeStdin(write input.WriteStdin) (int, error) {
+	if a.Exit != nil {
+		return 0, ptyio.ErrClosed
 	}
-}
-
-func (a *actor) noteTyping(t typing) {
-	last := input{stamp: a.tick(), at: time.Now(), sent: a.lastInput.sent, launched: a.lastInput.launched, column: a.lastInput.column + len(t.data)}
-	if end := bytes.LastIndexAny(t.data, "\r\n\x03\x04\x15"); end >= 0 {
-		last.column = len(t.data) - end - 1
+	in := &a.Run.Stdin
+	in.Writing, in.AsLines, a.Unsaved = true, write.AsLines, true
+	a.commit()
+	n, err := ptyio.WriteNow(a.terminal.Master, write.Data)
+	in.Writing, in.Typed, a.Unsaved = false, in.Typed+n, true
+	if err == nil && n == len(write.Data) {
+		*in = write.After
 	}
-	last.wasText, last.wasEnter = t.text != "", bytes.HasSuffix(t.data, []byte{'\r'})
-	last.wasEscape = !last.wasText && (string(t.data) == "\x1b" || string(t.data) == "\x03")
-	if bytes.ContainsAny(t.data, "\r\n") && a.record.Prompt.Top().Phase == prompt.Ready {
-		last.launched = last.at
-	}
-	if t.first {
-		a.record.Mark, last.sent = last.stamp, last.at
-	}
-	if last.wasText {
-		a.record.TextSent, a.typedText = last.stamp, clip(t.text, maxTypedText)
-		a.record.Typed = seek.Typed{Offset: a.screen.Offset(), AtPrompt: a.record.Prompt.Marked() && a.inputState().editing, Echoed: t.echoed, Entered: t.entered}
-	}
-	a.lastInput = last
-	a.record.Prompt.Typed(t.data)
-	a.sampler.stirred()
-	if signal, ok := agent.FromInput(t.data); ok {
-		a.signal(signal)
-	}
+	return n, err
 }

@@ -1,96 +1,151 @@
 package pane
 
 import (
+	"bytes"
+	"context"
+	"sync/atomic"
 	"time"
 
+	"tty7/actors/internal/terminal"
 	"tty7/actors/supervise"
-	"tty7/internal/pane/shell"
+	"tty7/messages"
 	"tty7/ptyio"
+	"tty7/ptyio/keeper"
+	"tty7/ptyio/proc"
 )
 
 const (
-	// readAhead is how far the reader may get ahead of the screen. It bounds the time that a
-	// request waits behind output, to about a millisecond.
+	// readAhead is how far the reader may get ahead of the screen: about a millisecond of ordinary output.
 	readAhead = 256 << 10
-	// parseSize is how much is parsed between two looks at the segment's length.
-	parseSize = 16 << 10
+	// sliceTime is how long the actor parses before it reads its mailbox.
+	sliceTime = 5 * time.Millisecond
+	// A chunk is parsed in one go. Three bytes can repaint every cell, so on a screen of more than
+	// chunkCells it is smaller in proportion, down to minChunk.
+	maxChunk   = 16 << 10
+	minChunk   = 64
+	chunkCells = 4 << 10
+	// maxChunkOSCs bounds the agent's signals that one chunk can add to the record.
+	maxChunkOSCs = 64
 )
 
-// arrived says that the log has grown. One at most is in the mailbox.
-type arrived struct{}
+// outputRead says that there is output to parse. One at most is in the mailbox.
+type outputRead struct{}
+
+// beforeParse lets a test make the parser panic.
+var beforeParse = func([]byte) {}
 
 func init() {
-	supervise.OnNote(kind, func(a *actor, _ arrived) {
+	onNote(func(a *actor, _ outputRead) {
 		a.notified.Store(false)
-		a.catchUp()
+		a.parseSlice()
 	})
+	onNote(func(a *actor, exit keeper.Exit) {
+		// The pane has ended only once the terminal has been drained.
+		a.exit = &exit
+		a.reader.Finish()
+		a.parseSlice()
+	})
+	onRequest(func(a *actor, _ terminal.EvictOldest) (bool, error) { return a.slot.Log.EvictOldest(a.pinned()), nil })
 }
 
-func (p *Pane) notify() {
-	if !p.notified.Swap(true) {
-		p.ref.Tell(arrived{})
+func notify(notified *atomic.Bool, pane *supervise.Ref) {
+	if !notified.Swap(true) {
+		pane.Tell(outputRead{})
 	}
 }
 
-// catchUp parses all that has been read.
-func (a *actor) catchUp() {
-	drained := a.reader.Drained()
-	log := a.slot.Log
-	if end := log.End(); a.screen.Offset() < end {
-		a.lastOutput = time.Now()
-		for a.screen.Offset() < end {
-			a.parse(log.Peek(a.screen.Offset(), parseSize))
+func (a *actor) startReader() {
+	notified, self := a.notified, a.self.Ref
+	a.reader = ptyio.StartReaderWith(a.terminal.Master, a.slot.Log, func() { notify(notified, self) }, func(read func()) {
+		self.Job(func(context.Context) { read() })
+	})
+	if a.exit != nil {
+		a.reader.Finish()
+	}
+}
+
+func (a *actor) behind() bool { return a.Screen.Offset() < a.slot.Log.End() }
+
+// parseSlice parses what has been read, for a bounded time. It also stops while the tracker has
+// signals in hand, so that a flood of them neither fills the record nor starves a wait.
+func (a *actor) parseSlice() {
+	a.Now = time.Now()
+	drained, end := a.reader.Drained(), a.slot.Log.End()
+	if a.Screen.Offset() < end && !a.AgentChanging() {
+		for until := a.Now.Add(sliceTime); a.Screen.Offset() < end && !a.AgentChanging() && a.Now.Before(until); a.Now = time.Now() {
+			a.LastOutput = a.Now
+			a.parse(a.nextChunk())
 		}
-		a.suspectFacts()
+		a.orderLook()
 	}
-	if drained {
+	if drained && a.Screen.Offset() == end && a.exit != nil && a.Exit == nil {
 		a.finish()
 	}
 }
 
-func (a *actor) parse(data []byte) {
-	a.mishap.parsingTo = a.screen.Offset() + int64(len(data))
-	a.screen.Write(data)
+func (a *actor) nextChunk() []byte {
+	size := min(max(maxChunk*chunkCells/max(a.Cols*a.Rows, 1), minChunk), maxChunk)
+	if a.Screen.Offset() < a.crash.suspectUntil {
+		size = 1
+	}
+	chunk := a.slot.Log.Peek(a.Screen.Offset(), size)
+	for bytes.Count(chunk, []byte{']'}) > maxChunkOSCs {
+		chunk = chunk[:len(chunk)/2]
+	}
+	return chunk
+}
+
+func (a *actor) parse(chunk []byte) {
+	a.crash.parsingTo = a.Screen.Offset() + int64(len(chunk))
+	beforeParse(chunk)
+	a.Screen.Write(chunk)
 	a.commit()
-	a.mishap = mishap{}
+	a.crash.parsingTo = 0
 	a.cutIfFull()
 }
 
 func (a *actor) cutIfFull() {
-	log, offset, limit := a.slot.Log, a.screen.Offset(), a.panes.Config.HistoryPerPane
+	log, offset, limit := a.slot.Log, a.Screen.Offset(), a.Config.HistoryPerPane
 	if !log.SegmentFull(offset, limit) {
 		return
 	}
-	snapshot := a.screen.AppendSnapshot(nil)
+	snapshot := a.Screen.AppendSnapshot(nil)
 	if len(snapshot) > ptyio.MaxSnapshot {
-		snapshot = blankScreen(a.record.Cols, a.record.Rows, offset).AppendSnapshot(nil)
+		snapshot = a.blankScreen(offset).AppendSnapshot(nil)
 	}
 	log.Cut(offset, snapshot)
 	log.Trim(limit, a.pinned())
-	a.panes.keepBudget()
-}
-
-// allowReading gives the reader its credit.
-func (a *actor) allowReading() {
-	a.reader.Allow(min(a.screen.Offset()+readAhead, a.slot.Log.Reach(), a.runAllowance()))
-}
-
-func (a *actor) reply(answer []byte) {
-	a.replies = append(a.replies, answer...)
-	// A program that asks and ends without reading leaves the answer on the next command line.
-	if !a.record.Prompt.Answered {
-		a.record.Prompt.Answered, a.changed = true, true
+	if a.Memory.Kept() > a.Config.HistoryTotal {
+		a.Parent.Tell(terminal.OverBudget{})
 	}
 }
 
-func (a *actor) osc(body []byte, start int64) {
-	if mark, ok := shell.ParseMark(body); ok {
-		a.marked(mark, start)
-	} else if dir, ok := shell.ParseDirectory(body); ok {
-		a.setCwd(dir)
-	} else {
-		a.agentOSC(body)
+// readOn gives the reader its credit, and comes back to what is still to be parsed after the mailbox.
+func (a *actor) readOn() {
+	a.reader.Allow(min(a.Screen.Offset()+readAhead, a.slot.Log.Reach(), a.runAllowance()))
+	if a.behind() && !a.AgentChanging() {
+		notify(a.notified, a.self.Ref)
 	}
 }
 
-func (a *actor) view() ptyio.View { return a.slot.Log.View(a.screen.Offset()) }
+func (a *actor) log() ptyio.Extent { return a.slot.Log.View(a.Screen.Offset()).Extent() }
+
+// finish is called when all the output that there will ever be has been parsed.
+func (a *actor) finish() {
+	a.Finish(*a.exit)
+	a.commit()
+	a.expireIfOrphan()
+	if a.PersonLeft() {
+		a.Root.Tell(messages.ClosePane{Pane: a.id})
+	}
+	if a.reader.Deserted() {
+		// The pty is freed, unless the keeper has processes to end when the pane is closed.
+		id, pty, line := a.id, a.terminal, a.Keeper
+		a.self.Job(func(life context.Context) {
+			if proc.SessionEnded(pty.Pid) && life.Err() == nil {
+				line.Release(id)
+				_ = pty.Master.Close()
+			}
+		})
+	}
+}

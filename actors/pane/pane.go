@@ -1,136 +1,123 @@
-// Package pane is the actor that owns one terminal, and the jobs that work on one.
+// Package pane is the actor that owns one terminal's output and state.
 //
-// The actor feeds output to the live screen, keeps the pane's record and answers subscriptions. It
-// never waits: whatever takes time, such as typing, replaying the log or reading /proc, is a job, a
-// method of Pane that runs in its caller's goroutine and asks the actor for what it needs.
+// It parses output into a session.Session, saves that session's record, and answers requests and
+// subscriptions from it. It never waits: typing is its input actor's, the agent's status is its
+// tracker's, and whatever takes time is a job.
 //
-// A restart loses nothing. The record and the log are in shared memory and the subscribers are in
-// the Pane, and the actor rebuilds the rest just as it does after the server's own crash.
+// A restart loses nothing. The record and the log are in shared memory, the callers and children
+// stay, and the rest is rebuilt just as it is after the server's own crash.
 package pane
 
 import (
-	"errors"
-	"os"
 	"strconv"
 	"sync/atomic"
 	"time"
 
+	"tty7/actors/events"
+	"tty7/actors/internal/directory"
 	"tty7/actors/supervise"
-	"tty7/internal/layout/store"
+	"tty7/internal/host/config"
+	"tty7/internal/pane/probe"
+	"tty7/internal/pane/session"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"
-	"tty7/vtgrid"
 )
 
-// A Pane is the handle by which jobs reach a pane, and all of it that outlives its actor's restarts.
-type Pane struct {
-	ID uint64
-	// Lineage is the pane whose process made this one, then that pane's maker, and so on.
-	Lineage []uint64
-
-	panes    *Panes
-	ref      *supervise.Ref
-	slot     *ptyio.Slot
-	pid      int
-	runKey   string
-	master   *os.File
-	reader   *ptyio.Reader
-	keyboard *ptyio.Keyboard
-
-	exit       atomic.Pointer[keeper.Exit]
-	notified   atomic.Bool
-	unarchived atomic.Pointer[store.Pane]
-	// typists is 1 while a job is typing, and typings counts the times that one began or ended.
-	typists, typings atomic.Int64
-
-	// tracked says that the pane has held an agent, and prompting is taken while one is given a message.
-	tracked   atomic.Bool
-	prompting chan struct{}
-
-	lasting lasting
+// Options are what a pane is started with.
+type Options struct {
+	Config    config.Config
+	Keeper    Keeper
+	Memory    *ptyio.Memory
+	Events    *events.Bus
+	Directory directory.Directory
+	// Parent is told OverBudget, and Root is told messages.ClosePane when the pane has had its day.
+	Parent, Root *supervise.Ref
 }
 
-// lasting is the actor's own, and is kept across its restarts but not the server's.
-type lasting struct {
-	subscribers map[*supervise.Caller]subscription
-	lastOutput  time.Time
-	lastInput   input
-	typedText   string
-	follower    follower
-	mishap      mishap
+// Keeper is the part of keeper.Client that a pane needs.
+type Keeper interface{ Release(pane uint64) }
+
+// durable is the part of the actor's state that lasts across its restarts, but not the server's.
+type durable struct {
+	*Options
+	id       uint64
+	slot     *ptyio.Slot
+	terminal probe.Terminal
+	reader   *ptyio.Reader
+	// notified says that an outputRead is in the mailbox. It is all that the reader shares with the actor.
+	notified *atomic.Bool
+	exit     *keeper.Exit
+	activity *session.Activity
+
+	input, tracker *supervise.Ref
+	requests       []waiter
+	subscriptions  []waiter
+	follower       follower
+	crash          crashState
 	// These timers are long, and one that is left running keeps a closed pane in memory.
-	comeback, expiry *time.Timer
+	alarm, comeback, expiry *time.Timer
 }
 
 // An actor is a pane between two restarts.
 type actor struct {
-	*Pane
-	*lasting
-	self   *supervise.Self
-	record record
-	// changed says that the record differs from the saved one.
-	changed bool
-	screen  *vtgrid.Terminal
-	// replies and events wait until what caused them is saved, so that no crash repeats them.
-	replies []byte
-	events  []messages.Event
+	*durable
+	*session.Session
+	self *supervise.Self
 
-	sampler  sampler
-	facts    factFinder
-	agent    agentLink
-	alarm    *time.Timer
-	measured *int
-	lastExec execution
+	// listed is the entry that the directory has, and unlisted says that it may be out of date.
+	listed   directory.Entry
+	unlisted bool
+	kernel   kernelState
+	// trackerStarts counts the times that the tracker has started since it last answered.
+	trackerStarts int
+	lastExec      session.Exec
 }
 
-var kind = supervise.NewKind[actor]("pane")
+// The children hold operations in progress and the agent's state, which a pane's panic must not cost.
+var kind = supervise.NewKind[actor]("pane").KeepingChildren()
 
 func init() {
 	supervise.OnNote(kind, (*actor).restore)
 	supervise.OnNote(kind, (*actor).review)
-	supervise.OnNote(kind, func(a *actor, _ supervise.Stopped) {
-		stopTimer(a.alarm)
-		stopTimer(a.comeback)
-		stopTimer(a.expiry)
-	})
+	supervise.OnNote(kind, (*actor).stopped)
 }
 
-func (p *Pane) spawn(parent *supervise.Self) {
-	p.lasting = lasting{subscribers: map[*supervise.Caller]subscription{}, lastOutput: time.Now(), lastInput: input{launched: time.Now()}}
-	p.keyboard, p.prompting = ptyio.NewKeyboard(p.master), make(chan struct{}, 1)
-	// The first arrival is not told, since the actor's address is not yet known. Its start looks.
-	p.notified.Store(true)
-	p.reader = ptyio.StartReader(p.master, p.slot.Log, p.notify)
-	kind.SpawnAt(&p.ref, parent, p.name(), func(self *supervise.Self) *actor {
-		return &actor{Pane: p, lasting: &p.lasting, self: self}
-	})
-}
-
-func (p *Pane) name() string { return strconv.FormatUint(p.ID, 10) }
-
-// onRequest adds a handler that sees all output read so far, and whose changes are saved before
-// its answer is given.
-func onRequest[M, Reply any](handle func(*actor, M) (Reply, error)) {
-	supervise.OnRequest(kind, func(a *actor, request M) (Reply, error) {
-		a.catchUp()
-		reply, err := handle(a, request)
-		a.commit()
-		return reply, err
-	})
-}
-
-// ask is how a job makes a request of the actor.
-func ask[Reply any](p *Pane, request any) (Reply, error) {
-	reply, err := supervise.Ask[Reply](p.ref, request)
-	return reply, p.explain(err)
-}
-
-func (p *Pane) explain(err error) error {
-	if errors.Is(err, supervise.ErrGone) {
-		return messages.NoPane(p.ID)
+// Start spawns the actor of a process whose slot holds a record. The actor releases the slot when it stops.
+func Start(parent *supervise.Self, options *Options, slot *ptyio.Slot, process keeper.Process) *supervise.Ref {
+	kept := &durable{
+		Options: options, id: process.Pane, slot: slot, terminal: probe.Terminal{Master: process.Master, Pid: process.Pid},
+		notified: &atomic.Bool{}, exit: process.Exit, activity: session.NewActivity(time.Now()),
 	}
-	return err
+	return kind.Spawn(parent, kept.name(), func(self *supervise.Self) *actor {
+		return &actor{durable: kept, self: self, Session: &session.Session{
+			Activity: kept.activity, ID: kept.id, AgentCommands: options.Config.AgentCommands,
+		}}
+	})
+}
+
+func (d *durable) name() string { return strconv.FormatUint(d.id, 10) }
+
+// onNote adds a handler that is run at once, whatever output is still to be parsed.
+func onNote[M any](handle func(*actor, M)) {
+	supervise.OnNote(kind, func(a *actor, note M) {
+		a.Now = time.Now()
+		handle(a, note)
+	})
+}
+
+func (a *actor) stopped(supervise.Stopped) {
+	for _, timer := range []*time.Timer{a.alarm, a.comeback, a.expiry} {
+		stopTimer(timer)
+	}
+	if a.reader != nil {
+		a.reader.Stop()
+	}
+	a.slot.Release()
+	a.Directory.Actor.Tell(directory.Closed{Pane: a.id})
+	if a.Exit == nil {
+		a.Events.Publish(session.FactsEvent(a.Workspace, messages.PaneFacts{ID: a.id, Cwd: a.Cwd}))
+	}
 }
 
 func stopTimer(timer *time.Timer) {

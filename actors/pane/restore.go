@@ -1,74 +1,110 @@
 package pane
 
 import (
+	"time"
+
 	"tty7/actors/supervise"
 	"tty7/internal/pane/replay"
+	"tty7/internal/pane/session"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/vtgrid"
 )
 
-// A mishap says what the actor was doing if it panics, so that the next does not do it for ever.
-type mishap struct {
-	// parsingTo is the end of the output being parsed, and failures counts the panics on it.
+// maxSkips is how many single bytes of one chunk may be passed over before the rest of it is.
+const maxSkips = 8
+
+// crashState says what the actor was doing if it panics, so that the next does not do it for ever.
+type crashState struct {
+	// parsingTo is the end of the chunk being parsed.
 	parsingTo int64
-	failures  int
-	replaying bool
-	checking  *supervise.Caller
+	// Output before suspectUntil has caused a panic, and is parsed a byte at a time to find the culprit.
+	suspectUntil int64
+	skips        int
+	replaying    bool
+	// checking is the caller whose request is being judged, if inCheck.
+	checking *supervise.Caller
+	inCheck  bool
 }
 
-// restore builds the actor from the record and the log. Output that had its effects has none again.
+// beforeReplay lets a test make a replay panic.
+var beforeReplay = func() {}
+
+// restore builds the session from the record and the log. Output that had its effects has none again.
 func (a *actor) restore(supervise.Started) {
+	a.Now = time.Now()
 	var err error
-	if a.record, err = loadRecord(a.slot); err != nil {
-		a.self.Log().Error("cannot read a pane's record", "pane", a.ID, "error", err)
+	if a.Record, err = session.Decode[session.Record](a.slot.Record()); err != nil {
+		panic(err)
 	}
-	if culprit := a.mishap.checking; culprit != nil {
-		culprit.Fail(messages.Failf("pane %%%d crashed on this request and was restarted; see `tty7 server logs`", a.ID))
-		delete(a.subscribers, culprit)
+	if a.crash.inCheck {
+		a.crash.checking.Fail(messages.Failf("pane %%%d crashed on this request and was restarted; see `tty7 server logs`", a.id))
+		a.forget(a.crash.checking)
+		a.crash.inCheck = false
 	}
-	parsed := max(a.slot.Parsed(), a.record.Through)
+	parsed := max(a.slot.Parsed(), a.Through)
 	a.slot.Log.Rewind(parsed)
-	if a.mishap.parsingTo > parsed {
-		if a.mishap.failures++; a.mishap.failures > 1 {
-			a.slot.Log.Note(ptyio.Entry{Kind: ptyio.Skip, Offset: parsed, To: a.mishap.parsingTo})
-		}
+	a.skipCulprit(parsed)
+	screen, whole := a.replayTo(parsed)
+	a.ReadLog = func(into []byte, offset int64) error { return a.slot.Log.View(a.Screen.Offset()).Read(into, offset) }
+	a.Attach(screen)
+	if !whole || screen.Offset() != parsed {
+		a.LoseTrack()
 	}
-	a.screen = a.replayTo(parsed)
-	a.screen.OnReply = a.reply
-	a.screen.OnOSC = a.osc
-	a.screen.OnReset = a.resetAgent
-	a.screen.OnEraseHistory = a.noteCleared
-	a.facts.published = a.currentFacts()
-	a.doubtExecs()
+	if a.reader == nil {
+		a.startReader()
+	}
+	if a.HasAgent() {
+		a.loadTracker()
+	}
 	a.resumeRun()
-	a.resumeAgent()
+	a.unlisted = true
 	a.notified.Store(false)
-	a.catchUp()
-	a.suspectFacts()
+	a.orderLook()
+	notify(a.notified, a.self.Ref)
 }
 
-func (a *actor) replayTo(offset int64) *vtgrid.Terminal {
-	if !a.mishap.replaying {
-		a.mishap.replaying = true
+// skipCulprit deals with output that made the parser panic: it is tried again a byte at a time, and
+// a byte that does so again is passed over.
+func (a *actor) skipCulprit(parsed int64) {
+	failedTo := a.crash.parsingTo
+	a.crash.parsingTo = 0
+	switch {
+	case failedTo <= parsed:
+	case parsed >= a.crash.suspectUntil:
+		a.crash.suspectUntil, a.crash.skips = failedTo, 0
+	case a.crash.skips < maxSkips:
+		a.crash.skips++
+		a.slot.Log.Note(ptyio.Entry{Kind: ptyio.Skip, Offset: parsed, To: failedTo})
+	default:
+		a.slot.Log.Note(ptyio.Entry{Kind: ptyio.Skip, Offset: parsed, To: a.crash.suspectUntil})
+	}
+}
+
+// replayTo rebuilds the screen. If that has just panicked, or fails, it gives a blank one.
+func (a *actor) replayTo(offset int64) (_ *vtgrid.Terminal, whole bool) {
+	if !a.crash.replaying {
+		a.crash.replaying = true
+		beforeReplay()
 		view := a.slot.Log.View(a.slot.Log.End())
 		player, err := replay.Open(view, offset)
 		if err == nil {
 			err = player.Play(view, offset)
 		}
-		if a.mishap.replaying = false; err == nil {
-			return player.Terminal
+		if err == nil {
+			a.crash.replaying = false
+			return player.Terminal, true
 		}
 	}
-	a.self.Log().Error("cannot rebuild a pane's screen, so it starts blank", "pane", a.ID)
-	a.mishap.replaying = false
-	screen := blankScreen(a.record.Cols, a.record.Rows, offset)
+	a.self.Log().Error("cannot rebuild a pane's screen, so it starts blank", "pane", a.id)
+	a.crash.replaying = false
+	screen := a.blankScreen(offset)
 	a.slot.Log.Cut(offset, screen.AppendSnapshot(nil))
-	return screen
+	return screen, false
 }
 
-func blankScreen(cols, rows int, offset int64) *vtgrid.Terminal {
-	screen := vtgrid.New(cols, rows)
+func (a *actor) blankScreen(offset int64) *vtgrid.Terminal {
+	screen := vtgrid.New(a.Cols, a.Rows)
 	screen.SetOffset(offset)
 	return screen
 }

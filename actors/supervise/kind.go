@@ -1,10 +1,10 @@
 package supervise
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"reflect"
-	"runtime/debug"
 
 	"github.com/asynkron/protoactor-go/actor"
 
@@ -14,10 +14,19 @@ import (
 // A Kind is a sort of actor, whose state is an A. Its handlers are added by the files that hold
 // them, before any actor is spawned.
 type Kind[A any] struct {
-	name     string
-	resumes  bool
-	handlers map[reflect.Type]func(*A, any, *Caller)
+	name       string
+	afterPanic recovery
+	handlers   map[reflect.Type]func(*A, any, *Caller)
 }
+
+// A recovery is what becomes of an actor that has panicked.
+type recovery int
+
+const (
+	restart recovery = iota // fresh state, and its children are stopped
+	rebuild                 // fresh state, and its children go on
+	resume                  // the same state, and its children go on
+)
 
 // Lifecycle messages, which a kind may handle with OnNote.
 type (
@@ -37,7 +46,13 @@ func NewKind[A any](name string) *Kind[A] {
 // Resuming makes this kind carry on after a panic with its state as it is. It is for a parent whose
 // children must not be stopped, as a restart would.
 func (k *Kind[A]) Resuming() *Kind[A] {
-	k.resumes = true
+	k.afterPanic = resume
+	return k
+}
+
+// KeepingChildren makes a restart of this kind leave its children running.
+func (k *Kind[A]) KeepingChildren() *Kind[A] {
+	k.afterPanic = rebuild
 	return k
 }
 
@@ -56,8 +71,7 @@ func OnSubscription[A, M any](kind *Kind[A], handle func(*A, M, *Caller)) {
 // OnRequest handles a request that is answered at once.
 func OnRequest[A, M, Reply any](kind *Kind[A], handle func(*A, M) (Reply, error)) {
 	OnSubscription(kind, func(a *A, message M, caller *Caller) {
-		reply, err := handle(a, message)
-		caller.send(answer{reply, err})
+		caller.Answer(handle(a, message))
 	})
 }
 
@@ -102,86 +116,25 @@ func (k *Kind[A]) SpawnAt(ref **Ref, parent *Self, id string, fresh func(*Self) 
 	parent.context.Spawn(props)
 }
 
-// SpawnUnder is Spawn for a job, which is in no actor's handler.
+// SpawnUnder is Spawn for a job, which is in no actor's handler. fresh is how a child is given
+// what no message can hold, such as a socket.
 func (k *Kind[A]) SpawnUnder(parent *Ref, id string, fresh func(*Self) *A) (*Ref, error) {
-	return Ask[*Ref](parent, bear(func(self *Self) *Ref { return k.Spawn(self, id, fresh) }))
+	ticket := serials.Add(1)
+	parent.births.Store(ticket, func(self *Self) *Ref { return k.Spawn(self, id, fresh) })
+	defer parent.births.Delete(ticket)
+	return Ask[*Ref](parent, spawnChild{ticket})
 }
 
-// bear asks any actor to start a child.
-type bear func(*Self) *Ref
-
 func (k *Kind[A]) prepare(system *System, parent *Ref, id string, fresh func(*Self) *A) (*Ref, *actor.Props) {
-	ref := &Ref{system: system, parent: parent, kind: k.name, id: id, birth: system.born.Add(1), gone: make(chan struct{})}
+	ref := &Ref{system: system, parent: parent, kind: k.name, id: id, serial: serials.Add(1)}
+	ref.life, ref.end = context.WithCancel(context.Background())
+	running := &process[A]{kind: k, self: Self{Ref: ref}, fresh: fresh}
 	return ref, actor.PropsFromProducer(
-		func() actor.Actor { return &incarnation[A]{kind: k, self: Self{Ref: ref}, fresh: fresh} },
+		func() actor.Actor { return running },
 		actor.WithDispatcher(dispatcher{}),
 		actor.WithSupervisor(actor.NewRestartingStrategy()),
 		actor.WithOnInit(func(context actor.Context) {
 			ref.pid = context.Self()
-			system.refs.Store(ref, nil)
+			living.Store(ref.serial, ref)
 		}))
-}
-
-// An incarnation is an actor between two restarts.
-type incarnation[A any] struct {
-	kind  *Kind[A]
-	self  Self
-	fresh func(*Self) *A
-	state *A
-}
-
-// Receive implements actor.Actor.
-func (i *incarnation[A]) Receive(context actor.Context) {
-	i.self.context = context
-	switch message := context.Message().(type) {
-	case *actor.Started:
-		i.state = i.fresh(&i.self)
-		i.deliver(Started{}, nil)
-	case *actor.Stopped:
-		defer close(i.self.gone)
-		i.self.system.refs.Delete(i.self.Ref)
-		i.dispatch(Stopped{}, nil)
-	case *actor.Restarting, *actor.Stopping, *actor.Terminated:
-	case question:
-		i.deliver(message.message, message.caller)
-	default:
-		i.deliver(message, nil)
-	}
-}
-
-func (i *incarnation[A]) deliver(message any, caller *Caller) {
-	defer func() {
-		reason := recover()
-		if reason == nil {
-			return
-		}
-		// protoactor itself would log no stack and leave the caller waiting.
-		i.self.restarts.Add(1)
-		i.self.Log().Error("actor panic", "actor", i.self.String(), "message", fmt.Sprintf("%T", message), "reason", reason, "stack", string(debug.Stack()))
-		caller.Fail(messages.Failf("the %s actor crashed on this request and was restarted; see `tty7 server logs`", i.kind.name))
-		if !i.kind.resumes {
-			panic(reason)
-		}
-	}()
-	switch spawn := message.(type) {
-	case bear:
-		caller.Reply(spawn(&i.self))
-	case crash:
-		panic("debug crash")
-	case ping:
-		caller.Reply(messages.Done{})
-	default:
-		if !i.dispatch(message, caller) {
-			caller.Fail(messages.Failf("a %s actor does not take %T", i.kind.name, message))
-		}
-		i.dispatch(Handled{}, nil)
-	}
-}
-
-func (i *incarnation[A]) dispatch(message any, caller *Caller) bool {
-	handler := i.kind.handlers[reflect.TypeOf(message)]
-	if handler != nil {
-		handler(i.state, message, caller)
-	}
-	return handler != nil
 }

@@ -1,16 +1,19 @@
-// Package supervise is how tty7 uses protoactor: typed handlers, answers that survive a panic, and
-// one supervision strategy.
+// Package supervise is how tty7 uses protoactor: typed handlers, answers that survive a panic,
+// deadlines, and jobs.
 //
 // Every actor is restarted after every panic, however often, because giving up would cost a user's
-// panes. A restart gives the actor fresh state, keeps its mailbox, and stops its children. The
-// message that caused the panic is not delivered again, and whoever asked it gets a failure.
+// panes. A restart keeps the mailbox. The message that caused the panic is not delivered again, and
+// whoever asked it gets a failure.
+//
+// A message is a plain value: exported fields of numbers, text, times, slices, maps, other plain
+// values and addresses (*Ref). Its sender must not change it afterwards. See EncodeVariable.
 package supervise
 
 import (
 	"cmp"
 	"log/slog"
+	"os"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,10 +26,11 @@ import (
 type System struct {
 	Log *slog.Logger
 
-	actors *actor.ActorSystem
-	refs   sync.Map // of *Ref, to nothing
-	born   atomic.Int64
+	actors  *actor.ActorSystem
+	encodes bool
 }
+
+var serials atomic.Int64
 
 // NewSystem has no actors yet.
 func NewSystem(log *slog.Logger) *System {
@@ -35,11 +39,12 @@ func NewSystem(log *slog.Logger) *System {
 	// An undelivered message starts a goroutine that lives for this interval, to count for that log.
 	actors := actor.NewActorSystem(silent, actor.WithDeadLetterThrottleInterval(time.Millisecond))
 	shrink(actors.ProcessRegistry.LocalPIDs)
-	return &System{Log: log, actors: actors}
+	return &System{Log: log, actors: actors, encodes: os.Getenv(EncodeVariable) == "1"}
 }
 
 // shrink leaves the registry 32 of its 32,768 maps. Each keeps memory for good once an actor has
-// been in it, which in a server with an actor for each connection comes to 12 MB.
+// been in it, which in a server with an actor for each connection comes to 12 MB. protoactor
+// has no option for this, so TestTheRegistryIsAsShrinkExpects guards what it relies on.
 func shrink(registry *actor.SliceMap) {
 	first := registry.LocalPIDs[0]
 	for _, bucket := range registry.LocalPIDs[1:] {
@@ -50,11 +55,7 @@ func shrink(registry *actor.SliceMap) {
 
 // Actors lists the living actors, oldest and therefore parents first.
 func (s *System) Actors() []messages.Actor {
-	var refs []*Ref
-	for ref := range s.refs.Range {
-		refs = append(refs, ref.(*Ref))
-	}
-	slices.SortFunc(refs, func(a, b *Ref) int { return cmp.Compare(a.birth, b.birth) })
+	refs := slices.SortedFunc(s.refs, func(a, b *Ref) int { return cmp.Compare(a.serial, b.serial) })
 	rows := make([]messages.Actor, len(refs))
 	for i, ref := range refs {
 		rows[i] = messages.Actor{Kind: ref.kind, ID: ref.id, Restarts: int(ref.restarts.Load())}
@@ -67,10 +68,18 @@ func (s *System) Actors() []messages.Actor {
 
 // Find returns the living actor of this kind and id.
 func (s *System) Find(kind, id string) (*Ref, bool) {
-	for ref := range s.refs.Range {
-		if ref := ref.(*Ref); ref.kind == kind && ref.id == id {
+	for ref := range s.refs {
+		if ref.kind == kind && ref.id == id {
 			return ref, true
 		}
 	}
 	return nil, false
+}
+
+func (s *System) refs(yield func(*Ref) bool) {
+	for _, ref := range living.Range {
+		if ref := ref.(*Ref); ref.system == s && !yield(ref) {
+			return
+		}
+	}
 }

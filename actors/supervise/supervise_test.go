@@ -17,7 +17,7 @@ type (
 		withdrawn chan<- struct{}
 	}
 	add   struct{}
-	blow  struct{ secret string }
+	blow  struct{ Secret string }
 	never struct{}
 )
 
@@ -86,7 +86,7 @@ func TestSubscribersOfAStoppedActorAreTold(t *testing.T) {
 func TestACancelledSubscriptionIsWithdrawn(t *testing.T) {
 	_, _, child, _, withdrawn := family(t)
 	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
+	go cancel()
 	if _, err := Await[int](ctx, child, never{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -1,7 +1,7 @@
-// Package tracker is the actor that turns a pane's signals into its agent's status.
+// Package tracker is the actor that owns the state of a pane's agent, and moves it by the pane's signals.
 //
-// The state and the signals not yet applied stay in the pane's record, so a restart loses nothing:
-// the tracker says Ready, and the pane sends its work again.
+// The pane stores the tracker's latest state and the signals that it has not yet answered. So a
+// restart loses nothing: the tracker says Ready, and the pane sends those with Apply.
 package tracker
 
 import (
@@ -23,14 +23,17 @@ func (s Stamped) Apply(state agent.State) agent.State {
 	return state.Apply(s.Signal, s.At, int64(s.Stamp))
 }
 
-// Watch tells of a state that the pane has worked out itself, whose deadline is to be kept.
+// Watch gives the tracker its state.
 type Watch struct{ State agent.State }
 
-// Apply asks for the state after some signals. The pane is told Applied for each status on the way.
+// Apply is Watch and then Observe.
 type Apply struct {
 	State   agent.State
 	Signals []Stamped
 }
+
+// Observe moves the state by some signals. The pane is told Applied for each status on the way.
+type Observe struct{ Signals []Stamped }
 
 // What a tracker tells its pane.
 type (
@@ -50,6 +53,8 @@ type (
 type tracker struct {
 	pane     *supervise.Ref
 	deadline *time.Timer
+	// state is nil until the pane has given it.
+	state *agent.State
 }
 
 var kind = supervise.NewKind[tracker]("agent")
@@ -57,7 +62,11 @@ var kind = supervise.NewKind[tracker]("agent")
 func init() {
 	supervise.OnNote(kind, func(t *tracker, _ supervise.Started) { t.pane.Tell(Ready{}) })
 	supervise.OnNote(kind, func(t *tracker, _ supervise.Stopped) { t.stopTimer() })
-	supervise.OnNote(kind, (*tracker).apply)
+	supervise.OnNote(kind, func(t *tracker, work Apply) {
+		t.state = &work.State
+		t.observe(Observe{work.Signals})
+	})
+	supervise.OnNote(kind, (*tracker).observe)
 	supervise.OnNote(kind, (*tracker).watch)
 }
 
@@ -66,11 +75,15 @@ func Spawn(pane *supervise.Self, id string) *supervise.Ref {
 	return kind.Spawn(pane, id, func(*supervise.Self) *tracker { return &tracker{pane: pane.Ref} })
 }
 
-func (t *tracker) apply(work Apply) {
-	state := work.State
+func (t *tracker) observe(work Observe) {
+	if t.state == nil {
+		return // These signals will come again, with the state.
+	}
+	state := *t.state
 	for i, next := range work.Signals {
 		before, more := state.Status, i < len(work.Signals)-1
-		if state = next.Apply(state); state.Status != before || !more {
+		state = next.Apply(state)
+		if state.Status != before || !more {
 			t.pane.Tell(Applied{State: state, Through: next.Stamp, More: more})
 		}
 	}
@@ -78,6 +91,7 @@ func (t *tracker) apply(work Apply) {
 }
 
 func (t *tracker) watch(w Watch) {
+	t.state = &w.State
 	t.stopTimer()
 	if at, wanted := w.State.Deadline(); wanted {
 		t.deadline = t.pane.TellAfter(time.Until(at), Due{})

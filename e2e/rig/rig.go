@@ -16,6 +16,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"tty7/actors/supervise"
 )
 
 // CommandTimeout turns a hang into a failure. It is far above any honest call on a loaded machine.
@@ -57,6 +59,7 @@ func New(bin, dir string) (*Rig, error) {
 		"LANG=C.UTF-8",
 		"TTY7_CONFIG_DIR=" + r.ConfigDir,
 		"TTY7_DEBUG=1",
+		supervise.EncodeVariable + "=" + os.Getenv(supervise.EncodeVariable),
 		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(dir, raceReport),
 	}
 	err = errors.Join(os.MkdirAll(r.Home, 0o700), os.MkdirAll(r.ConfigDir, 0o700), os.Chmod(r.ConfigDir, 0o700))

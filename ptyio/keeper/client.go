@@ -131,6 +131,23 @@ func (c *Client) Memory() *os.File { return c.memory }
 // Processes lists what the keeper held at Connect, by pane.
 func (c *Client) Processes() []Process { return c.initial }
 
+// Process is the one that is held for a pane now, with its end if that has come.
+func (c *Client) Process(pane uint64) (Process, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if p := c.panes[pane]; p != nil {
+		return p.Process, true
+	}
+	return Process{}, false
+}
+
+// Held counts the terminals that are held.
+func (c *Client) Held() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.panes)
+}
+
 // Origin is what came before this server.
 func (c *Client) Origin() Origin { return c.origin }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"syscall"
+	"time"
 
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
@@ -41,6 +42,9 @@ func (k *keeper) spawn(request message) message {
 func (k *keeper) start(request message) (*pane, error) {
 	if k.phase == stopping {
 		return nil, errors.New("the server is stopping")
+	}
+	if request.Deadline != 0 && time.Now().UnixNano() > request.Deadline {
+		return nil, errors.New("its deadline passed before the keeper could start it")
 	}
 	if len(k.panes) >= paneCapacity() {
 		return nil, fileLimitError()

@@ -55,21 +55,22 @@ const (
 // message is the one shape on the link: a 4-byte length, which carries any
 // descriptors, and then this as a msgpack map.
 type message struct {
-	Kind    kind     `msgpack:"kind"`
-	ID      uint64   `msgpack:"id,omitempty"`
-	Version int      `msgpack:"version,omitempty"`
-	Pane    uint64   `msgpack:"pane,omitempty"`
-	Pid     int      `msgpack:"pid,omitempty"`
-	Exit    *Exit    `msgpack:"exit,omitempty"`
-	Origin  *Origin  `msgpack:"origin,omitempty"`
-	Program string   `msgpack:"program,omitempty"`
-	Argv    []string `msgpack:"argv,omitempty"`
-	Env     []string `msgpack:"env,omitempty"`
-	Dir     string   `msgpack:"dir,omitempty"`
-	Cols    int      `msgpack:"cols,omitempty"`
-	Rows    int      `msgpack:"rows,omitempty"`
-	Error   string   `msgpack:"error,omitempty"`
-	Errno   int      `msgpack:"errno,omitempty"` // from exec itself
+	Kind     kind     `msgpack:"kind"`
+	ID       uint64   `msgpack:"id,omitempty"`
+	Version  int      `msgpack:"version,omitempty"`
+	Pane     uint64   `msgpack:"pane,omitempty"`
+	Pid      int      `msgpack:"pid,omitempty"`
+	Exit     *Exit    `msgpack:"exit,omitempty"`
+	Origin   *Origin  `msgpack:"origin,omitempty"`
+	Program  string   `msgpack:"program,omitempty"`
+	Argv     []string `msgpack:"argv,omitempty"`
+	Env      []string `msgpack:"env,omitempty"`
+	Dir      string   `msgpack:"dir,omitempty"`
+	Cols     int      `msgpack:"cols,omitempty"`
+	Rows     int      `msgpack:"rows,omitempty"`
+	Deadline int64    `msgpack:"deadline,omitempty"` // of a spawn, in Unix nanoseconds
+	Error    string   `msgpack:"error,omitempty"`
+	Errno    int      `msgpack:"errno,omitempty"` // from exec itself
 
 	fds []int
 }

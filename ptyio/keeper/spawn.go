@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -30,6 +31,8 @@ type Spec struct {
 	Argv, Env  []string
 	Dir        string // absolute; empty for the root
 	Cols, Rows int
+	// Deadline, unless it is zero, is when the process may no longer be started.
+	Deadline time.Time
 }
 
 // Spawn starts a process on a new terminal, looking Argv[0] up on the PATH of
@@ -48,6 +51,9 @@ func (c *Client) Spawn(spec Spec) (Process, error) {
 	request := message{
 		Kind: kindSpawn, Pane: spec.Pane, Program: program,
 		Argv: spec.Argv, Env: spec.Env, Dir: spec.Dir, Cols: spec.Cols, Rows: spec.Rows,
+	}
+	if !spec.Deadline.IsZero() {
+		request.Deadline = spec.Deadline.UnixNano()
 	}
 	process, err := c.call(request)
 	if errors.Is(err, unix.ENOEXEC) && isText(program) {

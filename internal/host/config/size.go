@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -28,4 +29,19 @@ func parseSize(text string) (float64, bool) {
 		return number * math.Pow(1000, power), power > 0
 	}
 	return 0, false
+}
+
+// PaneSize checks a size in which a zero stands for the usual value.
+func PaneSize(cols, rows, usualCols, usualRows int) (int, int, error) {
+	if cols == 0 {
+		cols = usualCols
+	}
+	if rows == 0 {
+		rows = usualRows
+	}
+	if cols < MinCols || cols > MaxCols || rows < MinRows || rows > MaxRows {
+		return 0, 0, fmt.Errorf("a pane has %d to %d columns and %d to %d rows, not %d by %d",
+			MinCols, MaxCols, MinRows, MaxRows, cols, rows)
+	}
+	return cols, rows, nil
 }

@@ -13,6 +13,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
+	"sync"
 	"syscall"
 )
 
@@ -160,4 +162,26 @@ func Program(name string) (string, error) {
 		return "", fmt.Errorf("%s is neither beside this program nor on PATH; install tty7's programs together", name)
 	}
 	return found, nil
+}
+
+// Origin is a word that names a pane of this directory's server, and no pane of any other.
+func (d Dir) Origin(pane uint64) string { return d.identity() + ":" + strconv.FormatUint(pane, 10) }
+
+// PaneOf reads an Origin. It gives 0 for another server's.
+func (d Dir) PaneOf(origin string) uint64 {
+	identity, number, _ := strings.Cut(origin, ":")
+	if identity != d.identity() {
+		return 0
+	}
+	pane, _ := strconv.ParseUint(number, 10, 63)
+	return pane
+}
+
+var hostname = sync.OnceValues(os.Hostname)
+
+func (d Dir) identity() string {
+	host, _ := hostname()
+	hash := fnv.New64a()
+	hash.Write([]byte(host + ":" + string(d)))
+	return hex.EncodeToString(hash.Sum(nil))
 }

@@ -32,7 +32,7 @@ func (s *Store) NextPane() (id uint64, err error) {
 
 // LastPane is the highest id issued.
 func (s *Store) LastPane() (id uint64, err error) {
-	err = s.db.QueryRow(`SELECT last_pane FROM counter`).Scan(&id)
+	err = s.readers.QueryRow(`SELECT last_pane FROM counter`).Scan(&id)
 	return id, err
 }
 

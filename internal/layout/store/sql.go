@@ -35,7 +35,7 @@ func (s *Store) transact(steps []step) (err error) {
 	// Before the transaction, which takes the only connection.
 	statements := make([]*sql.Stmt, len(steps))
 	for i, step := range steps {
-		if statements[i], err = s.prepared(step.sql); err != nil {
+		if statements[i], err = s.prepared(s.db, step.sql); err != nil {
 			return err
 		}
 	}
@@ -58,11 +58,11 @@ func (s *Store) transact(steps []step) (err error) {
 }
 
 // prepared keeps each statement, since parsing one takes longer than running it.
-func (s *Store) prepared(text string) (*sql.Stmt, error) {
+func (s *Store) prepared(db *sql.DB, text string) (*sql.Stmt, error) {
 	if known, found := s.statements.Load(text); found {
 		return known.(*sql.Stmt), nil
 	}
-	statement, err := s.db.Prepare(text)
+	statement, err := db.Prepare(text)
 	if err == nil {
 		s.statements.Store(text, statement)
 	}
@@ -71,7 +71,7 @@ func (s *Store) prepared(text string) (*sql.Stmt, error) {
 
 // query reads each row into the fields that columns points at.
 func query[Row any](s *Store, columns func(*Row) []any, text string, args ...any) (found []Row, err error) {
-	statement, err := s.prepared(text)
+	statement, err := s.prepared(s.readers, text)
 	if err != nil {
 		return nil, err
 	}

@@ -18,20 +18,24 @@ import (
 
 // A Store is an open database.
 type Store struct {
-	db *sql.DB
-	// statements holds a *sql.Stmt for each text.
+	// db is the one connection that writes. Reads have others, so that none waits for a write.
+	db, readers *sql.DB
+	// statements holds a *sql.Stmt for each text. A text is either a read or a write.
 	statements sync.Map
 	// SetAside is where a damaged database was moved when this one was opened.
 	SetAside string
 }
 
+// maxReaders lets a long list and the lookup of one address run side by side.
+const maxReaders = 2
+
 var errDamaged = errors.New("the database is damaged")
 
 // Open opens or makes the database. It sets a damaged one aside and refuses a newer one.
 func Open(path string) (*Store, error) {
-	db, err := open(path)
+	s, err := open(path)
 	if !isDamage(err) {
-		return &Store{db: db}, err
+		return s, err
 	}
 	aside := path + ".damaged-" + time.Now().UTC().Format("20060102T150405.000000000")
 	for _, suffix := range []string{"-wal", "-shm", ""} {
@@ -39,8 +43,10 @@ func Open(path string) (*Store, error) {
 			return nil, fmt.Errorf("cannot set the damaged database aside: %w", err)
 		}
 	}
-	db, err = open(path)
-	return &Store{db: db, SetAside: aside}, err
+	if s, err = open(path); err == nil {
+		s.SetAside = aside
+	}
+	return s, err
 }
 
 // Check reports whether this build can open the database, and changes nothing.
@@ -77,20 +83,30 @@ func address(path, options string) string {
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: options + "&_pragma=busy_timeout(5000)"}).String()
 }
 
-func open(path string) (*sql.DB, error) {
+func open(path string) (*Store, error) {
 	// With WAL, NORMAL survives a killed process, and a power cut costs only the last commits.
 	db, err := sql.Open("sqlite", address(path, "_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(ON)"))
 	if err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	if err := prepare(db, path); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), db.Close())
+	readers, err := sql.Open("sqlite", address(path, "_pragma=query_only(ON)"))
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
-	return db, nil
+	readers.SetMaxOpenConns(maxReaders)
+	s := &Store{db: db, readers: readers}
+	if err := s.prepare(path); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), s.Close())
+	}
+	return s, nil
 }
 
-func prepare(db *sql.DB, path string) error {
+// Close closes every connection.
+func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.db.Close()) }
+
+func (s *Store) prepare(path string) error {
+	db := s.db
 	version, err := versionOf(db, path)
 	if err != nil {
 		return err
@@ -102,7 +118,6 @@ func prepare(db *sql.DB, path string) error {
 	if verdict != "ok" || version < 0 {
 		return errDamaged
 	}
-	s := &Store{db: db}
 	for ; version < len(migrations) && err == nil; version++ {
 		err = s.change(step{sql: fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)})
 	}

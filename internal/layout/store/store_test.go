@@ -24,7 +24,7 @@ func opened(t *testing.T, path string) *Store {
 	t.Helper()
 	s, err := Open(path)
 	must(t, err)
-	t.Cleanup(func() { must(t, s.db.Close()) })
+	t.Cleanup(func() { must(t, s.Close()) })
 	return s
 }
 

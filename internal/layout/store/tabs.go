@@ -31,7 +31,7 @@ func (s *Store) Tabs(workspace string) ([]Tab, error) {
 
 // TabsBefore counts the tabs of earlier workspaces, which a workspace's ordinals follow.
 func (s *Store) TabsBefore(workspace string) (count int, err error) {
-	err = s.db.QueryRow(`
+	err = s.readers.QueryRow(`
 		SELECT count(*) FROM workspaces w JOIN tabs t ON t.workspace = w.id
 		WHERE w.position < (SELECT position FROM workspaces WHERE id = ?)`, workspace).Scan(&count)
 	return count, err

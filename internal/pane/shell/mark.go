@@ -19,6 +19,9 @@ const (
 	BufferLength byte = 'L'
 )
 
+// maxToken is far above any token of ours. A pane stores those of its nested shells.
+const maxToken = 64
+
 // Mark is one report from a shell.
 type Mark struct {
 	Kind     byte
@@ -48,6 +51,9 @@ func ParseMark(oscBody []byte) (Mark, bool) {
 	mark := Mark{Kind: kind[0], Command: unescape(command)}
 	for field := range strings.SplitSeq(fields, ";") {
 		mark.set(field)
+	}
+	if len(mark.Token) > maxToken {
+		return Mark{}, false
 	}
 	switch mark.Kind {
 	case PromptStart, PromptEnd, CommandStart, CommandEnd:

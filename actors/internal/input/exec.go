@@ -1,0 +1,116 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"tty7/actors/supervise"
+	"tty7/internal/host/deadline"
+	"tty7/internal/pane/session"
+	"tty7/internal/pane/shell"
+	"tty7/messages"
+	"tty7/ptyio"
+	"tty7/ptyio/proc"
+)
+
+const (
+	// answerTime is how long a shell at its prompt gets to answer a key.
+	answerTime = 2 * time.Second
+	// cancelPause is the time between two tries to cancel an incomplete line.
+	cancelPause = 100 * time.Millisecond
+	// eraseKey is C-u, which erases the line in every shell.
+	eraseKey = "\x15"
+)
+
+type (
+	// Exec types a line at an empty prompt, and not after Deadline. It is answered by a
+	// messages.Refusal, which is empty if the line was typed.
+	Exec struct {
+		Key, Line string
+		Deadline  time.Time
+	}
+	// CancelLine abandons an incomplete line. It is answered by Done.
+	CancelLine struct{}
+)
+
+func init() {
+	supervise.OnSubscription(kind, func(a *actor, request Exec, caller *supervise.Caller) {
+		a.queue.Add(by(request.Deadline, operation(a, caller, func(w *writer, ctx context.Context) (messages.Refusal, error) {
+			return w.typeLine(ctx, request)
+		})))
+	})
+	supervise.OnSubscription(kind, func(a *actor, _ CancelLine, caller *supervise.Caller) {
+		a.queue.Overtake(operation(a, caller, (*writer).cancelLine))
+	})
+}
+
+func (w *writer) typeLine(ctx context.Context, request Exec) (messages.Refusal, error) {
+	ctx, cancel := deadline.Until(ctx, request.Deadline)
+	defer cancel()
+	opening, err := ask[session.Opening](ctx, w, CheckLine{w.turn.ID})
+	if err != nil || opening.Refused != "" {
+		return opening.Refused, err
+	}
+	if len(request.Line) > ptyio.MaxLine && opening.Dialect == "" && proc.LineMode(w.terminal.Master) {
+		return "", lineTooLong(w.id, len(request.Line))
+	}
+	if refused, err := w.checkLineEmpty(ctx, opening); err != nil || refused != "" {
+		return refused, err
+	}
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
+	// An exec that is recorded must be typed whole, even if its caller gives up meanwhile.
+	ctx = context.WithoutCancel(ctx)
+	opening, err = ask[session.Opening](ctx, w, BeginExec{request})
+	if err == nil && opening.Refused == "" {
+		_, err = w.keyboard.Write(ctx, shell.Submit(opening.Dialect, request.Line, opening.Bracketed), stallTime)
+	}
+	return opening.Refused, err
+}
+
+// checkLineEmpty asks the shell, if anything may have been typed. The screen cannot tell.
+func (w *writer) checkLineEmpty(ctx context.Context, opening session.Opening) (messages.Refusal, error) {
+	switch {
+	case !opening.Dirty && !opening.Answered:
+		return "", nil
+	case opening.Dialect == "" && opening.Unfinished:
+		return messages.RefusedTyped, nil
+	case opening.Dialect == "":
+		return "", nil
+	}
+	keys := shell.ReportKey
+	if !opening.Dirty {
+		keys = eraseKey + keys // nobody typed what is there
+	}
+	if _, err := w.keyboard.Write(ctx, []byte(keys), stallTime); err != nil {
+		return "", err
+	}
+	patient, cancel := deadline.Within(ctx, answerTime)
+	defer cancel()
+	switch length, err := supervise.Await[int](patient, w.pane, LineLength{}); {
+	case errors.Is(err, deadline.ErrPassed) && ctx.Err() == nil:
+		return messages.RefusedBusy, nil
+	case err != nil || length == 0:
+		return "", err
+	}
+	return messages.RefusedTyped, nil
+}
+
+// cancelLine repeats itself, because a shell can miss a C-c while its editor starts.
+func (w *writer) cancelLine(ctx context.Context) (messages.Done, error) {
+	for end := time.Now().Add(answerTime); time.Now().Before(end); {
+		state, err := ask[session.InputState](ctx, w, Inspect{})
+		if err != nil || !state.Continuing {
+			return messages.Done{}, err
+		}
+		if _, err := w.keyboard.Write(ctx, []byte(shell.CancelKey), stallTime); err != nil {
+			return messages.Done{}, err
+		}
+		try, cancel := deadline.Within(ctx, cancelPause)
+		_, _ = supervise.Await[messages.Done](try, w.pane, LeftContinuation{})
+		cancel()
+	}
+	return messages.Done{}, nil
+}

@@ -1,0 +1,210 @@
+package input
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"tty7/actors/supervise"
+	"tty7/internal/host/deadline"
+	"tty7/internal/pane/keys"
+	"tty7/internal/pane/session"
+	"tty7/internal/pane/shell"
+	"tty7/messages"
+	"tty7/ptyio"
+	"tty7/ptyio/proc"
+)
+
+const (
+	// holdTime is how long input is held for a shell that is still starting.
+	holdTime = 10 * time.Second
+	// stallTime is how long a terminal may stay full. It lets a send fail within ten seconds.
+	stallTime = 9 * time.Second
+	// rawTime is how long a program that has just begun gets to leave line mode, if a line needs it.
+	rawTime = 300 * time.Millisecond
+	// interruptPause lets a line that was just entered start, so that a C-c finds it running.
+	interruptPause = 50 * time.Millisecond
+)
+
+func init() {
+	supervise.OnSubscription(kind, func(a *actor, request messages.Send, caller *supervise.Caller) {
+		pressed, err := keysOf(request)
+		switch {
+		case err != nil:
+			caller.Fail(err)
+		case len(request.Text) == 0 && len(pressed) == 1 && pressed[0].String() == "C-c":
+			a.queue.Overtake(operation(a, caller, (*writer).interrupt))
+		default:
+			a.queue.Add(operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
+				return w.send(ctx, request, pressed)
+			}))
+		}
+	})
+	supervise.OnSubscription(kind, func(a *actor, request messages.Type, caller *supervise.Caller) {
+		// A person sees the pane, and may be answering the very thing that holds a send up.
+		a.queue.Overtake(operation(a, caller, func(w *writer, ctx context.Context) (messages.Done, error) {
+			return messages.Done{}, w.typeKeys(ctx, request)
+		}))
+	})
+}
+
+func keysOf(request messages.Send) ([]keys.Key, error) {
+	if len(request.Text) > messages.MaxPayload {
+		return nil, messages.Failf("%d bytes is over the limit of 16 MiB for one send", len(request.Text))
+	}
+	names := request.Keys
+	if request.Enter {
+		names = append(names[:len(names):len(names)], "enter")
+	}
+	pressed := make([]keys.Key, len(names))
+	for i, name := range names {
+		var err error
+		if pressed[i], err = keys.Parse(name); err != nil {
+			return nil, messages.CauseUsage.Failf("%v", err)
+		}
+	}
+	return pressed, nil
+}
+
+func (w *writer) interrupt(ctx context.Context) (messages.Sent, error) {
+	state, err := ask[session.InputState](ctx, w, Inspect{Urgent: true})
+	if err == nil && state.Last.WasEnter {
+		err = deadline.Sleep(ctx, state.Last.At.Add(interruptPause))
+	}
+	if err == nil {
+		_, err = ask[messages.Done](ctx, w, Writing{Operation: w.turn.ID, Typing: session.Typing{Data: []byte(shell.CancelKey), First: true}, Urgent: true})
+	}
+	if err == nil {
+		err = w.keyboard.Interrupt()
+	}
+	return messages.Sent{BracketedPasteMode: state.Modes.BracketedPaste}, err
+}
+
+func (w *writer) typeKeys(ctx context.Context, request messages.Type) error {
+	// Keys that the pane has counted must be written, even if the window has gone meanwhile.
+	data, err := ask[[]byte](context.WithoutCancel(ctx), w, Keys{w.turn.ID, request})
+	switch {
+	case len(data) == 0:
+	case string(data) == shell.CancelKey:
+		err = w.keyboard.Interrupt()
+	default:
+		_, err = w.keyboard.Write(ctx, data, 0)
+	}
+	return err
+}
+
+// A sender makes one send.
+type sender struct {
+	*writer
+	gap       *time.Duration
+	state     session.InputState
+	sent      messages.Sent
+	delivered int
+}
+
+func (w *writer) send(ctx context.Context, request messages.Send, pressed []keys.Key) (messages.Sent, error) {
+	s := sender{writer: w, gap: request.Gap}
+	err := s.awaitShell(ctx)
+	if err == nil && len(request.Text) > 0 {
+		err = s.typeText(ctx, request)
+	}
+	for _, key := range pressed {
+		if err == nil {
+			err = s.press(ctx, key)
+		}
+	}
+	return s.sent, err
+}
+
+func (s *sender) awaitShell(ctx context.Context) (err error) {
+	hold, cancel := deadline.Within(ctx, holdTime)
+	defer cancel()
+	s.state, err = supervise.Await[session.InputState](hold, s.pane, ShellStarted{})
+	if errors.Is(err, deadline.ErrPassed) {
+		s.sent.Notes = append(s.sent.Notes, fmt.Sprintf("the shell of pane %%%d showed no prompt within %v; sent anyway", s.id, holdTime))
+		s.state, err = ask[session.InputState](ctx, s.writer, StopHolding{})
+	}
+	if err == nil {
+		err = s.awaitProgram(ctx)
+	}
+	s.sent.BracketedPasteMode = s.state.Modes.BracketedPaste
+	return err
+}
+
+func (s *sender) typeText(ctx context.Context, request messages.Send) error {
+	text, data := request.Text, request.Text
+	if request.Paste {
+		s.sent.Bracketed = s.state.Modes.BracketedPaste
+		if !s.sent.Bracketed {
+			s.sent.Notes = append(s.sent.Notes, fmt.Sprintf("pane %%%d has bracketed paste off, so each line break went as Enter", s.id))
+		}
+		data = pasted(text, s.sent.Bracketed)
+	}
+	if longest := longestLine(data, s.state.Last.Column); longest > ptyio.MaxLine {
+		raw, err := deadline.Poll(ctx, rawTime, func() bool { return !proc.LineMode(s.terminal.Master) })
+		if err != nil || !raw {
+			return cmp.Or(err, lineTooLong(s.id, longest))
+		}
+	}
+	if err := s.pause(ctx, false); err != nil {
+		return err
+	}
+	return s.write(ctx, session.Typing{
+		Data: data, Text: string(text[:min(len(text), session.MaxTypedText)]), Echoed: !proc.Silent(s.terminal.Master), Entered: request.Enter,
+	})
+}
+
+func (s *sender) press(ctx context.Context, key keys.Key) (err error) {
+	if s.state, err = ask[session.InputState](ctx, s.writer, Inspect{}); err != nil {
+		return err
+	}
+	if err := s.pause(ctx, key.String() == "enter"); err != nil {
+		return err
+	}
+	return s.write(ctx, session.Typing{Data: key.Bytes(s.state.Modes.CursorKeys)})
+}
+
+func (s *sender) write(ctx context.Context, piece session.Typing) error {
+	piece.First = s.delivered == 0
+	if _, err := ask[messages.Done](ctx, s.writer, Writing{Operation: s.turn.ID, Typing: piece}); err != nil {
+		return err
+	}
+	written, err := s.keyboard.Write(ctx, piece.Data, stallTime)
+	s.delivered += written
+	switch {
+	case err == nil:
+		return nil
+	case written == 0:
+		return messages.Failf("only %d bytes were delivered to pane %%%d, because %v", s.delivered, s.id, err)
+	}
+	return messages.Failf("only %d bytes were delivered to pane %%%d, because %v; what its program had not read was discarded", s.delivered, s.id, err)
+}
+
+// pasted is what a terminal sends for a paste. An ESC in it could end the brackets early.
+func pasted(text []byte, bracketed bool) []byte {
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	if !bracketed {
+		return bytes.ReplaceAll(text, []byte("\n"), []byte("\r"))
+	}
+	return fmt.Appendf(nil, "\x1b[200~%s\x1b[201~", bytes.ReplaceAll(text, []byte("\x1b"), nil))
+}
+
+// longestLine measures data that continues a line of this length.
+func longestLine(data []byte, length int) (longest int) {
+	for _, b := range data {
+		length++
+		if b == '\r' || b == '\n' || b == 'D'&0x1f {
+			length = 0
+		}
+		longest = max(longest, length)
+	}
+	return longest
+}
+
+func lineTooLong(pane uint64, length int) error {
+	return messages.Failf("pane %%%d is in line mode, where the kernel cuts a line at %d bytes, and this one has %d; nothing was sent; put the text in a file",
+		pane, ptyio.MaxLine, length)
+}

@@ -1,0 +1,55 @@
+package panes
+
+import (
+	"cmp"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+
+	"tty7/internal/host/environment"
+	"tty7/internal/host/paths"
+	"tty7/internal/layout/store"
+	"tty7/messages"
+)
+
+// programDir is where the CLI is, or empty if it cannot be found.
+var programDir = sync.OnceValue(func() string {
+	program, err := paths.Program("tty7")
+	if err != nil {
+		return ""
+	}
+	return filepath.Dir(program)
+})
+
+// environment also chooses the pane's shell.
+func (s Services) environment(spec Open, row *store.Pane) (environment.Environment, error) {
+	caller := spec.Launch.Env
+	if len(caller) == 0 {
+		caller = environment.Login()
+	}
+	env := environment.Inherit(caller)
+	row.Shell = cmp.Or(spec.Launch.Shell, s.Config.Shell, env.Get("SHELL"), environment.AccountShell())
+	if dir := programDir(); dir != "" {
+		env.Reach(dir)
+	}
+	if !strings.Contains(row.Shell, "/") {
+		row.Shell = env.Which(row.Shell)
+	}
+	own := []string{
+		"TTY7=1", "TTY7_PANE=" + strconv.FormatUint(row.ID, 10), paths.Variable + "=" + string(s.Dir), "PWD=" + row.Cwd,
+		"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=tty7", "SHELL=" + row.Shell,
+		messages.OriginVariable + "=" + s.Dir.Origin(row.ID),
+	}
+	if spec.Workspace != "" {
+		own = append(own, "TTY7_WS="+spec.Workspace)
+	}
+	for _, entry := range append(own, spec.Launch.SetEnv...) {
+		name, value, isPair := strings.Cut(entry, "=")
+		if !isPair || name == "" {
+			return nil, messages.CauseUsage.Failf("--env takes NAME=VALUE")
+		}
+		env.Set(name, value)
+	}
+	return env, nil
+}

@@ -1,0 +1,98 @@
+package panes
+
+import (
+	"crypto/rand"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"tty7/actors/pane"
+	"tty7/internal/host/config"
+	"tty7/internal/layout/store"
+	"tty7/internal/pane/prompt"
+	"tty7/internal/pane/session"
+	"tty7/internal/pane/shell"
+	"tty7/messages"
+	"tty7/ptyio"
+	"tty7/ptyio/keeper"
+	"tty7/vtgrid"
+)
+
+const (
+	tokenSize = 12
+	// maxProgram bounds the program's name in the record.
+	maxProgram = 1024
+)
+
+// launch is the job that starts a pane's process.
+func (s Services) launch(request Open, lineage []uint64) (started adopt, err error) {
+	row := store.Pane{ID: request.ID}
+	if row.Cols, row.Rows, err = config.PaneSize(request.Launch.Cols, request.Launch.Rows, s.Config.Cols, s.Config.Rows); err != nil {
+		return started, err
+	}
+	if row.Cwd, err = pane.Directory(request.Launch.Dir); err != nil {
+		return started, err
+	}
+	if row.ID == 0 {
+		if row.ID, err = s.Store.NextPane(); err != nil {
+			return started, err
+		}
+	}
+	env, err := s.environment(request, &row)
+	if err != nil {
+		return started, err
+	}
+	process := keeper.Spec{Pane: row.ID, Argv: request.Launch.Argv, Env: env, Dir: row.Cwd, Cols: row.Cols, Rows: row.Rows, Deadline: request.Deadline}
+	first := session.Record{
+		Workspace: request.Workspace, Lineage: lineage, Shell: row.Shell, Cols: row.Cols, Rows: row.Rows,
+		Cwd: row.Cwd, Run: request.Run, Prompt: prompt.New("", prompt.Running),
+	}
+	isCommand := len(process.Argv) > 0
+	if !isCommand {
+		token := rand.Text()[:tokenSize]
+		launch := shell.Command(row.Shell, s.Dir.Scripts(), token, env)
+		if launch.Dialect == "" {
+			token = ""
+		}
+		process.Argv, process.Env = launch.Argv, launch.Env
+		first.ShellArgv, first.Prompt = launch.Argv, prompt.New(token, prompt.Starting)
+	}
+	name := filepath.Base(process.Argv[0])
+	first.Program = strings.ToValidUTF8(name[:min(len(name), maxProgram)], "")
+	slot, err := s.start(process, first)
+	if err != nil {
+		return started, spawnFailure(err, isCommand)
+	}
+	// No change in the layout tells of these.
+	if request.ID != 0 || request.Run != nil {
+		s.Events.Publish(session.FactsEvent(request.Workspace, messages.PaneFacts{ID: row.ID, Cwd: row.Cwd, Title: first.Program, Live: true}))
+	}
+	return adopt{row.ID, slot.Address()}, nil
+}
+
+// start fills the slot before there is a process, so that a server that dies here loses track of none.
+func (s Services) start(spec keeper.Spec, first session.Record) (*ptyio.Slot, error) {
+	slot, err := s.Memory.NewSlot(s.Config.HistoryPerPane)
+	if err != nil {
+		return nil, err
+	}
+	slot.Log.Cut(0, vtgrid.New(spec.Cols, spec.Rows).AppendSnapshot(nil))
+	if err = slot.SaveRecord(session.Encode(&first)); err == nil {
+		slot.Claim(spec.Pane)
+		_, err = s.Keeper.Spawn(spec)
+	}
+	if err != nil {
+		slot.Release()
+	}
+	return slot, err
+}
+
+func spawnFailure(err error, isCommand bool) error {
+	switch {
+	case isCommand && errors.Is(err, keeper.ErrNotFound):
+		return messages.CauseNotFound.Failf("%v", err)
+	case isCommand && errors.Is(err, keeper.ErrNotExecutable):
+		return messages.CauseNotExecutable.Failf("%v", err)
+	}
+	return err
+}

@@ -1,0 +1,153 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"tty7/internal/pane/replay"
+	"tty7/internal/pane/session"
+	"tty7/messages"
+	"tty7/ptyio"
+	"tty7/vtgrid"
+)
+
+// GetFrame is answered by a Frame once the pane has reacted to the last send.
+type GetFrame struct{ Request messages.Capture }
+
+// A Frame is a pane at one moment.
+type Frame struct {
+	Log              ptyio.Extent
+	Resized, Cleared int64
+	Ended            bool
+	// Lines is the live screen, if FromScreen says that the capture needs nothing else.
+	FromScreen bool
+	Lines      []string
+	Screen     *messages.Screen
+}
+
+// FrameOf takes from a session what a capture needs.
+func FrameOf(s *session.Session, log ptyio.Extent, request messages.Capture) Frame {
+	frame := Frame{Log: log, Resized: s.Resized, Cleared: s.Cleared, Ended: s.Exit != nil}
+	whole := request.Since == nil && request.Command == 0 && !request.Scrollback
+	switch {
+	case request.Screen:
+		frame.FromScreen, frame.Lines = true, s.Screen.ScreenLines()
+	case request.Plain && whole && s.Screen.Modes().AltScreen:
+		frame.FromScreen, frame.Lines = true, replay.Shown(s.Screen)
+	}
+	if request.Styled {
+		frame.Screen = describeScreen(s.Screen)
+	}
+	return frame
+}
+
+// Capture writes the pane's output to out.
+func (p Pane) Capture(ctx context.Context, request messages.Capture, out io.Writer) (messages.Captured, error) {
+	now, err := await[Frame](ctx, p, GetFrame{request})
+	if err != nil {
+		return messages.Captured{}, err
+	}
+	span, scope, err := p.spanOf(ctx, request, now)
+	if err != nil {
+		return messages.Captured{}, err
+	}
+	result := messages.Captured{Cursor: span.View.End, Screen: now.Screen}
+	var evicted int64
+	switch {
+	case now.FromScreen:
+		err = writeLines(out, now.Lines, request.Tail)
+	case request.Plain:
+		evicted, err = span.Text(out, scope, request.Tail)
+	default:
+		if span.To == span.View.End && !now.Ended {
+			span.To = max(span.From, lastWholeRune(span))
+			result.Cursor = span.To
+		}
+		evicted, err = writeRaw(out, span, request.Tail)
+	}
+	// A tail need not reach back to what was evicted.
+	evicted = max(evicted, min(span.View.Start(), span.To)-span.From)
+	result.Bytes, result.Dropped = span.To-span.From-evicted, evicted
+	return result, err
+}
+
+// spanOf is the range that a capture covers, and how much of the screen at its start belongs to it.
+func (p Pane) spanOf(ctx context.Context, request messages.Capture, now Frame) (replay.Range, vtgrid.Scope, error) {
+	view := p.Memory.View(now.Log)
+	span := replay.Range{View: view, From: view.Start(), To: view.End}
+	switch {
+	case request.Command != 0:
+		found, err := p.command(ctx, request.Command)
+		span.From, span.To = min(found.From, span.To), min(found.To, span.To)
+		return span, vtgrid.Output, err
+	case request.Since != nil && (*request.Since < 0 || *request.Since > span.To):
+		return span, 0, messages.Failf("%d is no cursor of pane %%%d, whose output ends at %d", *request.Since, p.ID, span.To)
+	case request.Since != nil:
+		span.From = *request.Since
+		return span, vtgrid.Changes, nil
+	case !request.Scrollback && request.Plain:
+		span.From = max(span.From, now.Resized, now.Cleared)
+	case !request.Scrollback:
+		span.From = max(span.From, now.Resized)
+	}
+	return span, vtgrid.Everything, nil
+}
+
+func writeRaw(out io.Writer, span replay.Range, tail int) (evicted int64, err error) {
+	if tail > 0 {
+		span = span.Tail(tail)
+	}
+	valid := transform.NewWriter(out, unicode.UTF8.NewDecoder())
+	evicted, err = span.Raw(valid)
+	return evicted, errors.Join(err, valid.Close())
+}
+
+// lastWholeRune is the range's end, or just before a character whose last bytes are still to come.
+func lastWholeRune(span replay.Range) int64 {
+	last := make([]byte, min(span.To-span.From, utf8.UTFMax-1))
+	if span.View.Read(last, span.To-int64(len(last))) == nil {
+		for i := range last {
+			if utf8.RuneStart(last[i]) && !utf8.FullRune(last[i:]) {
+				return span.To - int64(len(last)-i)
+			}
+		}
+	}
+	return span.To
+}
+
+func writeLines(out io.Writer, lines []string, tail int) error {
+	if tail > 0 {
+		lines = lines[max(0, len(lines)-tail):]
+	}
+	for _, line := range lines {
+		if _, err := io.WriteString(out, line+"\n"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func describeScreen(screen *vtgrid.Terminal) *messages.Screen {
+	caret, modes := screen.Cursor(), screen.Modes()
+	described := &messages.Screen{
+		Title: screen.Title(),
+		Caret: messages.Caret{Row: caret.Row, Col: caret.Col, Visible: caret.Visible},
+		Modes: messages.Modes{AltScreen: modes.AltScreen, BracketedPaste: modes.BracketedPaste, CursorKeys: modes.CursorKeys, Mouse: modes.Mouse != vtgrid.MouseOff},
+	}
+	described.Cols, described.Rows = screen.Size()
+	for _, span := range screen.Spans() {
+		has := func(attr vtgrid.Attr) bool { return span.Style.Attrs&attr != 0 }
+		described.Spans = append(described.Spans, messages.Span{
+			Row: span.Row, Col: span.Col, Text: span.Text, Fg: span.Style.Fg.String(), Bg: span.Style.Bg.String(),
+			Bold: has(vtgrid.Bold), Dim: has(vtgrid.Dim), Italic: has(vtgrid.Italic), Blink: has(vtgrid.Blink),
+			Inverse: has(vtgrid.Inverse), Hidden: has(vtgrid.Hidden), Strike: has(vtgrid.Strike),
+			Underline: span.Style.Underline != vtgrid.UnderlineNone,
+		})
+	}
+	return described
+}

@@ -1,0 +1,58 @@
+// Package terminal is the requests about one pane that take several steps or stream their answer,
+// as jobs, each beside the messages that it sends to the pane's actor.
+//
+// A job holds only the pane's address and ranges of its log, which it replays from shared memory.
+// So it costs the pane nothing, and may go at the pace of a slow client.
+package terminal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"tty7/actors/supervise"
+	"tty7/messages"
+	"tty7/ptyio"
+)
+
+// A Pane is how a job reaches one.
+type Pane struct {
+	ID     uint64
+	Actor  *supervise.Ref
+	Memory *ptyio.Memory
+}
+
+// GetWork is answered by a phrase that says what keeps the pane from its prompt.
+type GetWork struct{}
+
+func ask[Reply any](ctx context.Context, p Pane, request any) (Reply, error) {
+	reply, err := supervise.AskWithin[Reply](ctx, p.Actor, request)
+	return reply, p.explain(err)
+}
+
+func await[Reply any](ctx context.Context, p Pane, subscription any) (Reply, error) {
+	reply, err := supervise.Await[Reply](ctx, p.Actor, subscription)
+	return reply, p.explain(err)
+}
+
+func (p Pane) explain(err error) error {
+	if errors.Is(err, supervise.ErrGone) {
+		return messages.NoPane(p.ID)
+	}
+	return err
+}
+
+func (p Pane) describeWork(ctx context.Context) string {
+	work, _ := ask[string](ctx, p, GetWork{})
+	return cmp.Or(work, fmt.Sprintf("pane %%%d has closed", p.ID))
+}
+
+func timedOut(err error) bool { return messages.CauseOf(err) == messages.CauseTimeout }
+
+type (
+	// OverBudget is what a pane tells its parent when all panes together keep too much output.
+	OverBudget struct{}
+	// EvictOldest is answered by whether the pane let a segment of its log go.
+	EvictOldest struct{}
+)

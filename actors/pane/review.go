@@ -1,0 +1,163 @@
+package pane
+
+import (
+	"slices"
+	"time"
+
+	"tty7/actors/internal/input"
+	"tty7/actors/supervise"
+	"tty7/actors/tracker"
+	"tty7/internal/pane/session"
+	"tty7/messages"
+	"tty7/ptyio"
+)
+
+// A waiter is a caller that has not been answered yet.
+type waiter struct {
+	caller *supervise.Caller
+	// after is the end of the output that had been read when it came, which is parsed first.
+	after int64
+	// check gives the answer, which may be an error, or nil. Then it says in need what it lacks.
+	check func(a *actor, need *session.Need) any
+}
+
+// alarm makes the actor look at its subscriptions again.
+type alarm struct{}
+
+func init() {
+	onNote(func(*actor, alarm) {})
+	onNote(func(a *actor, left supervise.Withdrawn) { a.forget(left.Caller) })
+}
+
+// onRequest adds a handler that may change the session. It sees all output that was read before
+// the request came, and its changes are saved before its answer is given.
+func onRequest[M, Reply any](handle func(*actor, M) (Reply, error)) {
+	onRequestUnless(func(M) bool { return false }, handle)
+}
+
+// onRequestUnless is onRequest where an urgent request does not wait for output to be parsed.
+func onRequestUnless[M, Reply any](urgent func(M) bool, handle func(*actor, M) (Reply, error)) {
+	supervise.OnSubscription(kind, func(a *actor, request M, caller *supervise.Caller) {
+		a.requests = append(a.requests, waiter{caller, a.barrier(urgent(request)), func(a *actor, _ *session.Need) any {
+			reply, err := handle(a, request)
+			a.commit()
+			if err != nil {
+				return err
+			}
+			return reply
+		}})
+	})
+}
+
+// onSubscription adds a check that is made after every message until it gives an answer. It must
+// not change the record.
+func onSubscription[M any](check func(*actor, M, *session.Need) any) {
+	onSubscriptionUnless(func(M) bool { return false }, check)
+}
+
+func onSubscriptionUnless[M any](urgent func(M) bool, check func(*actor, M, *session.Need) any) {
+	supervise.OnSubscription(kind, func(a *actor, request M, caller *supervise.Caller) {
+		a.subscriptions = append(a.subscriptions, waiter{caller, a.barrier(urgent(request)), func(a *actor, need *session.Need) any {
+			return check(a, request, need)
+		}})
+	})
+}
+
+func always[M any](M) bool { return true }
+
+// barrier gives the offset that must be parsed before a request is judged, and parses towards it.
+func (a *actor) barrier(urgent bool) int64 {
+	if urgent {
+		return 0
+	}
+	end := a.slot.Log.End()
+	a.parseSlice()
+	return end
+}
+
+func (a *actor) forget(caller *supervise.Caller) {
+	is := func(w waiter) bool { return w.caller == caller }
+	a.requests, a.subscriptions = slices.DeleteFunc(a.requests, is), slices.DeleteFunc(a.subscriptions, is)
+}
+
+// review follows every message: it answers whoever can be answered, and arranges for the rest.
+func (a *actor) review(supervise.Handled) {
+	a.Now = time.Now()
+	a.commit()
+	a.list()
+	var need session.Need
+	a.answer(&a.requests, &need)
+	a.answer(&a.subscriptions, &need)
+	a.readOn()
+	a.orderSample(need)
+	stopTimer(a.alarm)
+	if !need.Alarm.IsZero() {
+		a.alarm = a.self.TellAfter(time.Until(need.Alarm), alarm{})
+	}
+}
+
+// answer keeps the list whole at every step, since a check may panic.
+func (a *actor) answer(waiters *[]waiter, need *session.Need) {
+	for i := 0; i < len(*waiters); i++ {
+		w := (*waiters)[i]
+		if a.Screen.Offset() < w.after {
+			continue
+		}
+		a.crash.checking, a.crash.inCheck = w.caller, true
+		answer := w.check(a, need)
+		if err, failed := answer.(error); failed {
+			w.caller.Fail(err)
+		} else if answer != nil {
+			a.list()
+			w.caller.Reply(answer)
+		}
+		a.crash.inCheck = false
+		if answer != nil {
+			*waiters = slices.Delete(*waiters, i, i+1)
+			i--
+		}
+	}
+}
+
+// commit saves what has changed, then lets its effects out.
+func (a *actor) commit() {
+	effects := a.Effects
+	a.Effects = session.Effects{}
+	for _, note := range effects.Notes {
+		a.slot.Notes.Push(session.Encode(&note))
+		if note.Exec != nil {
+			a.lastExec = *note.Exec
+		}
+	}
+	for _, offset := range effects.Tidied {
+		a.slot.Log.Note(ptyio.Entry{Kind: ptyio.Tidy, Offset: offset})
+	}
+	if len(effects.Events) == 0 {
+		a.save()
+	} else {
+		a.Events.Announce(func() []messages.Event {
+			a.save()
+			// Whoever hears of a change and then lists must find it.
+			a.unlisted = true
+			a.list()
+			return effects.Events
+		})
+	}
+	if len(effects.Replies) > 0 {
+		a.inputActor().Tell(input.Reply{Data: effects.Replies})
+	}
+	if len(effects.Signals) > 0 {
+		a.trackerActor().Tell(tracker.Observe{Signals: stamped(effects.Signals)})
+	}
+}
+
+func (a *actor) save() {
+	if a.Unsaved {
+		a.Through = a.Screen.Offset()
+		if err := a.slot.SaveRecord(session.Encode(&a.Record)); err != nil {
+			panic(err)
+		}
+		a.Unsaved, a.unlisted = false, true
+	}
+	a.slot.SetParsed(a.Screen.Offset())
+}

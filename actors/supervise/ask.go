@@ -1,0 +1,123 @@
+package supervise
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"tty7/messages"
+)
+
+// askTime is the deadline of an Ask. An actor answers within milliseconds, or seconds if it must
+// wait for a locked database.
+const askTime = 20 * time.Second
+
+var errNoAnswer = messages.Failf("a part of the server did not answer within %v; see `tty7 server logs`", askTime)
+
+// A Caller is the sender of a request, and is waiting for an answer. Only the first answer counts.
+type Caller struct {
+	ctx    context.Context
+	system *System
+	answer chan answer
+
+	lock     sync.Mutex
+	answered bool
+	// holder has the request now, and unwatch stops its end from failing the caller.
+	holder  *Ref
+	unwatch func() bool
+}
+
+type answer struct {
+	value any
+	err   error
+}
+
+// Withdrawn tells an actor that a caller no longer waits.
+type Withdrawn struct{ Caller *Caller }
+
+// A question is the envelope of a request.
+type question struct {
+	message any
+	caller  *Caller
+}
+
+// Context ends at the caller's deadline, or when it stops waiting.
+func (c *Caller) Context() context.Context { return c.ctx }
+
+// Reply answers with a value of the type that was asked for.
+func (c *Caller) Reply(value any) { c.Answer(value, nil) }
+
+// Fail answers with an error.
+func (c *Caller) Fail(err error) { c.Answer(nil, err) }
+
+// Answer is Reply or Fail, and reports whether the caller was still waiting.
+func (c *Caller) Answer(value any, err error) bool {
+	if c == nil {
+		return false
+	}
+	if err != nil && c.system.encodes && !errors.Is(err, ErrGone) {
+		err = messages.FailureOf(err)
+	}
+	return c.settle(answer{c.system.carry(value), err})
+}
+
+func (c *Caller) settle(a answer) bool {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if c.answered {
+		return false
+	}
+	c.answered = true
+	c.unwatch()
+	c.answer <- a
+	return true
+}
+
+// Forward passes the caller on to another actor, which then answers it.
+func (c *Caller) Forward(to *Ref, request any) {
+	envelope := question{c.system.carry(request), c}
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if c.answered {
+		return
+	}
+	c.unwatch()
+	c.holder, c.unwatch = to, context.AfterFunc(to.life, func() { c.settle(answer{err: ErrGone}) })
+	to.post(envelope)
+}
+
+// Ask sends a request and waits for its answer, for a limited time. An actor must not call it,
+// lest it block: it starts a job that does.
+func Ask[Reply any](r *Ref, request any) (Reply, error) {
+	return AskWithin[Reply](context.Background(), r, request)
+}
+
+// AskWithin is Ask for a caller that may give up sooner.
+func AskWithin[Reply any](ctx context.Context, r *Ref, request any) (Reply, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, askTime, errNoAnswer)
+	defer cancel()
+	return Await[Reply](ctx, r, request)
+}
+
+// Await is Ask for a subscription, which is withdrawn when ctx ends. A request that is withdrawn
+// while it is still in a mailbox has no effect.
+func Await[Reply any](ctx context.Context, r *Ref, request any) (reply Reply, err error) {
+	caller := &Caller{ctx: ctx, system: r.system, answer: make(chan answer, 1), unwatch: func() bool { return false }}
+	caller.Forward(r, request)
+	var got answer
+	select {
+	case got = <-caller.answer:
+	case <-ctx.Done():
+		if caller.settle(answer{err: context.Cause(ctx)}) {
+			caller.holder.post(Withdrawn{caller})
+		}
+		got = <-caller.answer
+	}
+	reply, expected := got.value.(Reply)
+	if got.err == nil && !expected {
+		return reply, fmt.Errorf("%s answered %T with %T, not %T", r, request, got.value, reply)
+	}
+	return reply, got.err
+}

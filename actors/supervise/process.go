@@ -1,0 +1,151 @@
+package supervise
+
+import (
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+
+	"tty7/messages"
+)
+
+// The pause before a restart doubles with each panic in a row, so that an actor that cannot work
+// does not spin. The longest is short enough for its callers to be answered in time.
+const (
+	firstPause   = time.Millisecond
+	longestPause = 250 * time.Millisecond
+	// An actor that has run for settledAfter since its last restart starts again with no pause.
+	settledAfter = time.Second
+)
+
+// The messages that every actor takes.
+type (
+	crash      struct{}
+	ping       struct{}
+	spawnChild struct{ Ticket int64 }
+)
+
+// A process is an actor across all of its restarts.
+type process[A any] struct {
+	kind  *Kind[A]
+	self  Self
+	fresh func(*Self) *A
+	// state is nil until Started has been handled.
+	state *A
+
+	pause     time.Duration
+	restarted time.Time
+}
+
+// Receive implements actor.Actor.
+func (p *process[A]) Receive(context actor.Context) {
+	p.self.context = context
+	switch message := context.Message().(type) {
+	case *actor.Started:
+		p.state = nil
+		p.deliver(ping{}, nil)
+	case *actor.Stopped:
+		defer p.self.end()
+		living.Delete(p.self.serial)
+		if p.state == nil {
+			p.state = p.fresh(&p.self)
+		}
+		p.dispatch(Stopped{}, nil)
+	case *actor.Restarting, *actor.Stopping, *actor.Terminated:
+	case question:
+		if message.caller.ctx.Err() == nil {
+			p.deliver(message.message, message.caller)
+		}
+	default:
+		p.deliver(message, nil)
+	}
+}
+
+func (p *process[A]) deliver(message any, caller *Caller) {
+	defer func() {
+		if reason := recover(); reason != nil {
+			p.crashed(reason, message, caller)
+		}
+	}()
+	if p.state == nil {
+		p.start()
+	}
+	switch message := message.(type) {
+	case spawnChild:
+		if spawn, wanted := p.self.births.LoadAndDelete(message.Ticket); wanted {
+			caller.Reply(spawn.(func(*Self) *Ref)(&p.self))
+		}
+	case crash:
+		panic("debug crash")
+	case ping:
+		caller.Reply(messages.Done{})
+	case JobPanicked:
+		if !p.dispatch(message, nil) {
+			panic("a job of the actor panicked")
+		}
+	default:
+		if !p.dispatch(message, caller) {
+			caller.Fail(messages.Failf("a %s actor does not take %T", p.kind.name, message))
+		}
+		p.dispatch(Handled{}, nil)
+	}
+}
+
+// start tries until it succeeds, so that a message is never blamed for a failure to start.
+func (p *process[A]) start() {
+	for !p.tryStart() {
+		p.backOff()
+	}
+}
+
+func (p *process[A]) tryStart() (started bool) {
+	defer func() {
+		if !started {
+			p.report(recover(), Started{})
+		}
+	}()
+	p.state = p.fresh(&p.self)
+	p.dispatch(Started{}, nil)
+	p.dispatch(Handled{}, nil)
+	return true
+}
+
+// crashed does what protoactor does not: it logs the stack and answers the caller.
+func (p *process[A]) crashed(reason, message any, caller *Caller) {
+	p.report(reason, message)
+	caller.Fail(messages.Failf("the %s actor crashed on this request and was restarted; see `tty7 server logs`", p.kind.name))
+	if _, askedFor := message.(crash); !askedFor {
+		p.backOff()
+	}
+	switch p.kind.afterPanic {
+	case restart:
+		panic(reason)
+	case rebuild:
+		p.start()
+	case resume:
+	}
+}
+
+func (p *process[A]) report(reason, message any) {
+	p.self.restarts.Add(1)
+	p.self.Log().Error("actor panic", "actor", p.self.String(), "message", fmt.Sprintf("%T", message), "reason", reason, "stack", string(debug.Stack()))
+}
+
+// backOff holds up this actor's mailbox alone, since each runs in a goroutine of its own.
+func (p *process[A]) backOff() {
+	if time.Since(p.restarted) > settledAfter {
+		p.pause = 0
+	}
+	time.Sleep(p.pause)
+	p.pause, p.restarted = min(max(2*p.pause, firstPause), longestPause), time.Now()
+}
+
+func (p *process[A]) dispatch(message any, caller *Caller) bool {
+	handler := p.kind.handlers[reflect.TypeOf(message)]
+	if handler != nil {
+		handler(p.state, message, caller)
+	}
+	return handler != nil
+}

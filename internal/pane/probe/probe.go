@@ -1,0 +1,100 @@
+// Package probe asks the kernel what is going on in a pane. Each call may take milliseconds, so it
+// is for jobs and never for an actor's handler.
+package probe
+
+import (
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"tty7/internal/pane/session"
+	"tty7/messages"
+	"tty7/ptyio/proc"
+)
+
+// turns bounds the threads that sit in /proc when thousands of panes are asked at once.
+var turns = semaphore.NewWeighted(4)
+
+func takeTurn() (done func()) {
+	_ = turns.Acquire(context.Background(), 1) // It fails only when its context ends.
+	return func() { turns.Release(1) }
+}
+
+// A Terminal is a pane's pty and the process that was started on it.
+type Terminal struct {
+	Master *os.File
+	Pid    int
+}
+
+// Look finds the foreground program and the directory.
+func (t Terminal) Look(epoch int64) session.Look {
+	defer takeTurn()()
+	look := session.Look{Epoch: epoch}
+	look.Foreground, _ = proc.ForegroundOf(t.Master)
+	look.Cwd, _ = proc.Cwd(t.Pid)
+	return look
+}
+
+// Sample finds what is needed.
+func (t Terminal) Sample(epoch int64, need session.Need) session.Sample {
+	defer takeTurn()()
+	seen := session.Sample{Epoch: epoch, At: time.Now()}
+	if need.Reading && proc.AwaitsInput(t.Master) {
+		seen.Reading, seen.LineMode = true, proc.LineMode(t.Master)
+		seen.Foreground, _ = proc.ForegroundOf(t.Master)
+	}
+	if need.Ports {
+		seen.Ports = proc.Ports(proc.Tree(t.Pid, t.Master))
+	}
+	seen.Alone = need.Alone && proc.Alone(t.Pid)
+	return seen
+}
+
+// Activity reports whether the foreground waits for input and, if not, whether all of it sleeps.
+func (t Terminal) Activity() (reading, asleep bool) {
+	defer takeTurn()()
+	if proc.AwaitsInput(t.Master) {
+		return true, true
+	}
+	return false, !slices.ContainsFunc(proc.Tree(t.Pid, t.Master), func(p proc.Process) bool {
+		return (p.Foreground || p.Depth == 0) && !proc.Asleep(p.Pid)
+	})
+}
+
+// AllRead reports that no input is waiting to be read.
+func (t Terminal) AllRead() bool {
+	unread, _ := proc.Unread(t.Master)
+	return unread == 0
+}
+
+// Foreground names the program that has the terminal.
+func (t Terminal) Foreground() messages.Foreground {
+	front, _ := proc.ForegroundOf(t.Master)
+	// A pipeline is named for its end, which is the part that a person would be talking to.
+	for _, process := range proc.Tree(t.Pid, t.Master) {
+		if process.Foreground && process.Pid != t.Pid {
+			front.Name = process.Name
+		}
+	}
+	return messages.Foreground{Name: front.Name, AwaitsInput: proc.AwaitsInput(t.Master)}
+}
+
+// Processes lists what runs in the pane, and where it listens. Unless a shell's marks have said
+// whether it is at its prompt, the kernel is asked that too.
+func (t Terminal) Processes(known messages.ProcessContext, marked bool) messages.Processes {
+	found := messages.Processes{Context: known}
+	tree := proc.Tree(t.Pid, t.Master)
+	for _, process := range tree {
+		found.Procs = append(found.Procs, messages.Process(process))
+	}
+	for _, port := range proc.Ports(tree) {
+		found.Ports = append(found.Ports, messages.Port(port))
+	}
+	if !marked {
+		found.Context.AtPrompt = len(tree) > 0 && tree[0].Foreground && proc.AwaitsInput(t.Master)
+	}
+	return found
+}

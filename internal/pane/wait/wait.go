@@ -1,0 +1,204 @@
+// Package wait holds the rules of when a wait is met, can no longer be, or has timed out.
+//
+// A wait changes nothing in its session. Searching output for a line is slow, so it is left to the
+// caller, which comes back with what it found.
+package wait
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"tty7/internal/agent"
+	"tty7/internal/pane/session"
+	"tty7/messages"
+)
+
+// A Wait is a request together with how far its caller has got.
+type Wait struct {
+	messages.Wait
+	// Seeking says that the caller looks for a line, and has found Match, if any, up to Searched.
+	Seeking  bool
+	Searched int64
+	Match    *string
+	// Late says that the time is up.
+	Late bool
+}
+
+// A finding is a condition that holds, with the clock's reading when it came to.
+type finding struct {
+	state   messages.State
+	entered uint64
+}
+
+// New checks a request and fills in its default states. matches is the test for a line, if one is wanted.
+func New(request messages.Wait) (_ Wait, matches func(line []byte) bool, err error) {
+	for _, state := range request.Until {
+		if !slices.Contains(messages.States(), state) {
+			return Wait{}, nil, messages.CauseUsage.Failf("unknown state %q; the states are %v", state, messages.States())
+		}
+	}
+	request.Until = statesOf(request)
+	w := Wait{Wait: request, Seeking: request.Text != "" || request.Regex != "", Searched: -1}
+	if !w.Seeking {
+		return w, nil, nil
+	}
+	pattern, err := regexp.Compile(request.Regex)
+	if err != nil {
+		return Wait{}, nil, messages.CauseUsage.Failf("--regex: %v", err)
+	}
+	text, byPattern := []byte(request.Text), request.Regex != ""
+	return w, func(line []byte) bool {
+		return len(text) > 0 && bytes.Contains(line, text) || byPattern && pattern.Match(line)
+	}, nil
+}
+
+// MustSearch reports that there is output to be searched before the wait can be judged.
+func (w Wait) MustSearch(s *session.Session) bool {
+	return w.Seeking && w.Match == nil && w.Searched < s.Screen.Offset()
+}
+
+// Judge gives the wait's answer, if it has one yet. flooding says that output may be waiting to be
+// read, so that a pause is no sign of quiet.
+func (w Wait) Judge(s *session.Session, flooding bool, need *session.Need) (_ messages.Waited, answered bool) {
+	if s.AgentChanging() && !w.Late {
+		return messages.Waited{}, false
+	}
+	if found, holds := w.find(s, flooding, need); holds {
+		return w.matched(s, found), true
+	}
+	switch {
+	case s.Exit != nil:
+		return ended(w.Until, reportOf(s, messages.StateExit)), true
+	case w.awaitsDeadWork(s, need):
+		problem := fmt.Sprintf("pane %%%[1]d is back at its shell with nothing left running, and nothing matched; `tty7 capture %%%[1]d --plain` shows why", s.ID)
+		return messages.Waited{Report: reportOf(s, messages.StateFree), Problem: problem}, true
+	case w.Late:
+		return w.timedOut(s), true
+	}
+	return messages.Waited{}, false
+}
+
+// OnClosed is the answer for a pane that once was and has no process or output left.
+func OnClosed(request messages.Wait) messages.Waited {
+	return ended(statesOf(request), messages.WaitReport{Pane: request.Pane})
+}
+
+// find tries the conditions. An agent's state comes before free.
+func (w Wait) find(s *session.Session, flooding bool, need *session.Need) (finding, bool) {
+	status, entered := s.Agent.Status, s.Agent.Entered
+	anew := func(state messages.State, at uint64) bool {
+		return slices.Contains(w.Until, state) && (!w.Changed || at > s.Baseline)
+	}
+	if w.Match != nil {
+		return finding{state: messages.StateText}, true
+	}
+	if s.Exit != nil {
+		return finding{}, false
+	}
+	switch now := (finding{stateOf(status), uint64(entered.Of(status))}); {
+	case status != agent.Unknown && anew(now.state, now.entered):
+		return now, true
+	case w.Changed && anew(messages.StateWorking, uint64(entered.Working)):
+		return finding{messages.StateWorking, uint64(entered.Working)}, true
+	case slices.Contains(w.Until, messages.StateFree) && s.Free(need) && anew(messages.StateFree, s.Freed):
+		return finding{messages.StateFree, s.Freed}, true
+	case status == agent.Unknown && anew(messages.StateNoAgent, s.AgentLeft):
+		return finding{messages.StateNoAgent, s.AgentLeft}, true
+	case slices.Contains(w.Until, messages.StateInput) && s.WantsInput(need) && anew(messages.StateInput, s.InputWanted):
+		return finding{messages.StateInput, s.InputWanted}, true
+	case w.Port != 0 && s.ListensOn(w.Port, need):
+		return finding{state: messages.StatePort}, true
+	case w.Settled != 0 && !s.Typing() && !flooding && s.Passed(s.QuietSince().Add(w.Settled), need):
+		return finding{state: messages.StateSettled}, true
+	}
+	return finding{}, false
+}
+
+// awaitsDeadWork reports that what is awaited has gone, and left nothing that could still match.
+func (w Wait) awaitsDeadWork(s *session.Session, need *session.Need) bool {
+	if w.Settled != 0 || slices.Contains(w.Until, messages.StateFree) {
+		return false
+	}
+	commandGone := (w.Seeking || w.Port != 0) && s.TextSent != 0
+	agentGone := slices.ContainsFunc(w.Until, isAgentState) && !s.Agent.Present() && (s.AgentLeft > s.TextSent || s.TypedAgent())
+	return (commandGone || agentGone) && s.Free(need) && s.Freed > s.TextSent && s.Alone(need)
+}
+
+func (w Wait) matched(s *session.Session, found finding) messages.Waited {
+	result := messages.Waited{Report: reportOf(s, found.state)}
+	result.Report.Matched, result.Report.Match = true, w.Match
+	if found.entered > s.Baseline {
+		result.Mark = found.entered
+	}
+	result.Report.Stale = result.Mark == 0 && slices.Contains(w.Until, found.state)
+	return result
+}
+
+func (w Wait) timedOut(s *session.Session) messages.Waited {
+	state, hint := stateOf(s.Agent.Status), ""
+	if state == messages.StateNoAgent && slices.Contains(w.Until, messages.StateFree) && s.Free(&session.Need{}) {
+		state = messages.StateFree
+	}
+	report := reportOf(s, state)
+	report.TimedOut, report.Stale = true, slices.Contains(w.Until, state)
+	if report.Stale {
+		hint = ", as it was before; --changed needs that to happen anew"
+	} else if state == messages.StateNoAgent && slices.ContainsFunc(w.Until, isAgentState) {
+		hint = "; for a command's end use --until free, and for an agent see `tty7 agents`"
+	}
+	if state == messages.StateNoAgent && hint == "" && !s.Prompt.Idle() {
+		return messages.Waited{Report: report} // the caller asks the kernel what is going on
+	}
+	if state == messages.StateNoAgent && hint == "" {
+		return messages.Waited{Report: report, Problem: fmt.Sprintf("timed out: pane %%%d is at its prompt, and nothing matched", s.ID)}
+	}
+	return messages.Waited{Report: report, Problem: fmt.Sprintf("timed out: pane %%%d is %s%s", s.ID, state, hint)}
+}
+
+func ended(until []messages.State, report messages.WaitReport) messages.Waited {
+	report.Status, report.Matched = messages.StateExit, slices.Contains(until, messages.StateExit)
+	if report.Matched {
+		return messages.Waited{Report: report}
+	}
+	return messages.Waited{Report: report, Problem: fmt.Sprintf("pane %%%d ended before anything matched", report.Pane)}
+}
+
+func reportOf(s *session.Session, state messages.State) messages.WaitReport {
+	known := s.Agent
+	report := messages.WaitReport{
+		Pane: s.ID, Status: state, Cursor: s.Screen.Offset(),
+		Message: messages.OrNull(known.Message), SessionID: messages.OrNull(known.SessionID),
+	}
+	if known.Status != agent.Unknown {
+		report.Activity = &known.Activity
+	}
+	switch state {
+	case messages.StateFree:
+		report.ExitCode = s.LastExit
+	case messages.StateExit:
+		report.ExitCode = s.ExitCode()
+	case messages.StateDone:
+		report.Outcome = string(known.Outcome)
+	}
+	return report
+}
+
+func stateOf(status agent.Status) messages.State {
+	if status == agent.Unknown {
+		return messages.StateNoAgent
+	}
+	return messages.State(status)
+}
+
+func isAgentState(state messages.State) bool {
+	return slices.Contains([]messages.State{messages.StateIdle, messages.StateWorking, messages.StateWaiting, messages.StateDone}, state)
+}
+
+func statesOf(request messages.Wait) []messages.State {
+	if len(request.Until) == 0 && request.Text == "" && request.Regex == "" && request.Settled == 0 && request.Port == 0 {
+		return []messages.State{messages.StateWaiting, messages.StateDone, messages.StateExit}
+	}
+	return request.Until
+}
