@@ -101,7 +101,7 @@ type TabCreated struct {
 	Tab TreeTab `json:"tab"`
 }
 
-// TabRestructured holds a tab after a split, with the new pane, or after a pane left it.
+// TabRestructured holds a tab after any change in its tree, names, focus or zoom. Pane is the new one of a split.
 type TabRestructured struct {
 	Tab  TreeTab    `json:"tab"`
 	Pane *PaneFacts `json:"pane"`

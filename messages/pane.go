@@ -14,6 +14,12 @@ type Launch struct {
 	Env []string
 	// SetEnv holds K=V entries that are set last.
 	SetEnv []string
+	// Name starts with a letter, and is unique in the pane's workspace.
+	Name string
+	// Restart is for a command. Empty is RestartNever.
+	Restart RestartPolicy
+	// Revision is the caller's label for all this, by which it can tell later how a pane was started.
+	Revision string
 }
 
 // ListPanes lists the panes that tabs hold, in one workspace or in every one. All adds those that no
@@ -48,7 +54,25 @@ type Pane struct {
 	Rows      int     `json:"rows"`
 	ExitCode  *int    `json:"exit_code"`
 	CreatedBy *uint64 `json:"created_by"`
+	Name      *string `json:"name"`
+	// Argv is the command that was started in place of a shell.
+	Argv *List[string] `json:"argv"`
+	// Started and Ended are those of the latest process, in seconds since 1970.
+	Started *int64 `json:"started"`
+	Ended   *int64 `json:"ended"`
+	// Restarts counts the times that Restart has started the command again, and Restarting says that it is about to.
+	Restart    RestartPolicy `json:"restart,omitempty"`
+	Restarts   int           `json:"restarts"`
+	Restarting bool          `json:"restarting,omitempty"`
+	// Revision is the Launch's, and Cursor is where the latest process's output starts.
+	Revision string `json:"-" msgpack:"revision"`
+	Cursor   int64  `json:"-" msgpack:"cursor"`
+	// StartedIn is the TTY7_WS that the process was given, if the pane has left that workspace since.
+	StartedIn string `json:"-" msgpack:"started_in"`
 }
+
+// Exited reports that the pane's process has ended and will not be restarted. A stopped pane has not exited.
+func (p Pane) Exited() bool { return !p.Live && p.Pid != nil && !p.Restarting }
 
 // SplitPane is answered by PaneMade. Ratio is the old pane's share. With no directory the new pane
 // starts in the old one's.

@@ -41,6 +41,9 @@ type TreeTab struct {
 	Name         *string    `json:"name"`
 	SidebarGroup *string    `json:"sidebar_group"`
 	Root         split.Node `json:"root"`
+	// Focus is the pane that was last focused, if it is still in the tab. Zoomed says that it fills the tab.
+	Focus  uint64 `json:"focus,omitempty"`
+	Zoomed bool   `json:"zoomed,omitempty"`
 }
 
 // NewWorkspace makes a workspace: an empty one, or with Launch one that has a tab. Open asks an

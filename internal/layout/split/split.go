@@ -29,6 +29,13 @@ const (
 	Vertical   Axis = "vertical"   // B is below A
 )
 
+func (a Axis) check() error {
+	if a != Horizontal && a != Vertical {
+		return fmt.Errorf("unknown axis %q; use %s or %s", a, Horizontal, Vertical)
+	}
+	return nil
+}
+
 // Node is a pane or a split. At most one of its fields is set.
 type Node struct {
 	Leaf  *Leaf  `json:"Leaf,omitempty"`
@@ -38,6 +45,8 @@ type Node struct {
 // Leaf is one pane.
 type Leaf struct {
 	Pane uint64 `json:"pane"`
+	// Name is the pane's. Only a tree that is sent to a client has them.
+	Name string `json:"name,omitempty"`
 }
 
 // Split shares its area between two trees. Ratio is A's share.
@@ -84,8 +93,8 @@ func (n Node) Path(pane uint64) (string, bool) {
 
 // Divide puts added beside or below old, which keeps ratio of its area.
 func (n Node) Divide(old, added uint64, axis Axis, ratio float64) (Node, error) {
-	if axis != Horizontal && axis != Vertical {
-		return n, fmt.Errorf("unknown axis %q; use %s or %s", axis, Horizontal, Vertical)
+	if err := axis.check(); err != nil {
+		return n, err
 	}
 	ratio, err := clamp(ratio)
 	if err != nil {

@@ -122,6 +122,9 @@ func (s *Store) prepare(path string) error {
 		err = s.change(step{sql: fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[version], version+1)})
 	}
 	if err == nil {
+		err = s.add()
+	}
+	if err == nil {
 		err = s.readEverything()
 	}
 	// A sound file can still lack a table or hold a row that is nonsense. Other codes blame the disk.
