@@ -28,6 +28,9 @@ type Entry struct {
 
 	// Made is when a snapshot was taken, in Unix nanoseconds.
 	Made int64
+	// Archived says that a snapshot's bytes are in an Archive, and that it may share its Position
+	// with the entry before it. It is not stored.
+	Archived bool
 }
 
 // entrySize is that of the fixed fields, which a snapshot's bytes follow.

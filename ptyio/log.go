@@ -2,6 +2,7 @@ package ptyio
 
 import (
 	"bytes"
+	"math"
 	"os"
 	"slices"
 	"sync/atomic"
@@ -109,7 +110,30 @@ func (l *Log) Rewind(offset int64) {
 }
 
 // View is the log up to end, for any goroutine to read.
-func (l *Log) View(end int64) View { return View{log: l, Entries: slices.Clip(l.entries), End: end} }
+func (l *Log) View(end int64) View {
+	return View{Entries: slices.Clip(l.entries), End: end, pane: l.header.pane.Load(), log: l}
+}
+
+// Room is the most output that the log can keep for a reader. It is at least MaxPinned.
+func (l *Log) Room() int64 { return l.usable(math.MaxInt64) }
+
+// StartAt makes an empty log carry on from an earlier one, which ended at this offset and position.
+func (l *Log) StartAt(offset, position int64) {
+	l.header.start.Store(offset)
+	l.header.end.Store(offset)
+	l.index.head.Store(position + 1)
+	l.index.tail.Store(position + 1)
+}
+
+// Print appends a little output that no program wrote. It is for a log that has no Reader yet.
+func (l *Log) Print(text string) {
+	l.area.write([]byte(text), l.End())
+	l.header.end.Add(int64(len(text)))
+}
+
+func (l *Log) holds(offset int64) bool {
+	return offset >= l.header.start.Load() && !l.index.released.Load()
+}
 
 // usable lowers a limit that was raised after this log's room was set aside.
 func (l *Log) usable(limit int64) int64 { return min(limit, (int64(len(l.area))-headroom)*2/3) }

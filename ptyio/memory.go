@@ -42,6 +42,9 @@ type serverHeader struct {
 
 // Memory hands out the slots of the shared file. It is safe for concurrent use.
 type Memory struct {
+	// ArchiveOf gives a reader of a pane's archive, or nil if it has none. It is set before any View.
+	ArchiveOf func(pane uint64) Archive
+
 	file    *os.File
 	server  *serverHeader
 	journal *Ring

@@ -1,8 +1,10 @@
 // Package replay turns a range of a pane's log into bytes or text, in constant memory, reading only
-// the segments that it needs. It works on a view, so it runs beside the pane and never in it.
+// the segments that it needs. It works on a view, so it runs beside the pane and never in it, and
+// reads a recording just as it reads memory.
 package replay
 
 import (
+	"errors"
 	"sort"
 
 	"tty7/ptyio"
@@ -23,13 +25,14 @@ type Player struct {
 // Open returns a player that stands at offset, before any entry there.
 func Open(view ptyio.View, offset int64) (*Player, error) {
 	segment := sort.Search(len(view.Entries), func(i int) bool { return view.Entries[i].Offset > offset }) - 1
-	for segment >= 0 && view.Entries[segment].Kind != ptyio.Snapshot {
-		segment--
+	var snapshot []byte
+	err := ptyio.ErrEvicted
+	// An archive keeps only some of a log's snapshots, so the nearest may have gone.
+	for segment++; errors.Is(err, ptyio.ErrEvicted) && segment > 0; {
+		if segment--; view.Entries[segment].Kind == ptyio.Snapshot {
+			snapshot, err = view.Snapshot(view.Entries[segment])
+		}
 	}
-	if segment < 0 {
-		return nil, ptyio.ErrEvicted
-	}
-	snapshot, err := view.Snapshot(view.Entries[segment])
 	if err != nil {
 		return nil, err
 	}
@@ -78,10 +81,11 @@ func (p *Player) feed(view ptyio.View, to int64) error {
 		if cap(p.chunk) < size {
 			p.chunk = make([]byte, size)
 		}
-		if err := view.Read(p.chunk[:size], at); err != nil {
+		n, err := view.ReadSome(p.chunk[:size], at)
+		if err != nil {
 			return err
 		}
-		p.Terminal.Write(p.chunk[:size])
+		p.Terminal.Write(p.chunk[:n])
 	}
 	return nil
 }

@@ -2,23 +2,29 @@ package replay
 
 import (
 	"bytes"
+	"errors"
 	"io"
+
+	"tty7/ptyio"
 )
 
 // Raw writes the range's bytes. It returns how many of them had been evicted.
 func (r Range) Raw(out io.Writer) (dropped int64, err error) {
 	chunk := make([]byte, min(chunkSize, r.To-r.From))
 	for at := r.From; at < r.To; {
-		data := chunk[:min(chunkSize, r.To-at)]
-		if r.View.Read(data, at) != nil {
-			start := min(r.View.Start(), r.To)
+		n, err := r.View.ReadSome(chunk[:min(chunkSize, r.To-at)], at)
+		if errors.Is(err, ptyio.ErrEvicted) {
+			start := min(r.View.KeptFrom(at+1), r.To)
 			dropped, at = dropped+start-at, start
 			continue
 		}
-		if _, err := out.Write(data); err != nil {
+		if err == nil {
+			_, err = out.Write(chunk[:n])
+		}
+		if err != nil {
 			return dropped, err
 		}
-		at += int64(len(data))
+		at += int64(n)
 	}
 	return dropped, nil
 }

@@ -37,10 +37,15 @@ func (s *Seeker) Advance(view ptyio.View) (*string, error) {
 		if !errors.Is(err, ptyio.ErrEvicted) {
 			return s.found, err
 		}
-		if s.player, s.line = nil, nil; s.found != nil || view.Start() <= s.from || view.Start() == view.End {
+		if s.player != nil {
+			s.from = s.player.Terminal.Offset()
+		}
+		s.player, s.line = nil, nil
+		kept := view.KeptFrom(s.from)
+		if s.found != nil || kept <= s.from || kept == view.End {
 			return s.found, nil
 		}
-		s.from, s.echo = view.Start(), echo{}
+		s.from, s.echo = kept, echo{}
 	}
 }
 
