@@ -4,8 +4,9 @@ import "unicode/utf8"
 
 // A cell is a style id in the high half and content in the low half: a rune,
 // or with cellCluster an offset into Terminal.clusters. Content 0 was never
-// written, which matters at the end of a wrapped row. A wide character is a
-// cellWide cell and then a cellTail one; neither is ever found alone.
+// written, which matters at the end of a wrapped row, and other content below
+// a space is part of a tab. A wide character is a cellWide cell and then a
+// cellTail one; neither is ever found alone.
 type cell uint64
 
 const (
@@ -15,8 +16,8 @@ const (
 	cellTail    cell = 1 << 31
 	cellContent cell = 1<<32 - 1
 
-	// A style without true colour is packed into the id itself. Any other
-	// has this bit and an index into Terminal.styles.
+	// A style without true colour or extras is packed into the id itself. Any
+	// other has this bit and an index into Terminal.styles.
 	cellStyleInTable cell = 1 << 63
 	styleShift            = 32
 )
@@ -63,8 +64,8 @@ func (s *sideTable[T]) compact(t *Terminal, keep func(old []T, cells []cell)) {
 }
 
 // styleID returns a cell with that style and no content.
-func (t *Terminal) styleID(s Style) cell {
-	if s.Fg|s.Bg < colorRGB && s.UnderlineColor == 0 {
+func (t *Terminal) styleID(s rendition) cell {
+	if s.Fg|s.Bg < colorRGB && s.UnderlineColor == 0 && s.extras == (extras{}) {
 		return (cell(s.Fg) | cell(s.Bg)<<9 | cell(s.Attrs)<<18 | cell(s.Underline)<<26) << styleShift
 	}
 	t.styles.entries = append(t.styles.entries, s)
@@ -73,12 +74,24 @@ func (t *Terminal) styleID(s Style) cell {
 
 func (c cell) styleIndex() int { return int(c &^ cellStyleInTable >> styleShift) }
 
-func (t *Terminal) styleOf(c cell) Style {
+func (t *Terminal) renditionOf(c cell) rendition {
 	if c&cellStyleInTable != 0 {
 		return t.styles.entries[c.styleIndex()]
 	}
 	id := c >> styleShift
-	return Style{Fg: Color(id & 0x1ff), Bg: Color(id >> 9 & 0x1ff), Attrs: Attr(id >> 18), Underline: Underline(id >> 26)}
+	return rendition{Fg: Color(id & 0x1ff), Bg: Color(id >> 9 & 0x1ff), Attrs: Attr(id >> 18), Underline: Underline(id >> 26)}
+}
+
+func (t *Terminal) styleOf(c cell) Style {
+	s := t.renditionOf(c)
+	return Style{Fg: s.Fg, Bg: s.Bg, UnderlineColor: s.UnderlineColor, Attrs: s.Attrs, Underline: s.Underline, Link: t.links.uri(s.link)}
+}
+
+func (t *Terminal) extrasOf(c cell) extras {
+	if c&cellStyleInTable == 0 {
+		return extras{}
+	}
+	return t.styles.entries[c.styleIndex()].extras
 }
 
 // updatePen must follow each change of the cursor's style. It is the only
@@ -88,12 +101,12 @@ func (t *Terminal) updatePen() {
 		t.compactStyles()
 	}
 	t.pen = t.styleID(t.cursor.style)
-	t.blank = t.styleID(Style{Bg: t.cursor.style.Bg})
+	t.blank = t.styleID(rendition{Bg: t.cursor.style.Bg})
 }
 
 func (t *Terminal) compactStyles() {
 	var from, to cell
-	t.styles.compact(t, func(old []Style, cells []cell) {
+	t.styles.compact(t, func(old []rendition, cells []cell) {
 		for x, c := range cells {
 			if c&cellStyleInTable == 0 {
 				continue
@@ -112,6 +125,14 @@ func (t *Terminal) clusterID(text []byte) cell {
 	offset := len(t.clusters.entries)
 	t.clusters.entries = append(append(t.clusters.entries, byte(len(text))), text...)
 	return cellCluster | cell(offset)
+}
+
+// newCluster is clusterID after making room, which renumbers every cluster.
+func (t *Terminal) newCluster(text []byte) cell {
+	if t.clusters.full() {
+		t.compactClusters()
+	}
+	return t.clusterID(text)
 }
 
 func clusterIn(table []byte, c cell) []byte {

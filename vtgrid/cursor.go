@@ -28,7 +28,7 @@ func (t *Terminal) Cursor() Cursor {
 type cursor struct {
 	x, y        int
 	pendingWrap bool // the last column has been filled, and the cursor is still on it
-	style       Style
+	style       rendition
 	charsets    charsets
 }
 
@@ -143,38 +143,4 @@ func (t *Terminal) setRegion(top, bottom int) {
 		t.top, t.bottom = top-1, bottom-1
 		t.moveTo(0, 0)
 	}
-}
-
-// tabStops has a bit for each column of the widest screen, so that resizing
-// leaves it alone.
-type tabStops [maxSize / 8]byte
-
-func defaultTabs() (tabs tabStops) {
-	for i := range tabs {
-		tabs[i] = 1
-	}
-	return tabs
-}
-
-func (s *tabStops) has(x int) bool { return s[x/8]&(1<<(x%8)) != 0 }
-func (s *tabStops) add(x int)      { s[x/8] |= 1 << (x % 8) }
-func (s *tabStops) remove(x int)   { s[x/8] &^= 1 << (x % 8) }
-
-// tabForward leaves a pending wrap pending.
-func (t *Terminal) tabForward(n int) {
-	for c := &t.cursor; n > 0 && c.x < t.cols-1; {
-		if c.x++; t.tabs.has(c.x) {
-			n--
-		}
-	}
-}
-
-func (t *Terminal) tabBack(n int) {
-	x := t.cursor.x
-	for n > 0 && x > 0 {
-		if x--; t.tabs.has(x) {
-			n--
-		}
-	}
-	t.moveTo(x, t.cursor.y)
 }

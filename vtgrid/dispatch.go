@@ -21,7 +21,7 @@ func (t *Terminal) control(b byte) {
 	case '\b':
 		t.moveLeft(1)
 	case '\t':
-		t.tabForward(1)
+		t.tab()
 	case '\a':
 		notify(t.OnBell)
 	case shiftOut:

@@ -174,11 +174,8 @@ func (t *Terminal) join(r rune, class runeClass) bool {
 	if len(t.joined) > maxCluster || class != classMark && !oneCluster(t.joined) {
 		return false
 	}
-	if t.clusters.full() {
-		t.compactClusters()
-	}
 	row := t.cursorRow()
-	c = c&^cellValue | t.clusterID(t.joined)
+	c = c&^cellValue | t.newCluster(t.joined)
 	row.extend(x+1, t.cols)
 	row.cells[x] = c
 	row.touch(x)
@@ -210,7 +207,16 @@ func (t *Terminal) repeat(n int) {
 	if !t.afterText || c.empty() {
 		return
 	}
-	for range min(n, t.cols*t.rows) {
+	for n = min(n, t.cols*t.rows); n > 0; n-- {
 		t.put(c & cellContent)
+		if c&cellWide != 0 || t.modes&modeInsert != 0 {
+			continue
+		}
+		// All but the last that fit in this row are filled in at once.
+		r, x := t.cursorRow(), t.cursor.next()
+		if run := min(n-1, t.cols-x) - 1; run > 0 {
+			r.erase(x, x+run, t.pen|c&cellContent, t.cols)
+			t.cursor.x, n = x+run, n-run
+		}
 	}
 }

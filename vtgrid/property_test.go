@@ -25,7 +25,7 @@ func checkIntegrity(t *testing.T, term *Terminal) {
 	if term.top < 0 || term.top > term.bottom || term.bottom >= term.rows {
 		t.Fatalf("region %d to %d of %d rows", term.top, term.bottom, term.rows)
 	}
-	if len(term.main.rows) != term.rows || len(term.screen.rows) != term.rows || term.styleOf(term.pen) != term.cursor.style {
+	if len(term.main.rows) != term.rows || len(term.screen.rows) != term.rows || term.renditionOf(term.pen) != term.cursor.style {
 		t.Fatal("a screen's height or the pen is out of step")
 	}
 	storage := map[*cell]bool{}
@@ -59,12 +59,14 @@ type view struct {
 	Modes   Modes
 	Title   string
 	Offset  int64
+	Tabbed  []string
 }
 
 func viewOf(term *Terminal) view {
-	v := view{term.ScreenLines(), term.Spans(), nil, term.Cursor(), term.Modes(), term.Title(), term.Offset()}
+	v := view{term.ScreenLines(), term.Spans(), nil, term.Cursor(), term.Modes(), term.Title(), term.Offset(), nil}
 	for y := range term.rows {
 		v.Wrapped = append(v.Wrapped, term.Wrapped(y))
+		v.Tabbed = append(v.Tabbed, string(term.appendTabbed(nil, term.screen.rows[y].written())))
 	}
 	return v
 }
@@ -161,6 +163,7 @@ func TestResizingNeitherLosesNorDoublesText(t *testing.T) {
 	for seed := range uint64(1500) {
 		random := seeded(seed)
 		term := New(10, 4)
+		term.KeepTabs = true
 		scope := Scope(random.IntN(3))
 		printed := "start"
 		if scope == Output {
@@ -175,6 +178,8 @@ func TestResizingNeitherLosesNorDoublesText(t *testing.T) {
 				term.Resize(2+random.IntN(30), 1+random.IntN(8))
 			case 1:
 				next = "\r\n"
+			case 2:
+				next = "\t"
 			}
 			term.Write([]byte(next))
 			printed += next
@@ -193,6 +198,7 @@ func TestResizingKeepsTheTextOfAnyScreen(t *testing.T) {
 	for seed := range uint64(3000) {
 		random := seeded(seed)
 		term := New(10, 4)
+		term.KeepTabs = true
 		r := record(term, Everything)
 		term.Write(append(randomInput(random), "\x18\x1b[?47l"...))
 		want := r.whole(term)

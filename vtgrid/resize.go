@@ -101,14 +101,24 @@ func (f *reflow) add(old *row, keep int) {
 	f.places = f.places[:0]
 	r := &f.rows[len(f.rows)-1]
 	r.marks |= old.marks
+	tabEnd := 0
 	for x, c := range old.cells[:n] {
-		if len(r.cells)+c.width() > f.cols {
+		if width := tabWidth(old.cells[x:n]); width > 0 {
+			tabEnd = x + width
+		}
+		switch full := len(r.cells)+c.width() > f.cols; {
+		case full && x < tabEnd && c&tabFirst == 0:
+			// A tab stops at the margin, as it would have if printed here.
+			r.cells[f.cols-1] = c.style() | r.cells[f.cols-1]&cellContent | tabLast
+			f.places = append(f.places, place{f.cols, len(f.rows) - 1})
+			continue
+		case full:
 			r.wrapped = true
 			f.rows = append(f.rows, row{marks: old.marks})
 			r = &f.rows[len(f.rows)-1]
 		}
-		if c.empty() {
-			c |= ' ' // or a gap would vanish if it came to end a row
+		if x >= tabEnd && c&cellContent < ' ' {
+			c = c.style() | ' ' // or a gap would vanish if it came to end a row
 		}
 		f.places = append(f.places, place{len(r.cells), len(f.rows) - 1})
 		r.extend(0, f.cols)

@@ -37,8 +37,9 @@ func Restore(snapshot []byte) (*Terminal, error) {
 // A decoder returns only values in the range asked for, even after it has
 // failed, so that its callers need not check as they go.
 type decoder struct {
-	data   []byte
-	failed bool
+	data      []byte
+	failed    bool
+	extension []byte
 }
 
 func (d *decoder) require(ok bool) bool {
@@ -91,9 +92,10 @@ func (d *decoder) terminal() *Terminal {
 		t.titleStack = append(t.titleStack, string(d.take(d.number(0, maxTitle))))
 	}
 	t.cursor = d.cursor(t)
-	t.updatePen()
 	d.screen(t, &t.main)
 	d.screen(t, &t.alt)
+	d.require(t.restoreExtension(d.extension))
+	t.updatePen()
 	return t
 }
 
@@ -105,8 +107,8 @@ func (d *decoder) color() Color {
 	return c
 }
 
-func (d *decoder) style() Style {
-	return Style{
+func (d *decoder) style() rendition {
+	return rendition{
 		Fg: d.color(), Bg: d.color(), UnderlineColor: d.color(),
 		Attrs:     Attr(d.number(0, math.MaxUint8)),
 		Underline: Underline(d.number(0, int(UnderlineDashed))),
@@ -132,7 +134,12 @@ func (d *decoder) screen(t *Terminal, s *screen) {
 	for y := range s.rows {
 		r := &s.rows[y]
 		n := d.number(0, t.cols)
-		if d.flags(&r.wrapped); n > 0 {
+		var extended bool
+		d.flags(&r.wrapped, &extended)
+		if extended {
+			d.extension = d.embedded()
+		}
+		if n > 0 {
 			r.extend(n, t.cols)
 			d.cells(t, r.cells)
 		}

@@ -15,6 +15,7 @@ const (
 	damaged    rowMarks = 1 << iota // changed since ClearDamage
 	touched                         // changed since Transcribe
 	unfinished                      // held the cursor at Transcribe
+	tabbed                          // may hold a tab
 )
 
 // touch records a change from column x on.

@@ -7,7 +7,8 @@ import (
 
 // A snapshot is a version byte, the fields in the order of AppendSnapshot, and
 // a CRC-32 of all that. Numbers are uvarints, and strings follow their length.
-// Snapshots outlive a server, so ptyio.MemoryVersion must rise with this.
+// Older builds read snapshots from the wire and from a server's memory, so this
+// layout is fixed, and further state goes in the extension.
 const snapshotVersion = 1
 
 // A row is its length, its wrapped flag and then tokens. A token is the rune of
@@ -22,7 +23,11 @@ const (
 // AppendSnapshot appends all that Restore needs to carry on from this byte of
 // the stream, even inside a sequence.
 func (t *Terminal) AppendSnapshot(dst []byte) []byte {
-	e := encoder{append(dst, snapshotVersion)}
+	t.extension = t.appendExtension(t.extension[:0])
+	e := encoder{data: append(dst, snapshotVersion), extension: t.extension}
+	if cap(t.extension) > keptExtension {
+		t.extension = nil
+	}
 	e.numbers(t.cols, t.rows, t.top, t.bottom, int(t.modes), int(t.shape))
 	e.flags(t.screen == &t.alt, t.alt.rows != nil, t.afterText, t.addressed, t.tabs != defaultTabs())
 	if t.tabs != defaultTabs() {
@@ -40,7 +45,10 @@ func (t *Terminal) AppendSnapshot(dst []byte) []byte {
 	return binary.LittleEndian.AppendUint32(e.data, crc32.ChecksumIEEE(e.data[len(dst):]))
 }
 
-type encoder struct{ data []byte }
+type encoder struct {
+	data      []byte
+	extension []byte // still to be written, in the next row
+}
 
 func (e *encoder) numbers(values ...int) {
 	for _, v := range values {
@@ -63,7 +71,7 @@ func (e *encoder) bytes(b []byte) {
 	e.data = append(e.data, b...)
 }
 
-func (e *encoder) style(s Style) {
+func (e *encoder) style(s rendition) {
 	e.numbers(int(s.Fg), int(s.Bg), int(s.UnderlineColor), int(s.Attrs), int(s.Underline))
 }
 
@@ -89,15 +97,25 @@ func (e *encoder) row(t *Terminal, r *row) {
 	for len(cells) > 0 && cells[len(cells)-1] == 0 {
 		cells = cells[:len(cells)-1]
 	}
+	extended := len(e.extension) > 0
+	if extended && len(cells) == 0 {
+		cells = emptyCell[:]
+	}
 	e.numbers(len(cells))
-	e.flags(r.wrapped)
+	e.flags(r.wrapped, extended)
+	if extended {
+		e.embed()
+	}
 	var id cell
-	var style Style
+	var style rendition
 	for x := 0; x < len(cells); x++ {
 		c := cells[x]
 		if c.style() != id {
-			if id = c.style(); t.styleOf(id) != style {
-				style = t.styleOf(id)
+			id = c.style()
+			next := t.renditionOf(id)
+			next.extras = extras{}
+			if next != style {
+				style = next
 				e.numbers(tokenStyle)
 				e.style(style)
 			}
@@ -111,7 +129,11 @@ func (e *encoder) row(t *Terminal, r *row) {
 			e.bytes(clusterIn(t.clusters.entries, c))
 			continue
 		}
-		e.data = binary.AppendUvarint(e.data, uint64(c&cellValue))
+		if c.inTab() {
+			e.numbers(0)
+		} else {
+			e.data = binary.AppendUvarint(e.data, uint64(c&cellValue))
+		}
 		copies := 0
 		for c&cellWide == 0 && x+copies+1 < len(cells) && cells[x+copies+1] == c {
 			copies++

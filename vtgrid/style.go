@@ -66,6 +66,22 @@ type Style struct {
 	Fg, Bg, UnderlineColor Color
 	Attrs                  Attr
 	Underline              Underline
+	Link                   string // the URI of a hyperlink (OSC 8)
+}
+
+// A rendition is a Style as it is stored, with no pointer in it.
+type rendition struct {
+	Fg, Bg, UnderlineColor Color
+	Attrs                  Attr
+	Underline              Underline
+	extras
+}
+
+// extras is what a cell rarely has, and SGR does not change.
+type extras struct {
+	link      linkID
+	protected bool  // selective erase spares the cell
+	tabs      uint8 // tabs printed after the cell that had no room to move
 }
 
 // sgrAttrs gives the attributes that each SGR code sets and clears.
@@ -80,13 +96,13 @@ var sgrAttrs = [...]struct{ set, clear Attr }{
 }
 
 // applySGR changes the style as the parameters of CSI m say.
-func (s *Style) applySGR(p *parser.Parser) {
+func (s *rendition) applySGR(p *parser.Parser) {
 	params := p.Params()
 	for i := 0; i < len(params); i++ {
 		code, used := params[i], p.Subparams(i)
 		switch {
 		case code == 0:
-			*s = Style{}
+			*s = rendition{extras: s.extras}
 		case code >= 30 && code <= 37:
 			s.Fg = colorPalette | Color(code-30)
 		case code == 38:
@@ -148,3 +164,5 @@ func (c *Color) parse(args []uint16, attached int) int {
 	}
 	return len(args)
 }
+
+func rgb(r, g, b uint8) Color { return colorRGB | Color(r)<<16 | Color(g)<<8 | Color(b) }

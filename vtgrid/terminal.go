@@ -46,6 +46,9 @@ type Terminal struct {
 	// OnScrollOff receives each row that leaves the top of the main screen,
 	// as AppendRow gives it. A wrapped row continues in the next one.
 	OnScrollOff func(cells []Cell, wrapped bool)
+	// KeepTabs has a transcript give a tab where one was printed on the main
+	// screen, and not the spaces that it passed over.
+	KeepTabs bool
 
 	parser      parser.Parser
 	cols, rows  int
@@ -60,8 +63,9 @@ type Terminal struct {
 	titleStack  []string
 
 	pen, blank cell // the cursor's style as printing and erasing apply it
-	styles     sideTable[Style]
+	styles     sideTable[rendition]
 	clusters   sideTable[byte]
+	links      linkTable
 
 	afterText bool // the last event was text, so REP has something to repeat
 	addressed bool // the cursor last moved by CUP; see eraseDisplay
@@ -70,6 +74,7 @@ type Terminal struct {
 	transcript transcript
 	joined     []byte // reused for the cluster being built
 	reply      []byte // reused for OnReply
+	extension  []byte // reused for snapshots
 	scrolled   []Cell // reused for OnScrollOff
 }
 
@@ -134,7 +139,7 @@ func (t *Terminal) Tidy() {
 	}
 	t.modes = t.modes&modeBracketedPaste | initialModes
 	t.top, t.bottom = 0, t.rows-1
-	t.cursor.style, t.cursor.charsets = Style{}, charsets{}
+	t.cursor.style, t.cursor.charsets = rendition{}, charsets{}
 	t.updatePen()
 	// A program that saved no cursor must not leave it among earlier text.
 	if last := t.main.usedRows() - 1; wasAlt && t.cursor.y < last {

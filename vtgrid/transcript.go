@@ -14,6 +14,10 @@ const (
 	Changes
 	// Output is Changes without what lay before the cursor at the start.
 	Output
+	// Isolated is Output as a new terminal would draw it, with the cursor in
+	// the same place: no earlier text, margin or mode can spoil it. Transcribe
+	// resets the terminal to that end, so use it on a copy.
+	Isolated
 )
 
 type transcript struct {
@@ -24,14 +28,21 @@ type transcript struct {
 
 // Transcribe starts a transcript, in place of any earlier one. From now on
 // emit receives the text of the rows that leave the main screen, in pieces:
-// a line is all the pieces up to one with endOfLine. Blanks at the end of a
+// a line is all the pieces up to one with endOfLine. Spaces at the end of a
 // line, and blank lines before and after all the text, are left out.
 // Pending gives the rest. A snapshot does not carry a transcript.
 func (t *Terminal) Transcribe(scope Scope, emit func(text []byte, endOfLine bool)) {
+	if scope == Isolated {
+		at := t.cursor
+		t.transcript.emit = nil
+		t.reset()
+		t.cursor.setNext(at.next(), t.cols)
+		t.cursor.y, scope = at.y, Output
+	}
 	t.transcript.lines, t.transcript.scope = lines{emit: emit}, scope
 	for _, rows := range [...][]row{t.main.rows, t.alt.rows} {
 		for y := range rows {
-			rows[y].marks &= damaged
+			rows[y].marks &^= touched | unfinished
 			rows[y].hidden = 0
 		}
 	}
@@ -91,7 +102,12 @@ func (t *Terminal) transcribeRows(out *lines, rows []row, n int, continued bool)
 			continue
 		}
 		cells := r.written()
-		t.transcript.text = t.appendText(t.transcript.text[:0], cells[min(int(r.hidden), len(cells)):]...)
+		cells = cells[min(int(r.hidden), len(cells)):]
+		if r.marks&tabbed != 0 && t.KeepTabs {
+			t.transcript.text = t.appendTabbed(t.transcript.text[:0], cells)
+		} else {
+			t.transcript.text = t.appendText(t.transcript.text[:0], cells...)
+		}
 		out.add(t.transcript.text, r.wrapped)
 	}
 }

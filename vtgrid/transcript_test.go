@@ -114,3 +114,43 @@ func TestTranscriptBetweenTwoMarks(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestTabsStayTabsWhenAsked(t *testing.T) {
+	for input, want := range map[string]string{
+		"a\tb":                          "a\tb",
+		"\ta\t\r\n\t\r\nb":              "\ta\t|\t|b",
+		"a\t\t\t\tb":                    "a\t\t\t\tb",
+		"012345678\tx\t\ty":             "012345678\tx\t\ty",
+		"01234567日\tx":                  "01234567日\tx",
+		"     \ra\tb":                   "a\tb",
+		"a\tb\rxyz":                     "xyz     b",
+		"a\tb\x1b[5Gx":                  "a   x   b",
+		"abcd\r\tx":                     "abcd    x",
+		"a\x1b[Ib":                      "a       b",
+		"\x1b[?1049ha\tb":               "a       b",
+		"a\tb\r\n1\r\n2\r\n3\r\n4\r\n5": "a\tb|1|2|3|4|5",
+	} {
+		term := New(10, 4)
+		term.KeepTabs = true
+		r := record(term, Output)
+		term.Write([]byte(input))
+		if got := r.whole(term); got != want || strings.Contains(shown(term), "\t") {
+			t.Errorf("%q reads as %q, want %q; the screen is %q", input, got, want, shown(term))
+		}
+	}
+	if got := transcribed(t, Output, "", "a\tb\t"); got != "a       b" {
+		t.Errorf("without KeepTabs: %q", got)
+	}
+}
+
+func TestIsolatedOutputIgnoresEarlierState(t *testing.T) {
+	for _, before := range []string{
+		"\x1b[2;3r", "old text\r\nmore\x1b[H", "\x1b[2;3r\x1b[?6h", "\x1b[?7l", "\x1b[4h", "\x1b(0", "\x1b)0\x0e",
+		"\x1b[?1049h", "\x1b[1;2r\x1b[4H", "\x1b[3g", "\x1b[?69h\x1b[2;5s", "prompt $ ",
+	} {
+		const want = "0123456789abc|2|3|4|x       y|z"
+		if got := transcribed(t, Isolated, before, "0123456789abc\r\n2\r\n3\r\n4\r\nx\ty\r\n?\rz"); got != want {
+			t.Errorf("after %q: got %q, want %q", before, got, want)
+		}
+	}
+}

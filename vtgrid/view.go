@@ -1,6 +1,9 @@
 package vtgrid
 
-import "unicode/utf8"
+import (
+	"bytes"
+	"unicode/utf8"
+)
 
 // Cell is one column of a row.
 type Cell struct {
@@ -65,7 +68,11 @@ func (t *Terminal) ScreenLines() []string {
 	var text []byte
 	for y := range lines {
 		text = t.appendText(text[:0], t.screen.rows[y].inked()...)
-		lines[y] = string(text)
+		lines[y] = string(bytes.TrimRight(text, " "))
+	}
+	// Tabs count as ink, and show nothing.
+	for len(lines) > 0 && lines[len(lines)-1] == "" {
+		lines = lines[:len(lines)-1]
 	}
 	return lines
 }

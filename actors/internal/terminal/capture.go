@@ -84,7 +84,7 @@ func (p Pane) spanOf(ctx context.Context, request messages.Capture, now Frame) (
 	case request.Command != 0:
 		found, err := p.command(ctx, request.Command)
 		span.From, span.To = min(found.From, span.To), min(found.To, span.To)
-		return span, vtgrid.Output, err
+		return span, vtgrid.Isolated, err
 	case request.Since != nil && (*request.Since < 0 || *request.Since > span.To):
 		return span, 0, messages.Failf("%d is no cursor of pane %%%d, whose output ends at %d", *request.Since, p.ID, span.To)
 	case request.Since != nil:

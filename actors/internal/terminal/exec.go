@@ -157,7 +157,7 @@ func (p Pane) report(ctx context.Context, state ExecState, raw bool, out io.Writ
 	if raw {
 		evicted, err = output.Raw(out)
 	} else if whole > 0 {
-		evicted, err = output.Text(out, vtgrid.Output, 0)
+		evicted, err = output.Text(out, vtgrid.Isolated, 0)
 	}
 	result.Bytes = output.To - output.From - evicted
 	result.Dropped = whole - result.Bytes

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -180,5 +181,26 @@ func TestSkippedOutputIsNotReplayed(t *testing.T) {
 	r.print("poisonafter")
 	if got, _ := text(t, r.all(), vtgrid.Everything, 0); got != "before after\n" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestTextKeepsTabsFromBeforeASnapshot(t *testing.T) {
+	r := newRecorder(t, newMemory(t))
+	r.print("all:\r\n\tgo build\r\n")
+	r.cut()
+	span := r.all()
+	span.From = span.To
+	if got, _ := text(t, span, vtgrid.Everything, 0); got != "all:\n\tgo build\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTextThatMultipliesIsCutAndSaysSo(t *testing.T) {
+	r := newRecorder(t, newMemory(t))
+	r.note(ptyio.Entry{Kind: ptyio.Resize, Cols: 200, Rows: 50})
+	r.print(strings.Repeat("x\x1b[65535b", 5000))
+	var out strings.Builder
+	if _, err := r.all().Text(&out, vtgrid.Isolated, 0); !errors.Is(err, ErrTooMuchText) || out.Len() < freeText || out.Len() > 2*freeText {
+		t.Errorf("%d bytes, and %v", out.Len(), err)
 	}
 }

@@ -14,8 +14,20 @@ type Range struct {
 	From, To int64
 }
 
-// Text writes the lines that the range drew, or only the last tail of them. It returns how many of
-// the range's bytes had been evicted.
+const (
+	// A few bytes can draw a whole screen, so a range's text is held to maxGrowth times its size,
+	// plus freeText. Real programs stay far below that.
+	maxGrowth = 8
+	freeText  = 8 << 20
+	// textStep is how much is played between checks of that limit.
+	textStep = 1 << 10
+)
+
+// ErrTooMuchText follows the part of a range's text that was within the limit.
+var ErrTooMuchText = errors.New("the rest of the text is left out: the output's escape sequences draw many times their own size, so read it raw")
+
+// Text writes the lines that the range drew, with their tabs, or only the last tail of them. It
+// returns how many of the range's bytes had been evicted.
 func (r Range) Text(out io.Writer, scope vtgrid.Scope, tail int) (dropped int64, err error) {
 	lines := lineWriter{out: out}
 	if tail > 0 {
@@ -57,6 +69,7 @@ func (r Range) segmentsBack(count int) int64 {
 
 // transcribe starts again from the oldest kept byte whenever eviction overtakes it.
 func (r Range) transcribe(scope vtgrid.Scope, lines *lineWriter) (dropped int64, err error) {
+	lines.room = freeText + maxGrowth*(r.To-r.From)
 	for at := r.From; ; {
 		start := max(at, min(r.View.Start(), r.To))
 		dropped += start - at
@@ -76,9 +89,10 @@ func (r Range) transcribeKept(scope vtgrid.Scope, lines *lineWriter) (reached in
 		return r.From, err
 	}
 	terminal := player.Terminal
+	terminal.KeepTabs = true
 	terminal.Transcribe(scope, lines.write)
 	for more := true; more && err == nil && lines.err == nil; more = terminal.Offset() < r.To {
-		err = player.Play(r.View, min(r.To, terminal.Offset()+chunkSize))
+		err = player.Play(r.View, min(r.To, terminal.Offset()+textStep))
 	}
 	var covering []string
 	if scope == vtgrid.Everything && terminal.Modes().AltScreen {
@@ -115,12 +129,17 @@ func Shown(terminal *vtgrid.Terminal) (lines []string) {
 type lineWriter struct {
 	out         io.Writer
 	skip, lines int
+	room        int64
 	err         error
 }
 
 var newline = []byte{'\n'}
 
 func (w *lineWriter) write(text []byte, endOfLine bool) {
+	w.room -= int64(len(text) + len(newline))
+	if w.room < 0 && w.err == nil {
+		w.err = ErrTooMuchText
+	}
 	if w.lines >= w.skip && w.err == nil {
 		if _, w.err = w.out.Write(text); endOfLine && w.err == nil {
 			_, w.err = w.out.Write(newline)
