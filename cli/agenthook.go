@@ -44,7 +44,7 @@ func agentHook(args []string) {
 	if !ok || err != nil {
 		return
 	}
-	named, _ := parsePane(os.Getenv(paneVariable))
+	named, _ := client.ParsePane(os.Getenv(client.PaneVariable))
 	// A crash of the server must not lose the end of a turn, and hearing of one twice does no harm.
 	_, _ = client.Ask(ctx, c, messages.ReportHook{Signal: signal, Named: named})
 }

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -26,11 +26,7 @@ An agent that runs but has given no status is named below the table, with the fi
 		Example: `  tty7 agents --json | jq '.agents[] | select(.state.status == "waiting") | .pane_id'`,
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			var request messages.ListAgents
-			if a.machine == "" {
-				request.Env = os.Environ()
-			}
-			return list(a, request, agentTable)
+			return list(a, (*client.Client).Agents, agentTable)
 		},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"tty7/client"
 	"tty7/internal/host/daemon"
 	"tty7/internal/host/paths"
 )
@@ -28,11 +29,14 @@ window. C-b ? lists the keys, and C-b d closes the window and stops nothing.`,
 		Args:              takes(0, 1),
 		ValidArgsFunction: a.completeFirst(a.workspaceCandidates),
 		RunE: func(_ *cobra.Command, args []string) error {
+			if err := a.ownProcess("attach"); err != nil {
+				return err
+			}
 			target, err := a.windowTarget(args)
 			if err != nil {
 				return err
 			}
-			if !atTerminal() {
+			if !a.atTerminal() {
 				return errors.New("attach needs a terminal; a script can read a pane with `tty7 capture`")
 			}
 			return a.openWindow(target, fmt.Sprintf("--read-only=%t", readOnly))
@@ -48,29 +52,37 @@ func (a *app) windowTarget(args []string) (string, error) {
 	case len(args) == 0:
 		return "--workspace=", nil
 	case strings.HasPrefix(args[0], "%"):
-		pane, err := a.pane(args)
-		return fmt.Sprintf("--pane=%d", pane), err
+		target, err := a.client().Resolve(a.ctx, client.Address(args[0]))
+		if err == nil {
+			a.machine = target.Client.Machine
+		}
+		return fmt.Sprintf("--pane=%d", target.ID), err
 	}
 	workspace, err := a.workspace(args)
 	return "--workspace=" + workspace, err
 }
 
-func atTerminal() bool { return term.IsTerminal(syscall.Stdin) && term.IsTerminal(syscall.Stdout) }
+func (a *app) atTerminal() bool {
+	return a.job == nil && term.IsTerminal(syscall.Stdin) && term.IsTerminal(syscall.Stdout)
+}
 
 // openWindow starts the server if none runs, and returns only an error.
 func (a *app) openWindow(flags ...string) error {
-	c, err := a.client()
+	dir, err := paths.Find()
 	if err != nil {
 		return err
 	}
-	if _, err := daemon.Start(c.Dir); err != nil {
+	if _, err := daemon.Start(dir); err != nil {
 		return err
 	}
-	return execApp(append([]string{"window", "--machine=" + a.machine}, flags...)...)
+	return a.execApp(append([]string{"window", "--machine=" + a.machine}, flags...)...)
 }
 
 // execApp replaces this process with tty7-app. It returns only an error.
-func execApp(args ...string) error {
+func (a *app) execApp(args ...string) error {
+	if err := a.ownProcess(args[0]); err != nil {
+		return err
+	}
 	program, err := paths.Program("tty7-app")
 	if err != nil {
 		return err

@@ -11,13 +11,16 @@ import (
 
 func init() { register("bridge", newBridge) }
 
-func newBridge(*app) *cobra.Command {
+func newBridge(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:    "bridge",
 		Short:  "Be the far end of a link, on standard input and output",
 		Hidden: true,
 		Args:   takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
+			if err := a.ownProcess("bridge"); err != nil {
+				return err
+			}
 			program, err := paths.Program("tty7-server")
 			if err != nil {
 				return err

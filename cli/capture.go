@@ -5,22 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
 func init() { register("capture", newCapture) }
 
-type captureReport struct {
-	Pane    uint64 `json:"pane"`
-	Text    string `json:"text"`
-	Bytes   int64  `json:"bytes"`
-	Cursor  int64  `json:"cursor"`
-	Dropped *int64 `json:"dropped,omitempty"`
-	*messages.Screen
-}
-
 func newCapture(a *app) *cobra.Command {
-	var request messages.Capture
+	var options client.CaptureOptions
 	var since, command string
 	tail := bounded{least: 1, most: math.MaxInt32}
 	cmd := &cobra.Command{
@@ -36,63 +28,47 @@ are whole, a progress bar has its last value, and lines that scrolled off are th
   tty7 capture %83 --command last --plain`,
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&request.Plain, "plain", false, "text, without escape sequences")
-	flags.BoolVar(&request.Scrollback, "scrollback", false, "all that is kept, from before any resize too")
-	flags.BoolVar(&request.Screen, "screen", false, "the visible rows; with --json also the caret, modes and styles")
+	flags.BoolVar(&options.Plain, "plain", false, "text, without escape sequences")
+	flags.BoolVar(&options.Scrollback, "scrollback", false, "all that is kept, from before any resize too")
+	flags.BoolVar(&options.Screen, "screen", false, "the visible rows; with --json also the caret, modes and styles")
 	flags.Var(&tail, "tail", "only the last N lines")
 	flags.StringVar(&since, "since", "", "only what came after the `CURSOR` of an earlier capture or wait")
 	flags.StringVar(&command, "command", "", "only the output of command `N` of history, or of the last one")
-	return a.onPane(cmd, func(pane uint64) error {
-		request.Pane, request.Tail, request.Styled = pane, tail.value, request.Screen && a.json
-		if err := chooseRange(cmd, &request, since, command); err != nil {
+	return a.onPane(cmd, func(pane client.Address) error {
+		options.Tail, options.Styled, options.Output = tail.value, a.json, a.paneText()
+		if err := chooseRange(cmd, &options, since, command); err != nil {
 			return err
 		}
-		return a.capture(request)
+		result, err := a.client().Capture(a.ctx, pane, options)
+		if err != nil {
+			return err
+		}
+		if result.Dropped != nil {
+			a.noteDropped(*result.Dropped)
+		}
+		return a.print(result, "")
 	})
 }
 
-func chooseRange(cmd *cobra.Command, request *messages.Capture, since, command string) error {
-	hasSince, hasCommand := cmd.Flags().Changed("since"), cmd.Flags().Changed("command")
-	switch {
-	case hasSince && hasCommand, request.Screen && (hasSince || hasCommand):
-		return usagef("give only one of --screen, --since and --command")
-	case hasSince:
+func chooseRange(cmd *cobra.Command, options *client.CaptureOptions, since, command string) error {
+	if cmd.Flags().Changed("since") {
 		cursor, ok := wholeNumber(since)
 		if !ok {
 			return usagef("%q is not a cursor; take one from the JSON of capture or wait", since)
 		}
-		request.Since = new(int64(cursor))
+		options.Since = new(int64(cursor))
+	}
+	switch {
 	case command == "last":
-		request.Command = messages.LastCommand
-	case hasCommand:
+		options.Command = messages.LastCommand
+	case cmd.Flags().Changed("command"):
 		number, ok := wholeNumber(command)
 		if !ok || number == 0 {
 			return usagef("%q is not a command; give last, or a number from `tty7 history`", command)
 		}
-		request.Command = int(number)
+		options.Command = int(number)
 	}
 	return nil
-}
-
-func (a *app) capture(request messages.Capture) error {
-	c, err := a.client()
-	if err != nil {
-		return err
-	}
-	text := a.paneText()
-	reply, err := c.Capture(a.ctx, request, text)
-	if err != nil {
-		return err
-	}
-	report := captureReport{
-		Pane: request.Pane, Text: text.field(request.Plain || request.Screen),
-		Bytes: reply.Bytes, Cursor: reply.Cursor, Screen: reply.Screen,
-	}
-	if request.Since != nil || request.Command != 0 {
-		report.Dropped = &reply.Dropped
-		a.noteDropped(reply.Dropped)
-	}
-	return a.print(report, "")
 }
 
 func (a *app) noteDropped(bytes int64) {

@@ -1,8 +1,11 @@
-// Package cli is the tty7 command: it parses a verb, makes a request and prints the reply.
+// Package cli is the tty7 command: it parses a verb, calls its method of client and prints the result.
 //
 // A verb is a file that calls register from init. Only the verb that was asked
 // for is built, and nothing else may do work before main, because a script pays
 // for it on every call.
+//
+// batch runs many verbs at once in one process. So a verb keeps its state in its own closure, and uses
+// the app's context and streams, never the process's. One that needs the process calls ownProcess.
 package cli
 
 import (
@@ -28,8 +31,11 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	connected *client.Client
-	parsed    bool // the command line was accepted, so a later error is not one of usage
+	// local is the client of this machine, which batch shares between invocations.
+	local *client.Client
+	// job is the request of batch that this invocation serves, if any.
+	job    *batchJob
+	parsed bool // the command line was accepted, so a later error is not one of usage
 }
 
 type verb struct {
@@ -50,23 +56,37 @@ func Main(args []string) int {
 		agentHook(args[1:])
 		return 0
 	}
-	a := &app{ctx: context.Background(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{ctx: context.Background(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, local: new(client.Client)}
 	return a.run(args)
 }
 
 // Command is the whole tree of verbs, for generating manual pages.
 func Command() *cobra.Command { return new(app).root(verbs) }
 
-func (a *app) run(args []string) int {
+// client is the client of the machine that -m chooses.
+func (a *app) client() *client.Client { return a.local.On(a.machine) }
+
+// ownProcess refuses, under batch, what would take over the process or its terminal.
+func (a *app) ownProcess(what string) error {
+	if a.job != nil {
+		return usagef("%s needs a process of its own, so batch cannot run it", what)
+	}
+	return nil
+}
+
+func (a *app) run(args []string) int { return a.exit(a.execute(args)) }
+
+func (a *app) execute(args []string) error {
 	root := a.root(verbsFor(args))
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	cmd, err := root.ExecuteC()
 	if err != nil && !a.parsed {
 		err = usagef("%v; see `%s --help`", err, cmd.CommandPath())
 	}
-	return a.exit(err)
+	return err
 }
 
 // verbsFor is the one verb that args name or, for help and completion, all of them.
@@ -143,6 +163,9 @@ func (a *app) accept(cmd *cobra.Command, _ []string) error {
 	}
 	if a.machine == messages.MachineLocal {
 		a.machine = ""
+	}
+	if a.job != nil {
+		a.job.accept(a, cmd)
 	}
 	a.parsed = true
 	return nil

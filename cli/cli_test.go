@@ -6,16 +6,18 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+
+	"tty7/client"
 )
 
 // runOffline runs a command line with no server to reach.
 func runOffline(t *testing.T, args ...string) (code int, stdout, stderr string) {
 	t.Helper()
 	t.Setenv("TTY7_CONFIG_DIR", t.TempDir())
-	t.Setenv(paneVariable, "")
-	t.Setenv(workspaceVariable, "")
+	t.Setenv(client.PaneVariable, "")
+	t.Setenv(client.WorkspaceVariable, "")
 	var out, complaints strings.Builder
-	a := &app{ctx: t.Context(), stdin: strings.NewReader(""), stdout: &out, stderr: &complaints}
+	a := &app{ctx: t.Context(), stdin: strings.NewReader(""), stdout: &out, stderr: &complaints, local: new(client.Client)}
 	return a.run(args), out.String(), complaints.String()
 }
 
@@ -141,9 +143,9 @@ func TestLoneArgumentOfSend(t *testing.T) {
 		for inside, want := range map[bool]string{true: c.inside, false: c.outside} {
 			s, got := c.flags, refused
 			address, err := s.takeText([]string{c.argument}, inside)
-			if err == nil && slices.Equal(address, []string{c.argument}) && s.Text == nil {
+			if err == nil && slices.Equal(address, []string{c.argument}) && s.Text == "" {
 				got = "pane"
-			} else if err == nil && len(address) == 0 && string(s.Text) == c.argument {
+			} else if err == nil && len(address) == 0 && s.Text == c.argument {
 				got = "text"
 			}
 			if got != want {

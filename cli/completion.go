@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tty7/messages"
+	"tty7/client"
 )
 
 // completionTimeout keeps a stuck server or link from freezing the user's prompt.
@@ -60,11 +60,14 @@ func (a *app) completeFirst(offer candidates) cobra.CompletionFunc {
 
 // completeFlag offers candidates for the value of one of cmd's flags.
 func (a *app) completeFlag(cmd *cobra.Command, name string, offer candidates) {
+	if a.job != nil {
+		return // cobra would keep the flag for ever, in a table of its own
+	}
 	_ = cmd.RegisterFlagCompletionFunc(name, a.completeEach(offer)) // fails only for a flag that cmd lacks
 }
 
 func (a *app) paneCandidates(string) (words []cobra.Completion) {
-	reply, _ := ask(a, messages.ListPanes{All: true})
+	reply, _ := a.client().Panes(a.ctx, client.PanesOptions{All: true})
 	for _, pane := range reply.Panes {
 		words = append(words, described(paneAddress(pane.Pane), pane.Title+" "+pane.Cwd))
 	}
@@ -72,7 +75,7 @@ func (a *app) paneCandidates(string) (words []cobra.Completion) {
 }
 
 func (a *app) workspaceCandidates(typed string) (words []cobra.Completion) {
-	reply, _ := ask(a, messages.ListWorkspaces{})
+	reply, _ := a.client().Workspaces(a.ctx)
 	for _, workspace := range reply.Workspaces {
 		id := shortID(workspace.ID)
 		if name := workspace.Name; name != nil && strings.HasPrefix(*name, typed) && *name == printable(*name) {
@@ -85,9 +88,9 @@ func (a *app) workspaceCandidates(typed string) (words []cobra.Completion) {
 }
 
 func (a *app) tabCandidates(string) (words []cobra.Completion) {
-	workspaces, _ := ask(a, messages.ListWorkspaces{})
+	workspaces, _ := a.client().Workspaces(a.ctx)
 	for _, workspace := range workspaces.Workspaces {
-		reply, _ := ask(a, messages.ListTabs{Workspace: workspace.ID})
+		reply, _ := a.client().Tabs(a.ctx, workspace.ID)
 		for _, tab := range reply.Tabs {
 			words = append(words, described(tabAddress(tab.Ordinal), tab.Label))
 		}

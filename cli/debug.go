@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -22,7 +23,7 @@ func newDebugActors(a *app) *cobra.Command {
 		Example: "  tty7 debug actors",
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			return list(a, messages.ListActors{}, actorTable)
+			return list(a, (*client.Client).Actors, actorTable)
 		},
 	}
 }
@@ -54,7 +55,7 @@ Only a server that was started with TTY7_DEBUG=1 allows it.`,
 		Args:      takes(2, 2),
 		ValidArgs: []string{"pane", "tab", "workspace", "agent", "link"},
 		RunE: func(_ *cobra.Command, args []string) error {
-			return change(a, messages.CrashActor{Kind: args[0], ID: args[1]})
+			return a.done(a.client().CrashActor(a.ctx, args[0], args[1]))
 		},
 	}
 }

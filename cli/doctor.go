@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/internal/host/build"
 	"tty7/internal/host/paths"
 	"tty7/messages"
@@ -74,7 +75,7 @@ type doctor struct {
 
 func (d *doctor) checkServer() error {
 	server := &d.report.Server
-	status, err := ask(d.app, messages.GetStatus{})
+	status, err := d.client().Status(d.ctx)
 	if messages.CauseOf(err) == messages.CauseVersion {
 		server.Reachable = true
 		d.rows.add("server", "reachable")
@@ -107,19 +108,19 @@ func (d *doctor) checkContext(dir paths.Dir) {
 	} else {
 		d.rows.add(paths.Variable, "not set, so "+string(dir))
 	}
-	found.Workspace, found.WorkspaceGone = d.checkVariable(workspaceVariable, func(value string) bool {
-		_, err := ask(d.app, messages.GetTree{Workspace: value})
+	found.Workspace, found.WorkspaceGone = d.checkVariable(client.WorkspaceVariable, func(value string) bool {
+		_, err := d.client().Tree(d.ctx, value)
 		return messages.CauseOf(err) == messages.CauseNoWorkspace
 	})
-	found.Pane, found.PaneGone = d.checkVariable(paneVariable, func(value string) bool {
-		pane, malformed := parsePane(value)
-		_, err := ask(d.app, messages.GetPane{Pane: pane})
+	found.Pane, found.PaneGone = d.checkVariable(client.PaneVariable, func(value string) bool {
+		_, malformed := client.ParsePane(value)
+		_, err := d.client().Pane(d.ctx, client.Address(value))
 		return malformed != nil || messages.CauseOf(err) == messages.CauseNoPane
 	})
 }
 
 func (d *doctor) checkVariable(name string, isGone func(value string) bool) (set, gone bool) {
-	value := d.here(name)
+	value := d.client().Here(name)
 	switch {
 	case value == "":
 		d.rows.add(name, "not set, so verbs need an address")
@@ -133,7 +134,7 @@ func (d *doctor) checkVariable(name string, isGone func(value string) bool) (set
 }
 
 func (d *doctor) checkConfig() {
-	checked, err := d.checkedConfig()
+	checked, err := d.client().CheckConfig(d.ctx)
 	switch d.report.Config = checked; {
 	case err != nil:
 		d.rows.add("config", "unknown without a server")
@@ -145,7 +146,7 @@ func (d *doctor) checkConfig() {
 }
 
 func (d *doctor) checkRoutes() {
-	linked, _ := ask(d.app, messages.ListMachines{}) // checkServer tells of an error
+	linked, _ := d.client().Machines(d.ctx) // checkServer tells of an error
 	for _, machine := range linked.Machines {
 		if machine.Kind == messages.MachineLocal {
 			continue

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -21,18 +22,20 @@ func newEvents(a *app) *cobra.Command {
 		Example: `  tty7 events --json | jq -c 'select(.command.exit > 0)'`,
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			c, err := a.client()
-			if err != nil {
-				return err
-			}
-			var since *uint64
+			var options client.EventsOptions
 			if cmd.Flags().Changed("since") {
-				since = &seq
+				options.Since = &seq
 			}
-			endWithReader()
-			return c.Events(a.ctx, since, nil, func(event messages.Event) error {
-				return a.print(event, printable(fmt.Sprint(event.Sequence().Seq, " ", describeEvent(event))))
-			})
+			a.endWithReader()
+			for event, err := range a.client().Events(a.ctx, options) {
+				if err == nil {
+					err = a.emit(event, printable(fmt.Sprint(event.Sequence().Seq, " ", describeEvent(event))))
+				}
+				if err != nil {
+					return err
+				}
+			}
+			return nil
 		},
 	}
 	cmd.Flags().Uint64Var(&seq, "since", 0, "first replay the events after number `SEQ`")

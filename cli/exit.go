@@ -48,6 +48,10 @@ func (a *app) exit(err error) int {
 	if err.Error() != "" {
 		a.note("%v", err)
 	}
+	return exitCode(err)
+}
+
+func exitCode(err error) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return status.code
 	}
@@ -75,7 +79,10 @@ func dieOfBrokenPipe() {
 }
 
 // endWithReader lets a verb that streams for ever end with its reader, and not at its next line.
-func endWithReader() {
+func (a *app) endWithReader() {
+	if a.job != nil {
+		return
+	}
 	go func() {
 		stdout := []unix.PollFd{{Fd: int32(syscall.Stdout)}}
 		for {

@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"context"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -16,8 +18,8 @@ func newHistory(a *app) *cobra.Command {
 		Use:     "history [%PANE]",
 		Short:   "List the commands that a pane's shell has run",
 		Example: "  tty7 history %3\n  tty7 capture %3 --command 2 --plain",
-	}, func(pane uint64) error {
-		return list(a, messages.GetHistory{Pane: pane}, historyTable)
+	}, func(pane client.Address) error {
+		return list(a, func(c *client.Client, ctx context.Context) (messages.History, error) { return c.History(ctx, pane) }, historyTable)
 	})
 }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,7 +24,7 @@ func newHooks(a *app) *cobra.Command {
 			ValidArgs: hooks.Slugs(),
 			Args:      cobra.ArbitraryArgs,
 			RunE: func(_ *cobra.Command, slugs []string) error {
-				reply, err := a.manageHooks(action, slugs)
+				reply, err := a.client().Hooks(a.ctx, action, slugs...)
 				if err != nil {
 					return err
 				}
@@ -37,14 +36,6 @@ func newHooks(a *app) *cobra.Command {
 		member(messages.HooksInstall, "Add tty7's hooks to agents' settings, leaving the rest as it is"),
 		member(messages.HooksUninstall, "Take tty7's hooks out of agents' settings"),
 		member(messages.HooksStatus, "Show whether agents' hooks are installed and up to date"))
-}
-
-// manageHooks needs no server for this machine's own files.
-func (a *app) manageHooks(action messages.HookAction, slugs []string) (messages.Hooks, error) {
-	if a.machine != "" {
-		return ask(a, messages.ManageHooks{Action: action, Agents: slugs})
-	}
-	return hooks.Manage(messages.ManageHooks{Action: action, Agents: slugs, Env: os.Environ()})
 }
 
 func (a *app) printHooks(action messages.HookAction, reply messages.Hooks) error {
@@ -73,7 +64,7 @@ type hooksReport struct {
 }
 
 func (d *doctor) checkHooks() {
-	reply, err := d.manageHooks(messages.HooksStatus, nil)
+	reply, err := d.client().Hooks(d.ctx, messages.HooksStatus)
 	if err != nil {
 		d.rows.add("hooks", err.Error())
 		return

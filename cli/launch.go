@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/internal/host/config"
-	"tty7/messages"
 )
 
 // sizeFlags are --cols and --rows.
@@ -38,24 +38,9 @@ func (f *launchFlags) addWithShellTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.shell, "shell", "", "start the shell at `PATH`")
 }
 
-// launch describes the pane. An empty dir leaves the directory to the server.
-func (f *launchFlags) launch(a *app, dir string, argv []string) (messages.Launch, error) {
-	launch := messages.Launch{Argv: argv, Shell: f.shell, Cols: f.cols.value, Rows: f.rows.value, SetEnv: f.env}
-	if f.shell != "" && len(argv) > 0 {
-		return launch, usagef("a command runs in place of a shell; give --shell or a command, not both")
-	}
-	c, err := a.client()
-	if err != nil {
-		return launch, err
-	}
-	launch.Env = c.Env()
-	if dir != "" {
-		launch.Dir, err = c.Path(dir)
-	}
-	if err == nil && strings.Contains(f.shell, "/") {
-		launch.Shell, err = c.Path(f.shell)
-	}
-	return launch, err
+// launch describes the pane. An empty dir leaves the directory to the verb's default.
+func (f *launchFlags) launch(dir string, argv []string) client.Launch {
+	return client.Launch{Dir: dir, Argv: argv, Shell: f.shell, Cols: f.cols.value, Rows: f.rows.value, Env: f.env}
 }
 
 // assignments is a repeated K=V flag.

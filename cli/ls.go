@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -17,7 +18,7 @@ func newLs(a *app) *cobra.Command {
 		Example: `  tty7 ls --json | jq -r '.workspaces[].id'`,
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			return list(a, messages.ListWorkspaces{}, workspaceTable)
+			return list(a, (*client.Client).Workspaces, workspaceTable)
 		},
 	}
 }

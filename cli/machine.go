@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -17,7 +18,7 @@ func newMachine(a *app) *cobra.Command {
 }
 
 func newMachineConnect(a *app) *cobra.Command {
-	var request messages.ConnectMachine
+	var options client.ConnectOptions
 	cmd := &cobra.Command{
 		Use:   "connect [USER@]HOST[:PORT] [-- SSH_OPTIONS...]",
 		Short: "Link a machine, and start its server if none runs",
@@ -34,17 +35,12 @@ The link is stored, and is dialled again whenever it is lost.`,
 		Args:              mayTakeCommand(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := a.client()
-			if err != nil {
-				return err
-			}
 			own, sshArgs := atDash(cmd, args)
 			if len(own) > 0 {
-				request.Route.Destination = own[0]
+				options.Destination = own[0]
 			}
-			request.Route.SSHArgs, request.Env = sshArgs, c.Env()
-			request.Route.Dir, _ = c.Path(".") // Only relative paths need it, and ssh names those.
-			machine, err := ask(a, request)
+			options.SSHArgs = sshArgs
+			machine, err := a.client().Connect(a.ctx, options)
 			if err != nil {
 				return err
 			}
@@ -52,10 +48,10 @@ The link is stored, and is dialled again whenever it is lost.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&request.Route.Name, "name", "", "also answer to -m `NAME`")
-	flags.StringVar(&request.Route.Via, "via", "", "link through the shell `COMMAND` in place of ssh")
-	flags.StringVar(&request.Route.RemoteBin, "remote-bin", "", "the `PATH` of tty7 on the machine")
-	flags.BoolVar(&request.Install, "install", false, "first copy tty7 there, to ~/.local/bin or to --remote-bin")
+	flags.StringVar(&options.Name, "name", "", "also answer to -m `NAME`")
+	flags.StringVar(&options.Via, "via", "", "link through the shell `COMMAND` in place of ssh")
+	flags.StringVar(&options.RemoteBin, "remote-bin", "", "the `PATH` of tty7 on the machine")
+	flags.BoolVar(&options.Install, "install", false, "first copy tty7 there, to ~/.local/bin or to --remote-bin")
 	return cmd
 }
 
@@ -67,7 +63,7 @@ func newMachineDisconnect(a *app) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: a.completeFirst(a.linkCandidates),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return change(a, messages.DisconnectMachine{Name: args[0]})
+			return a.done(a.client().Disconnect(a.ctx, args[0]))
 		},
 	}
 }
@@ -79,7 +75,7 @@ func newMachineLs(a *app) *cobra.Command {
 		Example: `  tty7 machine ls --json | jq -r '.machines[] | select(.connected | not) | .reason'`,
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			return list(a, messages.ListMachines{}, machineTable)
+			return list(a, (*client.Client).Machines, machineTable)
 		},
 	}
 }
@@ -100,7 +96,7 @@ func machineTable(reply messages.Machines) table {
 }
 
 func (a *app) linkCandidates(string) (words []cobra.Completion) {
-	reply, _ := ask(a, messages.ListMachines{})
+	reply, _ := a.client().Machines(a.ctx)
 	for _, machine := range reply.Machines {
 		if machine.Kind != messages.MachineLocal {
 			words = append(words, described(machine.Label(), machine.Kind))

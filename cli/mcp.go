@@ -13,6 +13,6 @@ itself, once it is in its settings. With -m the tools act on that machine.`,
 		Example: `  claude mcp add tty7 -- tty7 mcp
   codex mcp add tty7 -- tty7 mcp`,
 		Args: takes(0, 0),
-		RunE: func(*cobra.Command, []string) error { return execApp("mcp", a.machine) },
+		RunE: func(*cobra.Command, []string) error { return a.execApp("mcp", a.machine) },
 	}
 }

@@ -1,15 +1,17 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
-	"tty7/messages"
+	"tty7/client"
 )
 
 func init() { register("new", newNew) }
 
 func newNew(a *app) *cobra.Command {
-	var request messages.NewWorkspace
+	var options client.NewOptions
 	var flags launchFlags
 	cmd := &cobra.Command{
 		Use:   "new [PATH] [-- CMD...]",
@@ -22,31 +24,19 @@ directory, and print the workspace's id. --json also gives the pane.`,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			own, argv := atDash(cmd, args)
-			dir := "."
-			if len(own) > 0 && own[0] != "" {
-				dir = own[0]
-			}
-			launch, err := flags.launch(a, dir, argv)
+			options.Launch = flags.launch(strings.Join(own, ""), argv)
+			made, err := a.client().New(a.ctx, options)
 			if err != nil {
 				return err
 			}
-			request.Launch = &launch
-			made, err := ask(a, request)
-			if err != nil {
-				return err
-			}
-			if request.Open && !made.Opened {
+			if options.Open && !made.Opened {
 				a.note("no window is open; `tty7 attach %s` shows the workspace", shortID(made.ID))
 			}
-			return a.print(struct {
-				ID     string `json:"id"`
-				Pane   uint64 `json:"pane"`
-				Opened bool   `json:"opened"`
-			}{made.ID, made.Pane, made.Opened}, made.ID)
+			return a.print(made, made.ID)
 		},
 	}
-	cmd.Flags().StringVar(&request.Name, "name", "", "call the workspace `NAME`")
-	cmd.Flags().BoolVar(&request.Open, "open", false, "show it in the window that is open")
+	cmd.Flags().StringVar(&options.Workspace, "name", "", "call the workspace `NAME`")
+	cmd.Flags().BoolVar(&options.Open, "open", false, "show it in the window that is open")
 	flags.addWithShellTo(cmd)
 	return cmd
 }

@@ -17,17 +17,13 @@ func withoutVerb(a *app, root *cobra.Command) {
 		return noStrayVerb(cmd, args)
 	}
 	root.RunE = func(cmd *cobra.Command, args []string) error {
-		if !atTerminal() {
+		if !a.atTerminal() {
 			return cmd.Help()
 		}
 		if len(args) == 0 {
 			return a.openWindow()
 		}
-		c, err := a.client()
-		if err != nil {
-			return err
-		}
-		path, err := c.Path(args[0])
+		path, err := a.client().Path(args[0])
 		if err != nil {
 			return err
 		}

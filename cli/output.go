@@ -6,11 +6,14 @@ import (
 	"strings"
 )
 
-// print writes value under --json, nothing under --quiet, and text otherwise.
+// print gives a verb's result. It writes value under --json, nothing under --quiet, and text otherwise.
 // It ends the text with a newline if that is missing.
 func (a *app) print(value any, text string) error {
 	switch {
 	case a.quiet:
+		return nil
+	case a.job != nil:
+		a.job.result = value
 		return nil
 	case a.json:
 		encoder := json.NewEncoder(a.stdout)
@@ -31,26 +34,29 @@ func (a *app) printFailing(value any, text string, failure error) error {
 	return failure
 }
 
-// paneText receives a pane's output. It goes straight to stdout, but for --json it is held.
-type paneText struct {
-	io.Writer
-	held strings.Builder
+// done ends a verb that has nothing to print but its JSON.
+func (a *app) done(result any, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.print(result, "")
 }
 
-func (a *app) paneText() *paneText {
-	text := &paneText{Writer: a.stdout}
-	if a.quiet {
-		text.Writer = io.Discard
-	} else if a.json {
-		text.Writer = &text.held
+// emit is print for one line of a verb that streams.
+func (a *app) emit(value any, text string) error {
+	if a.job != nil {
+		return a.job.event(value)
 	}
-	return text
+	return a.print(value, text)
 }
 
-// field is the held text for JSON, where rendered lines are joined by newlines and not ended by one.
-func (t *paneText) field(rendered bool) string {
-	if rendered {
-		return strings.TrimSuffix(t.held.String(), "\n")
+// paneText is where a pane's output goes as it comes. It is nil for --json, whose object holds it.
+func (a *app) paneText() io.Writer {
+	switch {
+	case a.quiet:
+		return io.Discard
+	case a.json:
+		return nil
 	}
-	return t.held.String()
+	return a.stdout
 }

@@ -1,10 +1,11 @@
 package cli
 
 import (
-	"fmt"
+	"context"
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -16,7 +17,7 @@ func newPane(a *app) *cobra.Command {
 }
 
 // onPane finishes a verb whose only argument is a pane, by default the caller's.
-func (a *app) onPane(cmd *cobra.Command, run func(pane uint64) error) *cobra.Command {
+func (a *app) onPane(cmd *cobra.Command, run func(pane client.Address) error) *cobra.Command {
 	cmd.Args = takes(0, 1)
 	cmd.ValidArgsFunction = a.completeFirst(a.paneCandidates)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -30,7 +31,7 @@ func (a *app) onPane(cmd *cobra.Command, run func(pane uint64) error) *cobra.Com
 }
 
 func newPaneLs(a *app) *cobra.Command {
-	var request messages.ListPanes
+	var options client.PanesOptions
 	cmd := &cobra.Command{
 		Use:               "ls [WS]",
 		Short:             "List the panes of one workspace, or of all",
@@ -39,15 +40,16 @@ func newPaneLs(a *app) *cobra.Command {
 		ValidArgsFunction: a.completeFirst(a.workspaceCandidates),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			if len(args) > 0 {
-				if request.Workspace, err = a.workspace(args); err != nil {
+				if options.Workspace, err = a.workspace(args); err != nil {
 					return err
 				}
 			}
-			return list(a, request, func(reply messages.Panes) table { return paneTable(reply, request.All) })
+			ask := func(c *client.Client, ctx context.Context) (messages.Panes, error) { return c.Panes(ctx, options) }
+			return list(a, ask, func(reply messages.Panes) table { return paneTable(reply, options.All) })
 		},
 	}
-	cmd.Flags().BoolVar(&request.All, "all", false, "include panes that no tab holds: runs in progress, and orphans")
-	cmd.Flags().BoolVar(&request.Mine, "mine", false, "only the panes that were made from the caller's pane")
+	cmd.Flags().BoolVar(&options.All, "all", false, "include panes that no tab holds: runs in progress, and orphans")
+	cmd.Flags().BoolVar(&options.Mine, "mine", false, "only the panes that were made from the caller's pane")
 	return cmd
 }
 
@@ -72,8 +74,8 @@ func newPaneResize(a *app) *cobra.Command {
 		Use:     "resize [%PANE] --cols N --rows N",
 		Short:   "Change a pane's width, its height or both",
 		Example: "  tty7 pane resize %3 --cols 200 --rows 50",
-	}, func(pane uint64) error {
-		return change(a, messages.ResizePane{Pane: pane, Cols: size.cols.value, Rows: size.rows.value})
+	}, func(pane client.Address) error {
+		return a.done(a.client().ResizePane(a.ctx, pane, size.cols.value, size.rows.value))
 	})
 	size.addTo(cmd)
 	cmd.MarkFlagsOneRequired("cols", "rows")
@@ -81,7 +83,7 @@ func newPaneResize(a *app) *cobra.Command {
 }
 
 func newPaneClose(a *app) *cobra.Command {
-	var request messages.ClosePanes
+	var orphans bool
 	cmd := &cobra.Command{
 		Use:   "close [%PANE...]",
 		Short: "Close panes and end what runs in them",
@@ -89,25 +91,28 @@ func newPaneClose(a *app) *cobra.Command {
 A tab goes with its last pane. Every pane is tried even if one fails.`,
 		Example:           "  tty7 pane close %83 %84",
 		ValidArgsFunction: a.completeEach(a.paneCandidates),
-		RunE: func(_ *cobra.Command, args []string) (err error) {
-			if request.Orphans && len(args) > 0 {
+		RunE: func(_ *cobra.Command, args []string) error {
+			if orphans && len(args) > 0 {
 				return usagef("give --orphans or panes, not both")
 			}
-			if !request.Orphans {
-				if request.Panes, err = a.panes(args); err != nil {
-					return err
-				}
+			if orphans {
+				return a.printClosed(a.client().CloseOrphans(a.ctx))
 			}
-			reply, err := ask(a, request)
+			panes, err := a.panes(args)
 			if err != nil {
 				return err
 			}
-			if len(reply.Failed) > 0 {
-				err = fmt.Errorf("could not close %s: %s", paneAddresses(reply.Failed), reply.Errors[0])
-			}
-			return a.printFailing(reply, "", err)
+			return a.printClosed(a.client().ClosePanes(a.ctx, panes...))
 		},
 	}
-	cmd.Flags().BoolVar(&request.Orphans, "orphans", false, "close every pane that an interrupted run left behind")
+	cmd.Flags().BoolVar(&orphans, "orphans", false, "close every pane that an interrupted run left behind")
 	return cmd
+}
+
+// printClosed shows what was tried even if some of it failed.
+func (a *app) printClosed(reply messages.PanesClosed, err error) error {
+	if err != nil && len(reply.Closed)+len(reply.Failed) == 0 {
+		return err
+	}
+	return a.printFailing(reply, "", err)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -16,8 +17,8 @@ func newProcs(a *app) *cobra.Command {
 		Use:     "procs [%PANE]",
 		Short:   "Show a pane's processes and the ports they listen on",
 		Example: "  tty7 procs %83\n  tty7 procs %83 --json | jq '.ports[].port'",
-	}, func(pane uint64) error {
-		reply, err := ask(a, messages.ListProcesses{Pane: pane})
+	}, func(pane client.Address) error {
+		reply, err := a.client().Processes(a.ctx, pane)
 		if err != nil {
 			return err
 		}

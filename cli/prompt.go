@@ -3,13 +3,14 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"tty7/messages"
+	"tty7/client"
 )
 
 func init() { register("prompt", newPrompt) }
 
 func newPrompt(a *app) *cobra.Command {
-	var stdin, wait bool
+	var stdin bool
+	var options client.PromptOptions
 	cmd := &cobra.Command{
 		Use:   "prompt %PANE [TEXT]",
 		Short: "Give a coding agent a message, and return once its turn has begun",
@@ -24,42 +25,31 @@ answer that with send. With --wait the result is that of wait, for this turn.`,
 		ValidArgsFunction: a.completeFirst(a.paneCandidates),
 	}
 	cmd.Flags().BoolVar(&stdin, "stdin", false, "take the message from standard input")
-	cmd.Flags().BoolVar(&wait, "wait", false, "also wait until the turn ends or needs an answer")
+	cmd.Flags().BoolVar(&options.Wait, "wait", false, "also wait until the turn ends or needs an answer")
 	timeout := secondsFlag(cmd, "timeout", "give up after this long and exit 124")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if stdin == (len(args) == 2) {
 			return usagef("give a pane, and the message either as an argument or with --stdin")
 		}
-		pane, err := a.pane(args)
-		if err != nil {
-			return err
-		}
-		request := messages.Prompt{Pane: pane, Text: args[len(args)-1], Timeout: timeout.value}
+		text := args[len(args)-1]
 		if stdin {
-			text, err := readPayload(a.stdin)
+			piped, err := readPayload(a.stdin)
 			if err != nil {
 				return err
 			}
-			request.Text = string(text)
+			text = string(piped)
 		}
-		return a.prompt(request, wait)
+		options.Timeout = timeout.value
+		result, err := a.client().Prompt(a.ctx, client.Address(args[0]), text, options)
+		switch turn := result.Turn; {
+		case err != nil:
+			return err
+		case turn != nil:
+			return a.printFailing(turn, waitLine(turn.WaitReport), waitStatus(*turn))
+		case result.TimedOut:
+			return a.printFailing(result, "", exitStatus{exitTimeout, result.Problem})
+		}
+		return a.print(result, "")
 	}
 	return cmd
-}
-
-func (a *app) prompt(request messages.Prompt, wait bool) error {
-	c, err := a.client()
-	if err != nil {
-		return err
-	}
-	reply, turn, err := c.Prompt(a.ctx, request, wait)
-	switch {
-	case err != nil:
-		return err
-	case turn != nil:
-		return a.printFailing(turn.Report, waitLine(turn.Report), waitStatus(*turn))
-	case reply.TimedOut:
-		return a.printFailing(reply, "", exitStatus{exitTimeout, reply.Problem})
-	}
-	return a.print(reply, "")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/internal/pane/keys"
 	"tty7/messages"
 )
@@ -25,20 +26,14 @@ const (
 )
 
 type sendReport struct {
-	Pane               uint64                `json:"pane"`
-	Sent               *string               `json:"sent"` // null for stdin and files, which may hold secrets
-	Source             textSource            `json:"source"`
-	Bytes              int                   `json:"bytes"`
-	Paste              bool                  `json:"paste"`
-	Bracketed          bool                  `json:"bracketed"`
-	BracketedPasteMode bool                  `json:"bracketed_paste_mode"`
-	Enter              bool                  `json:"enter"`
-	Keys               messages.List[string] `json:"keys"`
+	client.SendResult
+	Sent   *string    `json:"sent"` // null for stdin and files, which may hold secrets
+	Source textSource `json:"source"`
 }
 
 // sending is a send as the command line describes it.
 type sending struct {
-	messages.Send
+	client.SendOptions
 	source textSource
 	path   string
 }
@@ -86,34 +81,30 @@ keys also take C-, M- and S-.`,
 }
 
 func (a *app) send(s sending, args []string) error {
-	for i, name := range s.Keys {
-		key, err := keys.Parse(name)
+	address, err := s.takeText(args, a.client().Here(client.PaneVariable) != "")
+	if err != nil {
+		return err
+	}
+	pane, err := a.pane(address)
+	if err != nil {
+		return err
+	}
+	report := sendReport{Source: s.source}
+	if s.secret() {
+		text, err := s.readText(a.stdin)
 		if err != nil {
-			return usagef("%v", err)
+			return err
 		}
-		s.Keys[i] = key.String()
+		s.Text = string(text)
+	} else {
+		report.Sent = &s.Text
 	}
-	address, err := s.takeText(args, a.here(paneVariable) != "")
-	if err != nil {
+	if report.SendResult, err = a.client().Send(a.ctx, pane, s.SendOptions); err != nil {
 		return err
 	}
-	if s.Pane, err = a.pane(address); err != nil {
-		return err
-	}
-	report := sendReport{Pane: s.Pane, Source: s.source, Paste: s.Paste, Enter: s.Enter, Keys: s.Keys}
-	if !s.secret() {
-		report.Sent = new(string(s.Text))
-	} else if s.Text, err = s.readText(a.stdin); err != nil {
-		return err
-	}
-	reply, err := ask(a, s.Send)
-	if err != nil {
-		return err
-	}
-	for _, note := range reply.Notes {
+	for _, note := range report.Notes {
 		a.note("%s", note)
 	}
-	report.Bytes, report.Bracketed, report.BracketedPasteMode = len(s.Text), reply.Bracketed, reply.BracketedPasteMode
 	return a.print(report, "")
 }
 
@@ -130,7 +121,7 @@ func (s *sending) takeText(args []string, insidePane bool) (address []string, er
 		return nil, nil
 	}
 	last := args[len(args)-1]
-	_, notAddress := parsePane(last)
+	_, notAddress := client.ParsePane(last)
 	switch {
 	case len(args) == 1 && notAddress != nil && looksLikePane(last):
 		return nil, notAddress
@@ -138,7 +129,7 @@ func (s *sending) takeText(args []string, insidePane bool) (address []string, er
 		if s.secret() {
 			return nil, usagef("give the text as an argument or with --stdin or --from-file, not both")
 		}
-		s.Text, s.source = []byte(last), fromArgument
+		s.Text, s.source = last, fromArgument
 		return args[:len(args)-1], nil
 	case s.secret(), len(s.Keys) > 0:
 		return args, nil

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/internal/host/config"
 	"tty7/internal/host/daemon"
 	"tty7/internal/host/paths"
-	"tty7/messages"
 )
 
 func init() { register("server", newServer) }
@@ -20,16 +19,6 @@ func init() { register("server", newServer) }
 func newServer(a *app) *cobra.Command {
 	return group("server", "Start, stop and restart the server, and read its log", "  tty7 server start",
 		newServerStart(a), newServerStop(a), newServerRestart(a), newStatus(a), newServerLogs(a))
-}
-
-// configuredDir is the config directory, for a verb that must not go on with a mistake in the
-// configuration.
-func configuredDir() (paths.Dir, error) {
-	dir, err := paths.Find()
-	if err == nil {
-		_, err = config.Load(dir.Config())
-	}
-	return dir, err
 }
 
 func newServerStart(a *app) *cobra.Command {
@@ -41,12 +30,18 @@ func newServerStart(a *app) *cobra.Command {
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
 			if !foreground {
-				return a.startServer()
+				return a.reportServer(a.client().StartServer(a.ctx))
+			}
+			if err := a.ownProcess("--foreground"); err != nil {
+				return err
 			}
 			if a.machine != "" {
 				return usagef("--foreground cannot go over a link; leave it out, or run it on %s itself", a.machine)
 			}
-			dir, err := configuredDir()
+			dir, err := paths.Find()
+			if err == nil {
+				_, err = config.Load(dir.Config())
+			}
 			if err != nil {
 				return err
 			}
@@ -57,44 +52,20 @@ func newServerStart(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) launchServer() (started bool, err error) {
-	if a.machine != "" {
-		reply, err := ask(a, messages.StartServer{})
-		if err == nil {
-			a.connected.Close() // the far end of the link may have answered, and not the server
-		}
-		return reply.Started, err
-	}
-	dir, err := configuredDir()
-	if err != nil {
-		return false, err
-	}
-	return daemon.Start(dir)
-}
-
-func (a *app) startServer() error {
-	started, err := a.launchServer()
+func (a *app) reportServer(result client.ServerResult, err error) error {
 	if err != nil {
 		return err
 	}
-	if !started {
-		return a.reportServer(false, "the server is already running")
-	}
-	return a.reportServer(true, "started the server")
-}
-
-func (a *app) reportServer(started bool, what string) error {
-	status, err := ask(a, messages.GetStatus{})
-	if err != nil {
-		return err
-	}
-	for _, notice := range status.Notices {
+	for _, notice := range result.Notices {
 		a.note("%s", notice)
 	}
-	return a.print(struct {
-		Started bool `json:"started"`
-		Pid     int  `json:"pid"`
-	}{started, status.Pid}, fmt.Sprintf("%s (pid %d)", what, status.Pid))
+	what := "the server is already running"
+	if result.HandedOver {
+		what = "restarted the server"
+	} else if result.Started {
+		what = "started the server"
+	}
+	return a.print(result, fmt.Sprintf("%s (pid %d)", what, result.Pid))
 }
 
 func newServerStop(a *app) *cobra.Command {
@@ -104,7 +75,7 @@ func newServerStop(a *app) *cobra.Command {
 		Example: "  tty7 server stop",
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			stopped, err := a.stopServer()
+			stopped, err := a.client().StopServer(a.ctx)
 			if err != nil {
 				return err
 			}
@@ -119,30 +90,6 @@ func newServerStop(a *app) *cobra.Command {
 	}
 }
 
-// stopServer reports whether there was one to stop.
-func (a *app) stopServer() (bool, error) {
-	_, err := ask(a, messages.StopServer{})
-	switch {
-	case a.foundNoServer(err):
-		return false, nil
-	case err != nil:
-		return false, err
-	case a.machine != "":
-		a.connected.AwaitHangup()
-		return true, nil
-	}
-	a.connected.Close()
-	return true, daemon.AwaitExit(a.connected.Dir)
-}
-
-// foundNoServer tells whether err says that the chosen machine has no server running.
-func (a *app) foundNoServer(err error) bool {
-	if a.machine != "" {
-		return messages.CauseOf(err) == messages.CauseNoFarServer
-	}
-	return messages.CauseOf(err) == messages.CauseNoServer
-}
-
 func newServerRestart(a *app) *cobra.Command {
 	var hard bool
 	cmd := &cobra.Command{
@@ -153,79 +100,27 @@ after installing a new build. With no server running it starts one.`,
 		Example: "  tty7 server restart",
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			program, err := a.nextServer()
-			if err != nil {
-				return err
+			if hard && a.client().Here(client.PaneVariable) != "" {
+				return a.runOutsidePane()
 			}
-			if hard {
-				return a.stopThenStart()
-			}
-			if err := a.handOver(program); !a.foundNoServer(err) {
-				return err
-			}
-			return a.startServer()
+			return a.reportServer(a.client().RestartServer(a.ctx, client.RestartOptions{Hard: hard}))
 		},
 	}
 	cmd.Flags().BoolVar(&hard, "hard", false, "stop the server, ending every pane, and then start one")
 	return cmd
 }
 
-// nextServer is the program to restart with, unless it could not start. Another machine finds its own.
-func (a *app) nextServer() (string, error) {
-	checked, err := a.checkedConfig()
-	switch {
-	case err != nil && !a.foundNoServer(err):
-		return "", err
-	case checked.Error != nil:
-		return "", errors.New(*checked.Error)
-	case a.machine != "":
-		return "", nil
-	}
-	return paths.Program("tty7-server")
-}
-
-// checkedConfig needs a server only on another machine.
-func (a *app) checkedConfig() (messages.ConfigChecked, error) {
-	if a.machine != "" {
-		return ask(a, messages.CheckConfig{})
-	}
-	dir, err := paths.Find()
-	return daemon.CheckConfig(dir), err
-}
-
-func (a *app) handOver(program string) error {
-	if _, err := ask(a, messages.RestartServer{Program: program}); err != nil {
-		return err
-	}
-	a.connected.Close() // that connection was to the old server
-	status, err := ask(a, messages.GetStatus{})
-	if err != nil {
-		return err
-	}
-	if status.FailedRestart != "" {
-		return fmt.Errorf("the old build has the panes again, because the new one did not start: %s", status.FailedRestart)
-	}
-	return a.reportServer(true, "restarted the server")
-}
-
-func (a *app) stopThenStart() error {
-	if a.here(paneVariable) != "" {
-		return a.runOutsidePane()
-	}
-	if _, err := a.stopServer(); err != nil {
-		return err
-	}
-	return a.startServer()
-}
-
 // runOutsidePane repeats this command in a session of its own, which outlives the caller's pane.
 func (a *app) runOutsidePane() error {
+	if err := a.ownProcess("--hard inside a pane"); err != nil {
+		return err
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	again := exec.Command(self, os.Args[1:]...)
-	again.Env = append(os.Environ(), paneVariable+"=")
+	again.Env = append(os.Environ(), client.PaneVariable+"=")
 	again.Stdout, again.Stderr = a.stdout, a.stderr
 	again.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := again.Run(); again.ProcessState == nil {

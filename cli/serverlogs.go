@@ -9,9 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/internal/host/daemon"
-	"tty7/internal/host/paths"
-	"tty7/messages"
 )
 
 func newServerLogs(a *app) *cobra.Command {
@@ -25,7 +24,7 @@ func newServerLogs(a *app) *cobra.Command {
 			if follow && a.json {
 				return usagef("--follow prints lines, not JSON; leave one of them out")
 			}
-			log, err := a.logTail()
+			log, err := a.client().LogTail(a.ctx)
 			if err != nil {
 				return err
 			}
@@ -39,23 +38,12 @@ func newServerLogs(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) logTail() (messages.LogTail, error) {
-	if a.machine != "" {
-		return ask(a, messages.GetLogTail{})
-	}
-	dir, err := paths.Find()
-	if err != nil {
-		return messages.LogTail{}, err
-	}
-	return daemon.LogTail(dir)
-}
-
 // followLog becomes the follower, or a run of it on another machine.
 func (a *app) followLog(path string) error {
 	fmt.Fprintln(a.stdout, path)
 	argv := daemon.LogFollower(path)
 	if a.machine != "" {
-		return exitStatus{code: Main(append([]string{"-m", a.machine, "run", "--hangup", "--"}, argv...))}
+		return a.runCommand(client.RunOptions{Launch: client.Launch{Argv: argv}, HangUp: true})
 	}
 	program, err := exec.LookPath(argv[0])
 	if err != nil {

@@ -1,18 +1,18 @@
 package cli
 
 import (
-	"math"
+	"cmp"
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/internal/layout/split"
-	"tty7/messages"
 )
 
 func init() { register("split", newSplit) }
 
 func newSplit(a *app) *cobra.Command {
-	var request messages.SplitPane
+	var ratio float64
 	var below, beside bool
 	var flags launchFlags
 	cmd := &cobra.Command{
@@ -23,24 +23,18 @@ func newSplit(a *app) *cobra.Command {
   tty7 split %3 --h --ratio 0.7 -- tail -f app.log`,
 		Args:              mayTakeCommand(1),
 		ValidArgsFunction: a.completeFirst(a.paneCandidates),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if below == beside {
 				return usagef("split needs one axis: --v puts the new pane below, --h to the right")
 			}
-			if math.IsNaN(request.Ratio) {
-				return usagef("--ratio is a number from %v to %v", split.MinRatio, split.MaxRatio)
-			}
-			if request.Axis = split.Horizontal; below {
-				request.Axis = split.Vertical
-			}
 			own, argv := atDash(cmd, args)
-			if request.Pane, err = a.pane(own); err != nil {
+			pane, err := a.pane(own)
+			if err != nil {
 				return err
 			}
-			if request.Launch, err = flags.launch(a, "", argv); err != nil {
-				return err
-			}
-			made, err := ask(a, request)
+			// To the client a ratio of 0 means the default.
+			options := client.SplitOptions{Launch: flags.launch("", argv), Beside: beside, Ratio: cmp.Or(ratio, split.MinRatio)}
+			made, err := a.client().Split(a.ctx, pane, options)
 			if err != nil {
 				return err
 			}
@@ -51,7 +45,7 @@ func newSplit(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&below, "vertical", false, "the same as --v")
 	cmd.Flags().BoolVar(&beside, "h", false, "put the new pane to the right")
 	cmd.Flags().BoolVar(&beside, "horizontal", false, "the same as --h")
-	cmd.Flags().Float64Var(&request.Ratio, "ratio", 0.5, "the old pane keeps the share `R`, from 0.05 to 0.95")
+	cmd.Flags().Float64Var(&ratio, "ratio", 0.5, "the old pane keeps the share `R`, from 0.05 to 0.95")
 	flags.addWithShellTo(cmd)
 	return cmd
 }

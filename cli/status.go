@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -19,7 +20,7 @@ func newStatus(a *app) *cobra.Command {
 		Example: "  tty7 status -q && echo running",
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			return list(a, messages.GetStatus{}, statusTable)
+			return list(a, (*client.Client).Status, statusTable)
 		},
 	}
 }

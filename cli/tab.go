@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"context"
 	"math"
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -19,11 +21,7 @@ func newTab(a *app) *cobra.Command {
 func (a *app) onTab(cmd *cobra.Command, run func(tab string, args []string) error) *cobra.Command {
 	cmd.ValidArgsFunction = a.completeFirst(a.tabCandidates)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		tab, err := parseTab(args[0])
-		if err != nil {
-			return err
-		}
-		return run(tab, args)
+		return run(args[0], args)
 	}
 	return cmd
 }
@@ -37,7 +35,7 @@ shift as tabs come and go; the id that --json gives does not.`,
 		Example: "  tty7 tab ls api",
 		Args:    takes(0, 1),
 	}, func(workspace string, _ []string) error {
-		return list(a, messages.ListTabs{Workspace: workspace}, tabTable)
+		return list(a, func(c *client.Client, ctx context.Context) (messages.Tabs, error) { return c.Tabs(ctx, workspace) }, tabTable)
 	})
 }
 
@@ -58,16 +56,13 @@ func newTabNew(a *app) *cobra.Command {
 		Example:           "  PANE=$(tty7 tab new api --cwd web)",
 		Args:              mayTakeCommand(1),
 		ValidArgsFunction: a.completeFirst(a.workspaceCandidates),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			var request messages.NewTab
+		RunE: func(cmd *cobra.Command, args []string) error {
 			own, argv := atDash(cmd, args)
-			if request.Workspace, err = a.workspace(own); err != nil {
+			workspace, err := a.workspace(own)
+			if err != nil {
 				return err
 			}
-			if request.Launch, err = flags.launch(a, dir, argv); err != nil {
-				return err
-			}
-			made, err := ask(a, request)
+			made, err := a.client().NewTab(a.ctx, workspace, client.TabOptions{Launch: flags.launch(dir, argv)})
 			if err != nil {
 				return err
 			}
@@ -86,7 +81,7 @@ func newTabClose(a *app) *cobra.Command {
 		Example: "  tty7 tab close @3",
 		Args:    takes(1, 1),
 	}, func(tab string, _ []string) error {
-		return change(a, messages.CloseTab{Tab: tab})
+		return a.done(a.client().CloseTab(a.ctx, tab))
 	})
 }
 
@@ -97,7 +92,7 @@ func newTabRename(a *app) *cobra.Command {
 		Example: "  tty7 tab rename @3 tests",
 		Args:    takes(2, 2),
 	}, func(tab string, args []string) error {
-		return change(a, messages.RenameTab{Tab: tab, Name: args[1]})
+		return a.done(a.client().RenameTab(a.ctx, tab, args[1]))
 	})
 }
 
@@ -112,6 +107,6 @@ func newTabMove(a *app) *cobra.Command {
 		if !ok {
 			return usagef("%q is not an index; count from 0 within the workspace", args[1])
 		}
-		return change(a, messages.MoveTab{Tab: tab, To: int(min(index, math.MaxInt32))})
+		return a.done(a.client().MoveTab(a.ctx, tab, int(min(index, math.MaxInt32))))
 	})
 }

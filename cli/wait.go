@@ -9,13 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
 func init() { register("wait", newWait) }
 
 func newWait(a *app) *cobra.Command {
-	var request messages.Wait
+	var options client.WaitOptions
 	var all, first bool
 	port := bounded{least: 1, most: math.MaxUint16}
 	cmd := &cobra.Command{
@@ -41,10 +42,10 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 		ValidArgsFunction: a.completeEach(a.paneCandidates),
 	}
 	flags := cmd.Flags()
-	flags.Var((*stateList)(&request.Until), "until", "the states to wait for")
-	flags.BoolVar(&request.Changed, "changed", false, "the state must have been entered anew")
-	flags.StringVar(&request.Text, "text", "", "wait for a line that holds `STR`")
-	flags.StringVar(&request.Regex, "regex", "", "wait for a line that matches `RE`")
+	flags.Var((*stateList)(&options.Until), "until", "the states to wait for")
+	flags.BoolVar(&options.Changed, "changed", false, "the state must have been entered anew")
+	flags.StringVar(&options.Text, "text", "", "wait for a line that holds `STR`")
+	flags.StringVar(&options.Regex, "regex", "", "wait for a line that matches `RE`")
 	flags.Var(&port, "port", "wait until a process of the pane listens on this TCP port")
 	flags.BoolVar(&first, "any", false, "answer for the first of the panes (the default)")
 	flags.BoolVar(&all, "all", false, "wait for every one of the panes")
@@ -56,53 +57,45 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 		switch {
 		case all && first:
 			return usagef("give --any or --all, not both")
-		case flags.Changed("text") && request.Text == "", flags.Changed("regex") && request.Regex == "":
+		case flags.Changed("text") && options.Text == "", flags.Changed("regex") && options.Regex == "":
 			return usagef("an empty --text or --regex would match anything; say what to wait for")
 		case settled.value != nil:
-			request.Settled = max(*settled.value, 1) // 0 would mean that it was not asked for
+			options.Settled = max(*settled.value, 1) // 0 would mean that it was not asked for
 		}
-		request.Port, request.Timeout = port.value, timeout.value
+		options.Port, options.Timeout = port.value, timeout.value
 		panes, err := a.panes(args)
 		if err != nil {
 			return err
 		}
 		if all {
-			return a.waitAll(request, panes)
+			return a.waitAll(options, panes)
 		}
-		return a.waitAny(request, panes)
+		return a.waitAny(options, panes)
 	}
 	return cmd
 }
 
-func (a *app) waitAny(request messages.Wait, panes []uint64) error {
-	c, err := a.client()
+func (a *app) waitAny(options client.WaitOptions, panes []client.Address) error {
+	reply, err := a.client().WaitAny(a.ctx, panes, options)
 	if err != nil {
 		return err
 	}
-	reply, err := c.WaitAny(a.ctx, request, panes)
-	if err != nil {
-		return err
-	}
-	return a.printFailing(reply.Report, waitLine(reply.Report), waitStatus(reply))
+	return a.printFailing(reply, waitLine(reply.WaitReport), waitStatus(reply))
 }
 
-func (a *app) waitAll(request messages.Wait, panes []uint64) error {
-	c, err := a.client()
-	if err != nil {
-		return err
-	}
-	replies, err := c.WaitAll(a.ctx, request, panes)
+func (a *app) waitAll(options client.WaitOptions, panes []client.Address) error {
+	replies, err := a.client().WaitAll(a.ctx, panes, options)
 	if err != nil {
 		return err
 	}
 	var report struct {
-		Panes []messages.WaitReport `json:"panes"`
+		Panes []client.WaitResult `json:"panes"`
 	}
 	var text strings.Builder
 	var worst exitStatus
 	for _, reply := range replies {
-		report.Panes = append(report.Panes, reply.Report)
-		text.WriteString(waitLine(reply.Report))
+		report.Panes = append(report.Panes, reply)
+		text.WriteString(waitLine(reply.WaitReport))
 		if status := waitStatus(reply); status.code > worst.code {
 			worst = status
 		}
@@ -110,11 +103,11 @@ func (a *app) waitAll(request messages.Wait, panes []uint64) error {
 	return a.printFailing(report, text.String(), worst)
 }
 
-func waitStatus(reply messages.Waited) exitStatus {
+func waitStatus(reply client.WaitResult) exitStatus {
 	switch {
-	case reply.Report.Matched:
+	case reply.Matched:
 		return exitStatus{}
-	case reply.Report.TimedOut:
+	case reply.TimedOut:
 		return exitStatus{exitTimeout, reply.Problem}
 	}
 	return exitStatus{exitFailure, reply.Problem}

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"io"
+	"context"
 	"strconv"
 	"strings"
 
@@ -20,25 +20,15 @@ func newWorktree(a *app) *cobra.Command {
 		newWorktreeNew(a), newWorktreeLs(a), newWorktreeRm(a))
 }
 
-// inRepo gives a verb --repo, and runs it with that directory as the server must be told it.
-func inRepo(a *app, cmd *cobra.Command, run func(c *client.Client, repo string, args []string) error) *cobra.Command {
+// inRepo gives a verb --repo, and runs it with that directory.
+func inRepo(cmd *cobra.Command, run func(repo string, args []string) error) *cobra.Command {
 	dir := cmd.Flags().String("repo", ".", "any `DIR` of the repository")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		c, err := a.client()
-		if err != nil {
-			return err
-		}
-		repo, err := c.Path(*dir)
-		if err != nil {
-			return err
-		}
-		return run(c, repo, args)
-	}
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return run(*dir, args) }
 	return cmd
 }
 
 func newWorktreeNew(a *app) *cobra.Command {
-	var request messages.NewWorktree
+	var options client.WorktreeOptions
 	cmd := &cobra.Command{
 		Use:   "new [NAME] [-- AGENT_ARGS...]",
 		Short: "Make a branch, a worktree and a workspace, and start an agent there",
@@ -50,27 +40,26 @@ or else a shell. Prints the pane.`,
 		Args: mayTakeCommand(1),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&request.Base, "base", "", "start the branch at `REF` (default HEAD)")
-	flags.StringVar(&request.Agent, "agent", "", "start the agent with this `SLUG`, such as claude, codex or gemini")
-	flags.StringVar(&request.Task, "task", "", "the `TEXT` of the agent's first message")
-	flags.BoolVar(&request.Setup, "setup", false, "first run the repository's .tty7/setup in the worktree")
+	flags.StringVar(&options.Base, "base", "", "start the branch at `REF` (default HEAD)")
+	flags.StringVar(&options.Agent, "agent", "", "start the agent with this `SLUG`, such as claude, codex or gemini")
+	flags.StringVar(&options.Task, "task", "", "the `TEXT` of the agent's first message")
+	flags.BoolVar(&options.Setup, "setup", false, "first run the repository's .tty7/setup in the worktree")
 	a.completeFlag(cmd, "agent", func(string) (slugs []cobra.Completion) {
 		for _, kind := range agent.Catalogue() {
 			slugs = append(slugs, kind.Slug)
 		}
 		return slugs
 	})
-	return inRepo(a, cmd, func(c *client.Client, repo string, args []string) error {
+	return inRepo(cmd, func(repo string, args []string) error {
 		name, agentArgs := atDash(cmd, args)
-		request.Repo, request.Name, request.AgentArgs, request.Env = repo, strings.Join(name, ""), agentArgs, c.Env()
-		if flags.Changed("task") && strings.TrimSpace(request.Task) == "" {
+		options.Repo, options.Name, options.AgentArgs = repo, strings.Join(name, ""), agentArgs
+		if flags.Changed("task") && strings.TrimSpace(options.Task) == "" {
 			return usagef("the task is empty; give one, or leave out --task")
 		}
-		setupOutput := a.stderr
-		if a.quiet {
-			setupOutput = io.Discard
+		if !a.quiet {
+			options.SetupOutput = a.stderr
 		}
-		reply, err := c.NewWorktree(a.ctx, request, setupOutput)
+		reply, err := a.client().NewWorktree(a.ctx, options)
 		if err != nil {
 			return err
 		}
@@ -85,8 +74,8 @@ func newWorktreeLs(a *app) *cobra.Command {
 		Example: "  tty7 worktree ls",
 		Args:    takes(0, 0),
 	}
-	return inRepo(a, cmd, func(c *client.Client, repo string, _ []string) error {
-		return list(a, messages.ListWorktrees{Repo: repo, Env: c.Env()}, worktreeTable)
+	return inRepo(cmd, func(repo string, _ []string) error {
+		return list(a, func(c *client.Client, ctx context.Context) (messages.Worktrees, error) { return c.Worktrees(ctx, repo) }, worktreeTable)
 	})
 }
 
@@ -115,8 +104,8 @@ Uncommitted work is refused. The branch is deleted only if it is merged.`,
 		Args:    takes(1, 1),
 	}
 	force := cmd.Flags().Bool("force", false, "save uncommitted work under refs/tty7/trash/NAME and go ahead")
-	return inRepo(a, cmd, func(c *client.Client, repo string, args []string) error {
-		reply, err := ask(a, messages.RemoveWorktree{Repo: repo, Name: args[0], Force: *force, Env: c.Env()})
+	return inRepo(cmd, func(repo string, args []string) error {
+		reply, err := a.client().RemoveWorktree(a.ctx, args[0], client.RemoveWorktreeOptions{Repo: repo, Force: *force})
 		if err != nil {
 			return err
 		}

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"tty7/messages"
+	"tty7/client"
 )
 
 func init() { register("ws", newWs) }
@@ -36,15 +36,11 @@ func newWsNew(a *app) *cobra.Command {
 		Example: "  tty7 ws new api && tty7 tab new api",
 		Args:    takes(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			var request messages.NewWorkspace
-			if len(args) > 0 {
-				request.Name = args[0]
-			}
-			made, err := ask(a, request)
+			made, err := a.client().NewWorkspace(a.ctx, strings.Join(args, ""))
 			if err != nil {
 				return err
 			}
-			return a.print(messages.WorkspaceNamed{ID: made.ID, Name: made.Name}, made.ID)
+			return a.print(made, made.ID)
 		},
 	}
 }
@@ -56,7 +52,7 @@ func newWsRename(a *app) *cobra.Command {
 		Example: "  tty7 ws rename 76698a44 api",
 		Args:    takes(2, 2),
 	}, func(workspace string, args []string) error {
-		return change(a, messages.RenameWorkspace{Workspace: workspace, Name: args[1]})
+		return a.done(a.client().RenameWorkspace(a.ctx, workspace, args[1]))
 	})
 }
 
@@ -67,7 +63,7 @@ func newWsRm(a *app) *cobra.Command {
 		Example: "  tty7 ws rm api",
 		Args:    takes(1, 1),
 	}, func(workspace string, _ []string) error {
-		return change(a, messages.RemoveWorkspace{Workspace: workspace})
+		return a.done(a.client().RemoveWorkspace(a.ctx, workspace))
 	})
 }
 
@@ -78,11 +74,7 @@ func newWsAttach(a *app) *cobra.Command {
 		Example: "  tty7 ws attach api",
 		Args:    takes(1, 1),
 	}, func(workspace string, _ []string) error {
-		host, err := os.Hostname()
-		if err != nil {
-			return err
-		}
-		return change(a, messages.AttachWorkspace{Workspace: workspace, By: host})
+		return a.done(a.client().AttachWorkspace(a.ctx, workspace))
 	})
 }
 
@@ -93,7 +85,7 @@ func newWsDetach(a *app) *cobra.Command {
 		Example: "  tty7 ws detach api",
 		Args:    takes(1, 1),
 	}, func(workspace string, _ []string) error {
-		return change(a, messages.DetachWorkspace{Workspace: workspace})
+		return a.done(a.client().DetachWorkspace(a.ctx, workspace))
 	})
 }
 
@@ -104,12 +96,12 @@ func newWsStop(a *app) *cobra.Command {
 		Example: "  tty7 ws stop api",
 		Args:    takes(1, 1),
 	}, func(workspace string, _ []string) error {
-		return change(a, messages.StopWorkspace{Workspace: workspace})
+		return a.done(a.client().StopWorkspace(a.ctx, workspace))
 	})
 }
 
 func newWsStart(a *app) *cobra.Command {
-	var resume bool
+	var options client.StartOptions
 	cmd := a.onWorkspace(&cobra.Command{
 		Use:   "start WS",
 		Short: "Start shells again in a stopped workspace",
@@ -118,12 +110,8 @@ address. Panes are stopped by ws stop, by server stop and by a reboot.`,
 		Example: "  tty7 ws start api --resume",
 		Args:    takes(1, 1),
 	}, func(workspace string, _ []string) error {
-		c, err := a.client()
-		if err != nil {
-			return err
-		}
-		return change(a, messages.StartWorkspace{Workspace: workspace, Resume: resume, Env: c.Env()})
+		return a.done(a.client().StartWorkspace(a.ctx, workspace, options))
 	})
-	cmd.Flags().BoolVar(&resume, "resume", false, "also resume the conversations of the agents that ran there")
+	cmd.Flags().BoolVar(&options.Resume, "resume", false, "also resume the conversations of the agents that ran there")
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/client"
 	"tty7/internal/layout/split"
 	"tty7/messages"
 )
@@ -17,14 +18,14 @@ func newWsTree(a *app) *cobra.Command {
 		Example: "  tty7 ws tree api",
 		Args:    takes(0, 1),
 	}, func(workspace string, _ []string) error {
-		tree, err := ask(a, messages.GetTree{Workspace: workspace})
+		tree, err := a.client().Tree(a.ctx, workspace)
 		if err != nil {
 			return err
 		}
 		if a.json {
 			return a.print(tree, "")
 		}
-		panes, err := ask(a, messages.ListPanes{Workspace: tree.ID})
+		panes, err := a.client().Panes(a.ctx, client.PanesOptions{Workspace: tree.ID})
 		if err != nil {
 			return err
 		}

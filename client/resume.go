@@ -24,23 +24,19 @@ const (
 // Resume repeats attempt for as long as it is cut off by a crash or a lost link. The attempt must
 // be safe to repeat. No delay is needed: callers queue on the socket until a server is back.
 func (c *Client) Resume(ctx context.Context, attempt func() error) error {
-	return c.resumeWithin(ctx, nil, func(*time.Duration) error { return attempt() })
-}
-
-// resumeWithin is Resume for a request with a timeout, and tells each attempt what is left of it.
-func (c *Client) resumeWithin(ctx context.Context, timeout *time.Duration, attempt func(left *time.Duration) error) error {
-	left, resumed := countdown(timeout), false
+	resumed := false
 	patience := func() time.Duration {
-		if resumed = true; timeout == nil {
-			return linkPatience
+		resumed = true
+		if left := timeLeft(ctx); left != nil {
+			return min(linkPatience, max(*left, leastPatience))
 		}
-		return min(linkPatience, max(*left(), leastPatience))
+		return linkPatience
 	}
-	err := c.retry(ctx, patience, func() error { return attempt(left()) })
-	switch {
+	err := c.retry(ctx, patience, attempt)
+	switch left := timeLeft(ctx); {
 	case !resumed || messages.CauseOf(err) != messages.CauseLinkDown:
 		return err
-	case timeout != nil && *left() == 0:
+	case left != nil && *left == 0:
 		return messages.CauseTimeout.Failf("timed out; %v", err)
 	}
 	return messages.CauseLinkLost.Failf("%v", err)
@@ -48,40 +44,49 @@ func (c *Client) resumeWithin(ctx context.Context, timeout *time.Duration, attem
 
 // retry repeats an attempt that is cut off. Each time, patience says how long to wait for a link.
 func (c *Client) retry(ctx context.Context, patience func() time.Duration, attempt func() error) error {
-	defer func() { c.patience = 0 }()
-	for quick := 0; ; {
+	for quick, again := 0, false; ; quick, again = quick+1, true {
 		began := time.Now()
-		err := c.awaitLink(ctx)
-		if err == nil {
+		var err error
+		if again {
+			err = c.awaitLink(ctx, patience())
+		}
+		linked := err == nil
+		if linked {
 			err = attempt()
 		}
 		switch cause := messages.CauseOf(err); {
-		case c.patience > 0 && cause == messages.CauseNoServer:
+		case again && cause == messages.CauseNoServer:
 			return messages.CauseNoServer.Failf("the server has stopped; start it with `tty7 server start`")
-		case c.patience == 0 && cause == messages.CauseLinkDown && c.underway:
+		case quick == maxQuickBreaks:
+			return err
+		case cause == messages.CauseLinkDown && linked && (again || ctx.Value(underwayKey{}) != nil):
 			// The link broke between two steps.
-		case cause != messages.CauseInterrupted, quick == maxQuickBreaks:
+		case cause != messages.CauseInterrupted:
 			return err
 		}
-		c.patience = patience()
 		if time.Since(began) > quickBreak {
 			quick = 0
 		}
 		pause(ctx, time.Duration(quick)*quickBreak)
-		quick++
 	}
 }
 
 // awaitLink waits for a lost link with a request that is harmless to deliver late, or to no one.
-func (c *Client) awaitLink(ctx context.Context) error {
-	if c.Machine == "" || c.patience == 0 {
+func (c *Client) awaitLink(ctx context.Context, patience time.Duration) error {
+	if c.Machine == "" {
 		return nil
 	}
-	_, err := Call(ctx, c, messages.GetStatus{})
+	conn, err := c.connect(ctx, patience)
+	if err != nil {
+		return err
+	}
+	request := messages.GetStatus{}
+	_, err = exchange[messages.Status](ctx, conn, request, unexpected(request))
+	c.pool().keep(c.Machine, conn)
 	if messages.CauseOf(err) == messages.CauseNoFarServer {
 		return nil // The request itself may be one that needs no server.
 	}
-	return err
+	return c.withFacts(err, request)
 }
 
 // Ask is Call, repeated after a crash if the request says that it may be.
@@ -98,29 +103,18 @@ func Ask[Reply any](ctx context.Context, c *Client, request messages.Request[Rep
 
 // insist is Ask for a step of a run or a wait, which is as patient as they are.
 func (c *Client) insist(ctx context.Context, request messages.Request[messages.Done]) error {
-	defer c.carryOn()()
-	return c.Resume(ctx, func() error {
+	return c.Resume(underway(ctx), func() error {
 		_, err := Call(ctx, c, request)
 		return err
 	})
 }
 
-// carryOn says that the requests until done are later steps of a call that has begun.
-func (c *Client) carryOn() (done func()) {
-	was := c.underway
-	c.underway = true
-	return func() { c.underway = was }
-}
+type underwayKey struct{}
 
-// countdown gives what is left of a timeout each time that it is called.
-func countdown(timeout *time.Duration) func() *time.Duration {
-	began := time.Now()
-	return func() *time.Duration {
-		if timeout == nil {
-			return nil
-		}
-		return new(max(0, *timeout-time.Since(began)))
-	}
+// underway marks the later steps of a call that has begun. For those, a link that is already down
+// counts as one that broke under the request.
+func underway(ctx context.Context) context.Context {
+	return context.WithValue(ctx, underwayKey{}, true)
 }
 
 // newKey lets the server know a repeated request from a new one.

@@ -2,110 +2,163 @@ package client
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"tty7/messages"
 )
 
-// Wait waits on one pane, and on a match moves its mark.
-func (c *Client) Wait(ctx context.Context, request messages.Wait) (messages.Waited, error) {
-	reply, err := c.watch(ctx, request)
-	if err != nil {
-		return reply, err
+// WaitOptions are the conditions of a wait, of which one must hold. With none it waits until an
+// agent is waiting or done, or the pane exits.
+type WaitOptions struct {
+	Until []messages.State
+	// Changed wants a state that was entered since the last send, exec, prompt or matched wait.
+	Changed bool
+	// Text and Regex want a line that holds or matches them.
+	Text, Regex string
+	// Settled wants no input or output for this long.
+	Settled time.Duration
+	// Port wants a process of the pane to listen on this TCP port.
+	Port int
+	// Timeout of 0 only looks. Nil means none.
+	Timeout *time.Duration
+}
+
+func (o WaitOptions) request() (messages.Wait, error) {
+	for _, state := range o.Until {
+		if !slices.Contains(messages.States(), state) {
+			return messages.Wait{}, usagef("%q is not a state; they are %s", state, strings.Trim(fmt.Sprint(messages.States()), "[]"))
+		}
 	}
-	return reply, c.commit(ctx, reply)
+	return messages.Wait{Until: o.Until, Changed: o.Changed, Text: o.Text, Regex: o.Regex, Settled: o.Settled, Port: o.Port}, nil
+}
+
+// WaitResult is the pane as the wait found it. Unless it Matched, Problem says why not.
+type WaitResult struct {
+	messages.WaitReport
+	Problem string `json:"-"`
+}
+
+// Wait waits on one pane, and on a match moves its mark.
+func (c *Client) Wait(ctx context.Context, pane Address, options WaitOptions) (WaitResult, error) {
+	return c.WaitAny(ctx, []Address{pane}, options)
 }
 
 // WaitAny answers for the first of the panes whose wait ends, and moves only that pane's mark.
-func (c *Client) WaitAny(ctx context.Context, request messages.Wait, panes []uint64) (messages.Waited, error) {
-	if len(panes) == 1 {
-		request.Pane = panes[0]
-		return c.Wait(ctx, request)
-	}
+func (c *Client) WaitAny(ctx context.Context, panes []Address, options WaitOptions) (WaitResult, error) {
+	ctx = within(ctx, options.Timeout)
 	others, cancel := context.WithCancel(ctx)
 	defer cancel()
-	answers := c.watchEach(others, request, panes)
+	answers, err := c.watchEach(others, panes, options)
+	if err != nil {
+		return WaitResult{}, err
+	}
 	var first answer
-	for range panes {
+	for range cap(answers) {
 		// A timeout counts only when every pane has had its say, as with a timeout of 0.
 		next := <-answers
 		if next.err != nil {
-			return next.reply, next.err
+			return WaitResult{}, next.err
 		}
-		if !next.reply.Report.TimedOut {
-			return next.reply, c.commit(ctx, next.reply)
+		if !next.Report.TimedOut {
+			return next.result(), next.commit(ctx)
 		}
 		if next.index == 0 {
 			first = next
 		}
 	}
-	return first.reply, nil
+	return first.result(), nil
 }
 
 // WaitAll answers for every pane, in order. Marks move only if no wait timed out.
-func (c *Client) WaitAll(ctx context.Context, request messages.Wait, panes []uint64) ([]messages.Waited, error) {
+func (c *Client) WaitAll(ctx context.Context, panes []Address, options WaitOptions) ([]WaitResult, error) {
+	ctx = within(ctx, options.Timeout)
 	others, cancel := context.WithCancel(ctx)
 	defer cancel()
-	answers := c.watchEach(others, request, panes)
-	replies, timedOut := make([]messages.Waited, len(panes)), false
-	for range panes {
+	answers, err := c.watchEach(others, panes, options)
+	if err != nil {
+		return nil, err
+	}
+	all, timedOut := make([]answer, cap(answers)), false
+	for range all {
 		next := <-answers
 		if next.err != nil {
 			return nil, next.err
 		}
-		replies[next.index] = next.reply
-		timedOut = timedOut || next.reply.Report.TimedOut
+		all[next.index] = next
+		timedOut = timedOut || next.Report.TimedOut
 	}
-	if timedOut {
-		return replies, nil
-	}
-	for _, reply := range replies {
-		if err := c.commit(ctx, reply); err != nil {
+	results := make([]WaitResult, len(all))
+	for i, one := range all {
+		results[i] = one.result()
+		if timedOut {
+			continue
+		}
+		if err := one.commit(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return replies, nil
+	return results, nil
 }
 
+// An answer is the end of the wait on one of several panes.
 type answer struct {
-	index int
-	reply messages.Waited
-	err   error
+	messages.Waited
+	target Target
+	index  int
+	err    error
 }
 
-func (c *Client) watchEach(ctx context.Context, request messages.Wait, panes []uint64) <-chan answer {
-	answers := make(chan answer, len(panes))
-	for index, pane := range panes {
-		own, request := c.Another(), request
-		request.Pane = pane
-		go func() {
-			defer own.Close()
-			reply, err := own.watch(ctx, request)
-			answers <- answer{index, reply, err}
-		}()
+func (a answer) result() WaitResult { return WaitResult{a.Report, a.Problem} }
+
+// watchEach gives one answer for each pane. The channel's capacity is their number.
+func (c *Client) watchEach(ctx context.Context, panes []Address, options WaitOptions) (<-chan answer, error) {
+	request, err := options.request()
+	if err != nil {
+		return nil, err
 	}
-	return answers
+	targets, err := c.resolveAll(ctx, panes)
+	if err != nil {
+		return nil, err
+	}
+	answers := make(chan answer, len(targets))
+	for index, target := range targets {
+		watch := func() {
+			reply, err := target.watch(ctx, request)
+			answers <- answer{reply, target, index, err}
+		}
+		if len(targets) == 1 {
+			watch() // A second thread would have to be woken for the answer.
+		} else {
+			go watch()
+		}
+	}
+	return answers, nil
 }
 
-func (c *Client) watch(ctx context.Context, request messages.Wait) (reply messages.Waited, err error) {
-	err = c.resumeWithin(ctx, request.Timeout, func(left *time.Duration) error {
-		request.Timeout = left
-		reply, err = Call(ctx, c, request)
+func (t Target) watch(ctx context.Context, request messages.Wait) (reply messages.Waited, err error) {
+	request.Pane = t.ID
+	err = t.Client.Resume(ctx, func() error {
+		request.Timeout = timeLeft(ctx)
+		reply, err = Call(ctx, t.Client, request)
 		return err
 	})
-	if err = naming(request.Pane, err); messages.CauseOf(err) == messages.CauseTimeout {
-		report := messages.WaitReport{Pane: request.Pane, Status: messages.StateUnknown, Stale: true, TimedOut: true}
+	err = naming(t.ID, err)
+	if messages.CauseOf(err) == messages.CauseTimeout {
+		report := messages.WaitReport{Pane: t.ID, Status: messages.StateUnknown, Stale: true, TimedOut: true}
 		return messages.Waited{Report: report, Problem: err.Error()}, nil
 	}
 	return reply, err
 }
 
 // commit is a step of its own so that an answer lost on the way, or not chosen, moves no mark.
-func (c *Client) commit(ctx context.Context, reply messages.Waited) error {
-	if reply.Mark == 0 {
+func (a answer) commit(ctx context.Context) error {
+	if a.Mark == 0 {
 		return nil
 	}
-	err := c.insist(ctx, messages.MoveMark{Pane: reply.Report.Pane, To: reply.Mark})
+	err := a.target.Client.insist(ctx, messages.MoveMark{Pane: a.Report.Pane, To: a.Mark})
 	if messages.CauseOf(err) == messages.CauseNoPane {
 		return nil
 	}

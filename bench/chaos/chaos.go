@@ -17,6 +17,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -147,7 +148,7 @@ func (c *chaos) killServer(ctx context.Context) error {
 	return c.kill(ctx, &c.serverRecoveries, func(s messages.Status) int { return s.Pid }, func() error {
 		reader := c.client()
 		defer reader.Close()
-		_, err := reader.Capture(ctx, messages.Capture{Pane: c.layout[len(c.layout)-1].Pane, Screen: true}, io.Discard)
+		_, err := reader.Capture(ctx, client.Pane(c.layout[len(c.layout)-1].Pane), client.CaptureOptions{Screen: true})
 		return err
 	})
 }
@@ -157,7 +158,7 @@ func (c *chaos) killKeeper(ctx context.Context) error {
 	return c.kill(ctx, &c.keeperRecoveries, func(s messages.Status) int { return s.KeeperPid }, func() error {
 		runner := c.client()
 		defer runner.Close()
-		_, err := runner.Run(ctx, messages.Run{Launch: c.launch("true")}, func(uint64) {}, io.Discard)
+		_, err := runner.Run(ctx, c.command(io.Discard, "true"))
 		return err
 	})
 }

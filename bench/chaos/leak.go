@@ -83,7 +83,7 @@ var lives = []func(context.Context, subject) error{
 	func(ctx context.Context, s subject) error {
 		c := s.client()
 		defer c.Close()
-		_, err := c.Run(ctx, messages.Run{Launch: s.launch("seq", "1000")}, func(uint64) {}, io.Discard)
+		_, err := c.Run(ctx, s.command(io.Discard, "seq", "1000"))
 		return err
 	},
 	func(ctx context.Context, s subject) error {
@@ -98,7 +98,7 @@ var lives = []func(context.Context, subject) error{
 		defer c.Close()
 		made, err := s.open(ctx)
 		if err == nil {
-			_, err = c.Exec(ctx, messages.Exec{Pane: made.Pane, Line: "echo hello"}, io.Discard)
+			_, err = c.Exec(ctx, client.Pane(made.Pane), "echo hello", client.ExecOptions{})
 		}
 		return errors.Join(err, s.remove(ctx, made))
 	},

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"time"
 
 	"tty7/client"
@@ -16,7 +17,13 @@ import (
 // library, which leaves the processors to the server.
 type subject struct{ *rig.Rig }
 
-func (s subject) client() *client.Client { return &client.Client{Dir: paths.Dir(s.ConfigDir)} }
+func (s subject) client() *client.Client {
+	return &client.Client{Dir: paths.Dir(s.ConfigDir), Environ: func() []string { return s.launch().Env }}
+}
+
+func (s subject) command(out io.Writer, argv ...string) client.RunOptions {
+	return client.RunOptions{Launch: client.Launch{Dir: s.launch().Dir, Argv: argv}, Output: out}
+}
 
 // launch is a shell if argv is empty.
 func (s subject) launch(argv ...string) messages.Launch {

@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -43,15 +44,15 @@ func printer(pace time.Duration) []string {
 func (w *work) watchPrinter(ctx context.Context, pane uint64) error {
 	c := w.client()
 	defer c.Close()
-	waited, err := c.Wait(ctx, messages.Wait{Pane: pane, Until: []messages.State{messages.StateExit}})
+	waited, err := c.Wait(ctx, client.Pane(pane), client.WaitOptions{Until: []messages.State{messages.StateExit}})
 	if err != nil {
 		return err
 	}
-	if code := waited.Report.ExitCode; w.winding.Err() == nil || code != nil && *code != printerExit {
-		return fmt.Errorf("its process was lost: %+v", waited.Report)
+	if code := waited.ExitCode; w.winding.Err() == nil || code != nil && *code != printerExit {
+		return fmt.Errorf("its process was lost: %+v", waited)
 	}
 	var text strings.Builder
-	if _, err := c.Capture(ctx, messages.Capture{Pane: pane, Plain: true, Scrollback: true}, &text); err != nil {
+	if _, err := c.Capture(ctx, client.Pane(pane), client.CaptureOptions{Plain: true, Scrollback: true, Output: &text}); err != nil {
 		return err
 	}
 	lines, total, _ := strings.Cut(text.String(), "total ")
@@ -74,7 +75,7 @@ func (w *work) driveShell(ctx context.Context, pane uint64) error {
 	for more := true; more; more = pause(w.winding, w.pace) {
 		n++
 		var output strings.Builder
-		reply, err := c.Exec(ctx, messages.Exec{Pane: pane, Line: "echo $((++n)); (exit $((n % 3)))"}, &output)
+		reply, err := c.Exec(ctx, client.Pane(pane), "echo $((++n)); (exit $((n % 3)))", client.ExecOptions{Output: &output})
 		if err != nil {
 			return fmt.Errorf("command %d: %w", n, err)
 		}
@@ -96,7 +97,7 @@ func (w *work) streamRuns(ctx context.Context) error {
 	defer c.Close()
 	for more := true; more; more = pause(w.winding, w.pace) {
 		counted := numbered{ending: "\r\n"}
-		reply, err := c.Run(ctx, messages.Run{Launch: w.launch("seq", strconv.Itoa(streamLines))}, func(uint64) {}, &counted)
+		reply, err := c.Run(ctx, w.command(&counted, "seq", strconv.Itoa(streamLines)))
 		if err != nil && strings.Contains(err.Error(), "the keeper died") {
 			continue // Refusing is right: the command may have begun, and must not begin twice.
 		}
@@ -117,19 +118,21 @@ func (w *work) followEvents() error {
 	c := w.client()
 	defer c.Close()
 	var last uint64
-	err := c.Events(w.winding, nil, nil, func(event messages.Event) error {
+	for event, err := range c.Events(w.winding, client.EventsOptions{}) {
+		if err != nil && !errors.Is(err, context.Canceled) {
+			return err
+		}
+		if err != nil {
+			break
+		}
 		seq := event.Sequence().Seq
 		if last != 0 && (seq <= last || seq != last+1 && event.Resync == nil) {
 			return fmt.Errorf("event %d follows %d", seq, last)
 		}
 		last = seq
 		w.events.Add(1)
-		return nil
-	})
-	if w.winding.Err() != nil {
-		return nil
 	}
-	return err
+	return nil
 }
 
 // numbered is a writer that takes only the lines 1, 2, 3 and so on.

@@ -38,11 +38,11 @@ type promptOutput struct {
 
 func prompt(ctx context.Context, c *client.Client, in promptInput) (promptOutput, error) {
 	out := promptOutput{Pane: in.Pane}
-	reply, turn, err := c.Prompt(ctx, messages.Prompt{Pane: in.Pane, Text: in.Text, Timeout: in.timeout()}, in.Wait)
+	reply, err := c.Prompt(ctx, client.Pane(in.Pane), in.Text, client.PromptOptions{Wait: in.Wait, Timeout: in.timeout()})
 	if reply.Problem != "" {
 		err = errors.New(reply.Problem)
-	} else if turn != nil {
-		out.Turn = &waitOutput{turn.Report, turn.Problem}
+	} else if turn := reply.Turn; turn != nil {
+		out.Turn = &waitOutput{turn.WaitReport, turn.Problem}
 	}
 	return out, err
 }
@@ -69,7 +69,7 @@ func newWorktree(ctx context.Context, c *client.Client, in newWorktreeInput) (me
 		return messages.WorktreeMade{}, err
 	}
 	var setup tail
-	made, err := c.NewWorktree(ctx, messages.NewWorktree{Repo: repo, Name: in.Name, Base: in.Base, Agent: in.Agent, Task: in.Task, Setup: in.Setup, Env: c.Env()}, &setup)
+	made, err := c.NewWorktree(ctx, client.WorktreeOptions{Repo: repo, Name: in.Name, Base: in.Base, Agent: in.Agent, Task: in.Task, Setup: in.Setup, SetupOutput: &setup})
 	if err != nil && setup.written > 0 {
 		err = fmt.Errorf("%w\n%s", err, &setup)
 	}

@@ -61,9 +61,7 @@ func add[In, Out any](t toolbox, name string, does effect, description string, r
 	tool := &sdk.Tool{Name: name, Description: description,
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: does == reads, DestructiveHint: new(does == alters)}}
 	sdk.AddTool(t.server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
-		c := t.client.Another()
-		defer c.Close()
-		out, err := run(ctx, c, in)
+		out, err := run(ctx, t.client, in)
 		return nil, out, err
 	})
 }

@@ -89,7 +89,7 @@ type execOutput struct {
 
 func exec(ctx context.Context, c *client.Client, in execInput) (execOutput, error) {
 	var output tail
-	reply, err := c.Exec(ctx, messages.Exec{Pane: in.Pane, Line: in.Command, Timeout: in.timeout()}, &output)
+	reply, err := c.Exec(ctx, client.Pane(in.Pane), in.Command, client.ExecOptions{Timeout: in.timeout(), Output: &output})
 	if err == nil && reply.Ending == messages.EndingRefused {
 		err = errors.New(reply.Problem)
 	}
@@ -134,7 +134,7 @@ func capture(ctx context.Context, c *client.Client, in captureInput) (captureOut
 		return captureOutput{}, errors.New("give screen or since, not both")
 	}
 	var text tail
-	reply, err := c.Capture(ctx, messages.Capture{Pane: in.Pane, Plain: true, Screen: in.Screen, Tail: int(in.Tail), Since: in.Since}, &text)
+	reply, err := c.Capture(ctx, client.Pane(in.Pane), client.CaptureOptions{Plain: true, Screen: in.Screen, Tail: int(in.Tail), Since: in.Since, Output: &text})
 	return captureOutput{text.String(), reply.Cursor}, err
 }
 
@@ -163,11 +163,15 @@ func wait(ctx context.Context, c *client.Client, in waitInput) (waitOutput, erro
 			return waitOutput{}, fmt.Errorf("%q is not a state; they are %s", state, strings.Trim(fmt.Sprint(messages.States()), "[]"))
 		}
 	}
-	reply, err := c.WaitAny(ctx, messages.Wait{
+	var panes []client.Address
+	for _, id := range in.Panes {
+		panes = append(panes, client.Pane(id))
+	}
+	reply, err := c.WaitAny(ctx, panes, client.WaitOptions{
 		Until: in.Until, Changed: in.Changed, Text: in.Text, Regex: in.Regex, Port: int(in.Port),
 		Settled: time.Duration(in.SettledMs) * time.Millisecond, Timeout: in.timeout(),
-	}, in.Panes)
-	return waitOutput{reply.Report, reply.Problem}, err
+	})
+	return waitOutput{reply.WaitReport, reply.Problem}, err
 }
 
 func closePane(ctx context.Context, c *client.Client, in paneInput) (messages.PanesClosed, error) {

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"syscall"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"tty7/client"
+	"tty7/messages"
+)
+
+const (
+	// exitCancelled is what a shell gives for a command that was interrupted.
+	exitCancelled = exitSignalled + int(syscall.SIGINT)
+	// maxBatchStderr is how much of the end of a verb's stderr its answer has.
+	maxBatchStderr = 64 << 10
+)
+
+// A batchJob is one request of batch. What its verb prints becomes the request's events and answer.
+type batchJob struct {
+	batch *batch
+	id    json.RawMessage
+
+	result any
+	// partial is the start of a character that the last write to stdout cut short.
+	partial []byte
+	stderr  lastBytes
+}
+
+// outputEvent is a piece of what a verb wrote as it went, such as the bytes of a run.
+type outputEvent struct {
+	Output string `json:"output"`
+}
+
+func (j *batchJob) run(ctx context.Context, request batchRequest) batchLine {
+	a := &app{ctx: ctx, stdin: strings.NewReader(request.Stdin), stdout: j, stderr: &j.stderr, local: j.batch.parent.local, job: j}
+	err := j.execute(a, request.Args)
+	if len(j.partial) > 0 {
+		_ = j.event(outputEvent{string(j.partial)})
+	}
+	answer := batchLine{ID: j.id, Exit: new(0), Result: j.result, Stderr: string(j.stderr)}
+	if err == nil {
+		return answer
+	}
+	*answer.Exit = exitCode(err)
+	if err.Error() == "" {
+		return answer // The exit code is the command's own.
+	}
+	answer.Error = client.ErrorOf(err)
+	if status, ok := errors.AsType[exitStatus](err); ok && status.code == exitTimeout {
+		answer.Error.Code = messages.CauseTimeout
+	}
+	if answer.Error.Code == client.CodeCancelled {
+		*answer.Exit, answer.Error.Message = exitCancelled, strings.Replace(err.Error(), context.Canceled.Error(), "cancelled", 1)
+	}
+	return answer
+}
+
+// execute keeps one verb's panic from ending the others.
+func (j *batchJob) execute(a *app, args []string) (err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("a bug in tty7: %v", problem)
+		}
+	}()
+	return a.execute(args)
+}
+
+// accept sets the global flags of a command line that has been parsed. batch's own -m is the default.
+func (j *batchJob) accept(a *app, cmd *cobra.Command) {
+	a.json = true
+	if !cmd.Flags().Changed("machine") {
+		a.machine = j.batch.parent.machine
+	}
+}
+
+func (j *batchJob) event(value any) error { return j.batch.write(batchLine{ID: j.id, Event: value}) }
+
+// Write is the verb's stdout.
+func (j *batchJob) Write(data []byte) (int, error) {
+	text := append(j.partial, data...)
+	whole := len(text)
+	for at := whole - 1; at >= max(0, whole-utf8.UTFMax+1); at-- {
+		if utf8.RuneStart(text[at]) {
+			if !utf8.FullRune(text[at:]) {
+				whole = at
+			}
+			break
+		}
+	}
+	j.partial = bytes.Clone(text[whole:])
+	if whole == 0 {
+		return len(data), nil
+	}
+	return len(data), j.event(outputEvent{string(text[:whole])})
+}
+
+// lastBytes keeps the end of what is written to it.
+type lastBytes []byte
+
+func (l *lastBytes) Write(data []byte) (int, error) {
+	*l = append(*l, data...)
+	*l = (*l)[max(0, len(*l)-maxBatchStderr):]
+	return len(data), nil
+}

@@ -1,0 +1,77 @@
+package client
+
+import (
+	"context"
+	"io"
+
+	"tty7/messages"
+)
+
+// CaptureOptions are the flags of capture. Screen, Since and Command exclude each other.
+type CaptureOptions struct {
+	// Plain gives the text that the bytes drew, and Screen the visible rows.
+	Plain, Screen bool
+	// Scrollback adds what was written before the last resize.
+	Scrollback bool
+	// Styled adds the caret, modes and styles to a Screen.
+	Styled bool
+	// Tail keeps only so many of the last lines.
+	Tail int
+	// Since is the cursor of an earlier capture or wait.
+	Since *int64
+	// Command is a number from History, or messages.LastCommand.
+	Command int
+	// Output, if set, receives the text in place of the result.
+	Output io.Writer
+}
+
+// CaptureResult is a pane's output. Dropped counts the bytes of a Since or a Command that are no longer kept.
+type CaptureResult struct {
+	Pane    uint64 `json:"pane"`
+	Text    string `json:"text"`
+	Bytes   int64  `json:"bytes"`
+	Cursor  int64  `json:"cursor"`
+	Dropped *int64 `json:"dropped,omitempty"`
+	*messages.Screen
+}
+
+// Capture reads a pane's output.
+func (c *Client) Capture(ctx context.Context, pane Address, options CaptureOptions) (CaptureResult, error) {
+	hasSince, hasCommand := options.Since != nil, options.Command != 0
+	if hasSince && hasCommand || options.Screen && (hasSince || hasCommand) {
+		return CaptureResult{}, usagef("give only one of --screen, --since and --command")
+	}
+	target, err := c.Resolve(ctx, pane)
+	if err != nil {
+		return CaptureResult{}, err
+	}
+	sink := newSink(options.Output)
+	reply, err := target.Client.capture(ctx, messages.Capture{
+		Pane: target.ID, Plain: options.Plain, Scrollback: options.Scrollback, Screen: options.Screen,
+		Styled: options.Screen && options.Styled, Tail: options.Tail, Since: options.Since, Command: options.Command,
+	}, sink)
+	result := CaptureResult{
+		Pane: target.ID, Text: sink.text(options.Plain || options.Screen),
+		Bytes: reply.Bytes, Cursor: reply.Cursor, Screen: reply.Screen,
+	}
+	if hasSince || hasCommand {
+		result.Dropped = &reply.Dropped
+	}
+	return result, err
+}
+
+func (c *Client) capture(ctx context.Context, request messages.Capture, sink *outputSink) (reply messages.Captured, err error) {
+	err = c.Resume(ctx, func() error {
+		reply, err = Stream(ctx, c, request, sink.take)
+		if sink.written > 0 && messages.CauseOf(err) == messages.CauseInterrupted {
+			return messages.Failf("the connection broke part of the way through; capture again")
+		}
+		return err
+	})
+	return reply, err
+}
+
+// History lists the commands that a pane's shell has run, oldest first.
+func (c *Client) History(ctx context.Context, pane Address) (messages.History, error) {
+	return askPane(ctx, c, pane, func(id uint64) messages.GetHistory { return messages.GetHistory{Pane: id} })
+}

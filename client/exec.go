@@ -1,0 +1,83 @@
+package client
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"tty7/messages"
+)
+
+// ExecOptions are the flags of exec.
+type ExecOptions struct {
+	// Raw keeps the escape sequences in the output.
+	Raw bool
+	// Timeout ends the wait, and leaves the command running. Nil means none.
+	Timeout *time.Duration
+	// Output, if set, receives the output in place of the result.
+	Output io.Writer
+}
+
+// ExecResult tells how an exec ended. Exit is nil if the code is not known.
+type ExecResult struct {
+	Pane          uint64           `json:"pane"`
+	Command       string           `json:"command"`
+	Exit          *int             `json:"exit"`
+	ExitCodeKnown bool             `json:"exit_code_known"`
+	TimedOut      bool             `json:"timed_out"`
+	PaneExited    bool             `json:"pane_exited"`
+	Output        string           `json:"output"`
+	Bytes         int64            `json:"bytes"`
+	ElapsedMs     int64            `json:"elapsed_ms"`
+	Ending        messages.Ending  `json:"ending"`
+	Refused       messages.Refusal `json:"refused,omitempty"`
+	Dropped       int64            `json:"dropped,omitempty"`
+	// Problem says why, unless the command finished.
+	Problem string `json:"-"`
+}
+
+// Exec runs a line at a pane's prompt, and returns when the prompt is back.
+func (c *Client) Exec(ctx context.Context, pane Address, line string, options ExecOptions) (ExecResult, error) {
+	ctx = within(ctx, options.Timeout)
+	target, err := c.Resolve(ctx, pane)
+	if err != nil {
+		return ExecResult{}, err
+	}
+	sink := newSink(options.Output)
+	reply, err := target.Client.exec(ctx, messages.Exec{Pane: target.ID, Key: newKey(), Line: line, Raw: options.Raw}, sink)
+	return ExecResult{
+		Pane:          target.ID,
+		Command:       line,
+		Exit:          reply.Exit,
+		ExitCodeKnown: reply.Exit != nil,
+		TimedOut:      reply.Ending == messages.EndingTimedOut,
+		PaneExited:    reply.Ending == messages.EndingPaneExited,
+		Output:        sink.text(!options.Raw),
+		Bytes:         reply.Bytes,
+		ElapsedMs:     reply.Elapsed.Milliseconds(),
+		Ending:        reply.Ending,
+		Refused:       reply.Refused,
+		Dropped:       reply.Dropped,
+		Problem:       reply.Problem,
+	}, err
+}
+
+func (c *Client) exec(ctx context.Context, request messages.Exec, sink *outputSink) (reply messages.Executed, err error) {
+	began := time.Now()
+	err = c.Resume(ctx, func() error {
+		if err := c.reach(ctx); err != nil {
+			return err
+		}
+		request.Timeout, sink.repeated = timeLeft(ctx), sink.written
+		reply, err = Stream(ctx, c, request, sink.take)
+		request.Again = true
+		return err
+	})
+	if request.Again {
+		err = naming(request.Pane, err)
+	}
+	if messages.CauseOf(err) == messages.CauseTimeout {
+		return messages.Executed{Ending: messages.EndingTimedOut, Problem: err.Error(), Elapsed: time.Since(began)}, nil
+	}
+	return reply, err
+}

@@ -1,0 +1,40 @@
+package client
+
+import (
+	"cmp"
+	"strings"
+
+	"tty7/messages"
+)
+
+// Launch says how to start a pane. Zero values take the verb's or the server's defaults.
+type Launch struct {
+	// Dir may be relative to the caller's directory or, on another machine, to the account's home.
+	Dir string
+	// Argv runs in place of a shell.
+	Argv       []string
+	Shell      string
+	Cols, Rows int
+	// Env holds K=V entries, which are set over the caller's environment.
+	Env []string
+}
+
+// launch describes the pane to the server. An empty directory leaves that to the server.
+func (c *Client) launch(l Launch, defaultDir string) (launch messages.Launch, err error) {
+	if l.Shell != "" && len(l.Argv) > 0 {
+		return launch, usagef("a command runs in place of a shell; give --shell or a command, not both")
+	}
+	for _, entry := range l.Env {
+		if strings.IndexByte(entry, '=') < 1 {
+			return launch, usagef("write each variable as NAME=VALUE")
+		}
+	}
+	launch = messages.Launch{Argv: l.Argv, Shell: l.Shell, Cols: l.Cols, Rows: l.Rows, Env: c.Env(), SetEnv: l.Env}
+	if dir := cmp.Or(l.Dir, defaultDir); dir != "" {
+		launch.Dir, err = c.Path(dir)
+	}
+	if err == nil && strings.Contains(l.Shell, "/") {
+		launch.Shell, err = c.Path(l.Shell)
+	}
+	return launch, err
+}

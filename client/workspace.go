@@ -1,0 +1,92 @@
+package client
+
+import (
+	"context"
+	"os"
+
+	"tty7/messages"
+)
+
+// A workspace is given by its name, its id or the start of its id.
+
+// Workspaces lists them in the order in which they were made.
+func (c *Client) Workspaces(ctx context.Context) (messages.Workspaces, error) {
+	return Ask(ctx, c, messages.ListWorkspaces{})
+}
+
+// Tree is a workspace's tabs and splits.
+func (c *Client) Tree(ctx context.Context, workspace string) (messages.Tree, error) {
+	return askWorkspace(ctx, c, messages.GetTree{Workspace: workspace})
+}
+
+// NewOptions are the arguments of new. The directory is by default the caller's.
+type NewOptions struct {
+	Launch
+	// Workspace is the new workspace's name.
+	Workspace string
+	// Open shows it in the window that is open.
+	Open bool
+}
+
+// NewResult is a new workspace with its pane. Opened says that a window shows it.
+type NewResult struct {
+	ID     string `json:"id"`
+	Pane   uint64 `json:"pane"`
+	Opened bool   `json:"opened"`
+}
+
+// New makes a workspace with one tab and one pane.
+func (c *Client) New(ctx context.Context, options NewOptions) (NewResult, error) {
+	launch, err := c.launch(options.Launch, ".")
+	if err != nil {
+		return NewResult{}, err
+	}
+	made, err := Ask(ctx, c, messages.NewWorkspace{Name: options.Workspace, Launch: &launch, Open: options.Open})
+	return NewResult{made.ID, made.Pane, made.Opened}, err
+}
+
+// NewWorkspace makes an empty workspace. Its name may be empty.
+func (c *Client) NewWorkspace(ctx context.Context, name string) (messages.WorkspaceNamed, error) {
+	made, err := Ask(ctx, c, messages.NewWorkspace{Name: name})
+	return messages.WorkspaceNamed{ID: made.ID, Name: made.Name}, err
+}
+
+// RenameWorkspace names a workspace. An empty name clears it.
+func (c *Client) RenameWorkspace(ctx context.Context, workspace, name string) (messages.WorkspaceNamed, error) {
+	return askWorkspace(ctx, c, messages.RenameWorkspace{Workspace: workspace, Name: name})
+}
+
+// RemoveWorkspace deletes a workspace and closes its panes.
+func (c *Client) RemoveWorkspace(ctx context.Context, workspace string) (messages.WorkspaceRemoved, error) {
+	return askWorkspace(ctx, c, messages.RemoveWorkspace{Workspace: workspace})
+}
+
+// AttachWorkspace takes a workspace, in this host's name, from the window that holds it.
+func (c *Client) AttachWorkspace(ctx context.Context, workspace string) (messages.WorkspaceAttached, error) {
+	host, err := os.Hostname()
+	if err != nil {
+		return messages.WorkspaceAttached{}, err
+	}
+	return askWorkspace(ctx, c, messages.AttachWorkspace{Workspace: workspace, By: host})
+}
+
+// DetachWorkspace lets go of a workspace. Its panes keep running.
+func (c *Client) DetachWorkspace(ctx context.Context, workspace string) (messages.WorkspaceDetached, error) {
+	return askWorkspace(ctx, c, messages.DetachWorkspace{Workspace: workspace})
+}
+
+// StopWorkspace ends a workspace's processes and keeps its layout.
+func (c *Client) StopWorkspace(ctx context.Context, workspace string) (messages.WorkspaceStopped, error) {
+	return askWorkspace(ctx, c, messages.StopWorkspace{Workspace: workspace})
+}
+
+// StartOptions are the flags of ws start.
+type StartOptions struct {
+	// Resume also resumes the conversations of the agents that ran there.
+	Resume bool
+}
+
+// StartWorkspace starts a shell in each of a workspace's stopped panes.
+func (c *Client) StartWorkspace(ctx context.Context, workspace string, options StartOptions) (messages.WorkspaceStarted, error) {
+	return askWorkspace(ctx, c, messages.StartWorkspace{Workspace: workspace, Resume: options.Resume, Env: c.Env()})
+}

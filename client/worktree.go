@@ -1,0 +1,61 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"tty7/messages"
+)
+
+// WorktreeOptions are the arguments of worktree new.
+type WorktreeOptions struct {
+	// Repo is any directory of the repository, by default the caller's.
+	Repo string
+	// Name is that of the branch and the worktree. Base is where the branch starts.
+	Name, Base string
+	// Agent is a slug, such as claude. Without one the pane runs a shell.
+	Agent, Task string
+	AgentArgs   []string
+	// Setup first runs the repository's .tty7/setup, whose output goes to SetupOutput.
+	Setup       bool
+	SetupOutput io.Writer
+}
+
+// NewWorktree makes a branch, a worktree and a workspace, and starts an agent there.
+func (c *Client) NewWorktree(ctx context.Context, options WorktreeOptions) (messages.WorktreeMade, error) {
+	repo, err := c.Path(cmp.Or(options.Repo, "."))
+	if err != nil {
+		return messages.WorktreeMade{}, err
+	}
+	return Stream(ctx, c, messages.NewWorktree{
+		Repo: repo, Name: options.Name, Base: options.Base, Agent: options.Agent, Task: options.Task,
+		AgentArgs: options.AgentArgs, Setup: options.Setup, Env: c.Env(),
+	}, newSink(cmp.Or(options.SetupOutput, io.Discard)).take)
+}
+
+// Worktrees lists those of the repository that holds the directory repo, by default the caller's.
+func (c *Client) Worktrees(ctx context.Context, repo string) (messages.Worktrees, error) {
+	repo, err := c.Path(cmp.Or(repo, "."))
+	if err != nil {
+		return messages.Worktrees{}, err
+	}
+	return Ask(ctx, c, messages.ListWorktrees{Repo: repo, Env: c.Env()})
+}
+
+// RemoveWorktreeOptions are the flags of worktree rm.
+type RemoveWorktreeOptions struct {
+	// Repo is any directory of the repository, by default the caller's.
+	Repo string
+	// Force saves uncommitted work under refs/tty7/trash and goes ahead.
+	Force bool
+}
+
+// RemoveWorktree closes a worktree's workspace and deletes it. Uncommitted work is refused.
+func (c *Client) RemoveWorktree(ctx context.Context, name string, options RemoveWorktreeOptions) (messages.WorktreeRemoved, error) {
+	repo, err := c.Path(cmp.Or(options.Repo, "."))
+	if err != nil {
+		return messages.WorktreeRemoved{}, err
+	}
+	return Ask(ctx, c, messages.RemoveWorktree{Repo: repo, Name: name, Force: options.Force, Env: c.Env()})
+}
