@@ -28,7 +28,11 @@ func init() {
 
 // relay lets the machine that the Hello names serve the connection.
 func (p *peer) relay() error {
-	return p.links.Relay(p.hello, struct {
+	hello := p.hello
+	if !p.Config.Guard {
+		hello.Origin = "" // Its only use over a link is to keep the guard on one that leads back here.
+	}
+	return p.links.Relay(hello, struct {
 		io.Reader
 		io.WriteCloser
 	}{p.frames, p.conn})

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"tty7/actors/supervise"
 	"tty7/internal/host/link"
 	"tty7/messages"
@@ -36,46 +38,47 @@ const (
 )
 
 type (
-	// dialled is a route with, if it was just dialled, its session.
-	dialled struct {
-		target  link.Target
-		env     []string
-		session *link.Session
+	// A route is where to dial with, if it was just dialled, its session.
+	route struct {
+		Target  link.Target
+		Env     []string
+		Session handle
 	}
-	getSession struct{ when answerTime }
+	// getSession is answered by a handle.
+	getSession struct{ When answerTime }
 	getMachine struct{}
 
 	// A round lasts as long as a route. What an earlier one set going is stale.
-	redial  struct{ round int }
+	redial  struct{ Round int }
 	outcome struct {
-		round   int
-		session *link.Session
-		err     error
+		Round   int
+		Session handle
+		// Failure says why there is no session, and Refused that trying again is unlikely to help.
+		Failure string
+		Refused bool
 	}
 	lost struct {
-		session *link.Session
-		reason  error
+		Session handle
+		Reason  string
 	}
 )
 
-// linkActor keeps one link up. A restart loses nothing, so calls over the link do not notice it.
+// linkActor keeps one link up. A panic loses nothing, so calls over the link do not notice it.
 type linkActor struct {
-	dialled
+	route
 	self *supervise.Self
-	life context.Context
-	end  context.CancelFunc
 	// down is why there is no session.
 	down    error
 	round   int
-	pause   time.Duration
+	pauses  pauses
 	upSince time.Time
 	waiting map[*supervise.Caller]getSession
 }
 
-var linkKind = supervise.NewKind[linkActor]("link")
+var linkKind = supervise.NewKind[linkActor]("link").Resuming()
 
 func init() {
-	supervise.OnNote(linkKind, func(l *linkActor, _ supervise.Stopped) { l.end() })
+	supervise.OnNote(linkKind, func(l *linkActor, _ supervise.Started) { l.adopt(l.route) })
 	supervise.OnNote(linkKind, (*linkActor).adopt)
 	supervise.OnNote(linkKind, (*linkActor).redial)
 	supervise.OnNote(linkKind, (*linkActor).conclude)
@@ -83,104 +86,101 @@ func init() {
 	supervise.OnSubscription(linkKind, (*linkActor).getSession)
 	supervise.OnNote(linkKind, func(l *linkActor, left supervise.Withdrawn) { delete(l.waiting, left.Caller) })
 	supervise.OnRequest(linkKind, func(l *linkActor, _ getMachine) (messages.Machine, error) {
-		return describe(l.target, l.whyDown()), nil
+		return describe(l.Target, l.whyDown()), nil
 	})
 }
 
-func spawnLink(parent *supervise.Self, first dialled) entry {
-	life, end := context.WithCancel(context.Background())
-	state := &linkActor{life: life, end: end, down: errFirstDial, waiting: map[*supervise.Caller]getSession{}}
-	e := entry{target: first.target, life: life}
-	e.ref = linkKind.Spawn(parent, first.target.Label(), func(self *supervise.Self) *linkActor {
-		state.self = self
-		return state
+func spawnLink(parent *supervise.Self, first route) *supervise.Ref {
+	return linkKind.Spawn(parent, first.Target.Label(), func(self *supervise.Self) *linkActor {
+		return &linkActor{route: first, self: self, down: errFirstDial, pauses: newPauses(), waiting: map[*supervise.Caller]getSession{}}
 	})
-	e.adopt(first)
-	return e
 }
 
-// adopt gives the actor its route. The session ends with the actor even if it never gets there.
-func (e entry) adopt(next dialled) {
-	if next.session != nil {
-		next.session.Bind(e.life)
+func (l *linkActor) adopt(next route) {
+	if old, open := l.Session.session(); open && l.Session != next.Session {
+		old.Retire()
 	}
-	e.ref.Tell(next)
-}
-
-func (l *linkActor) adopt(next dialled) {
-	if l.session != nil {
-		l.session.Retire()
-	}
-	l.dialled, l.pause = next, 0
+	l.route, l.pauses = next, newPauses()
 	l.round++
-	if next.session == nil {
+	if next.Session == 0 {
 		l.redial(redial{l.round})
-	} else {
-		l.conclude(outcome{round: l.round, session: next.session})
+		return
 	}
+	self := l.self.Ref
+	self.Job(func(life context.Context) { next.Session.serve(life, self) })
+	l.conclude(outcome{Round: l.round, Session: next.Session})
 }
 
 func (l *linkActor) redial(due redial) {
-	if due.round != l.round {
+	if due.Round != l.round {
 		return
 	}
-	ref, life, route := l.self.Ref, l.life, l.dialled
-	go func() {
-		session, err := link.Dial(life, route.target, route.env)
-		if err == nil {
-			session.Bind(life)
+	self, to := l.self.Ref, l.route
+	self.Job(func(life context.Context) {
+		dialled, err := dial(life, to)
+		if err != nil {
+			_, refused := errors.AsType[link.Refusal](err)
+			self.Tell(outcome{Round: due.Round, Failure: err.Error(), Refused: refused})
+			return
 		}
-		ref.Tell(outcome{due.round, session, err})
-	}()
+		self.Tell(outcome{Round: due.Round, Session: dialled})
+		dialled.serve(life, self)
+	})
 }
 
 func (l *linkActor) conclude(dial outcome) {
 	switch {
-	case dial.round != l.round && dial.session != nil:
-		dial.session.Close()
-	case dial.round != l.round:
-	case dial.err != nil:
-		l.goDown(dial.err)
+	case dial.Round != l.round:
+		dial.Session.close()
+	case dial.Session == 0:
+		l.goDown(errors.New(dial.Failure), dial.Refused)
 	default:
-		l.self.Log().Info("link is up", "machine", l.target.Label())
-		l.session, l.down, l.upSince = dial.session, nil, time.Now()
-		ref := l.self.Ref
-		go func() { ref.Tell(lost{dial.session, dial.session.Wait()}) }()
+		l.self.Log().Info("link is up", "machine", l.Target.Label())
+		l.Session, l.down, l.upSince = dial.Session, nil, time.Now()
 		l.answerWaiting()
 	}
 }
 
 func (l *linkActor) lose(loss lost) {
-	if loss.session != l.session {
+	if loss.Session != l.Session {
 		return
 	}
 	if time.Since(l.upSince) > settledAfter {
-		l.pause = 0
+		l.pauses = newPauses()
 	}
-	l.goDown(loss.reason)
+	l.goDown(errors.New(loss.Reason), false)
 }
 
-func (l *linkActor) goDown(reason error) {
+func (l *linkActor) goDown(reason error, refused bool) {
 	if l.down == nil || errors.Is(l.down, errFirstDial) {
 		// The reason stays out of the log, since it quotes a command that may hold a secret.
-		l.self.Log().Warn("link is down", "machine", l.target.Label())
+		l.self.Log().Warn("link is down", "machine", l.Target.Label())
 	}
-	l.session, l.down = nil, reason
-	l.pause = nextPause(l.pause, reason)
-	l.self.TellAfter(l.pause, redial{l.round})
+	l.Session, l.down = 0, reason
+	l.self.TellAfter(l.pauses.next(refused), redial{l.round})
 	l.answerWaiting()
 }
 
-func nextPause(last time.Duration, reason error) time.Duration {
-	if _, refused := errors.AsType[link.Refusal](reason); refused {
-		return min(max(4*last, time.Second), refusalPause)
+// pauses are the waits before the dials that follow a failure.
+type pauses struct{ ordinary, afterRefusal *backoff.ExponentialBackOff }
+
+func newPauses() pauses {
+	return pauses{
+		&backoff.ExponentialBackOff{InitialInterval: firstPause, Multiplier: 2, MaxInterval: longestPause},
+		&backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 4, MaxInterval: refusalPause},
 	}
-	return min(max(2*last, firstPause), longestPause)
+}
+
+func (p pauses) next(refused bool) time.Duration {
+	if refused {
+		return p.afterRefusal.NextBackOff()
+	}
+	return p.ordinary.NextBackOff()
 }
 
 // whyDown also knows of a loss whose note is still on its way.
 func (l *linkActor) whyDown() error {
-	if l.session != nil && l.session.Lost() {
+	if _, open := l.Session.session(); l.down == nil && !open {
 		return errLost
 	}
 	return l.down
@@ -189,11 +189,11 @@ func (l *linkActor) whyDown() error {
 func (l *linkActor) getSession(request getSession, caller *supervise.Caller) {
 	switch down := l.whyDown(); {
 	case down == nil:
-		caller.Reply(l.session)
-	case request.when == onceUp, request.when == afterFirstDial && errors.Is(down, errFirstDial):
+		caller.Reply(l.Session)
+	case request.When == onceUp, request.When == afterFirstDial && errors.Is(down, errFirstDial):
 		l.waiting[caller] = request
 	default:
-		caller.Fail(messages.CauseLinkDown.Failf("the link to %s is down and is being dialled again: %v", l.target.Label(), down))
+		caller.Fail(messages.CauseLinkDown.Failf("the link to %s is down and is being dialled again: %v", l.Target.Label(), down))
 	}
 }
 

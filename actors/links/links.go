@@ -1,13 +1,12 @@
 // Package links holds the links to other machines: an actor for the list, and under it one a link.
 //
-// The list is in the store, so a restart of either the actor or the server dials every link again.
-// All that blocks happens in the goroutine of the connection that asked, and no traffic passes
-// through a mailbox: a link actor only hands out its session.
+// The list is in the store, so a restart of the server dials every link again.
+// A link's actor is the proxy of the far server: others ask, watch and subscribe through it (proxy.go).
+// Only a client's own connection passes by it, as bytes under the link's flow control.
 package links
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -23,18 +22,17 @@ type Links struct{ ref *supervise.Ref }
 
 type (
 	everyLink struct{}
-	find      struct{ address string }
+	find      struct{ Address string }
 	// admit asks whether a target may be added, before the work of dialling it.
-	admit  struct{ target link.Target }
-	add    struct{ dialled }
-	remove struct{ address string }
+	admit  struct{ Target link.Target }
+	add    struct{ Route route }
+	remove struct{ Address string }
 )
 
-// An entry is a link's actor and the names that it answers to. life ends when the actor stops.
+// An entry is a link's actor and the names that it answers to.
 type entry struct {
-	target link.Target
-	ref    *supervise.Ref
-	life   context.Context
+	Target link.Target
+	Actor  *supervise.Ref
 }
 
 // roster is the actor for the list. A link is known by its label: its name, or else its key.
@@ -42,9 +40,11 @@ type roster struct {
 	self    *supervise.Self
 	store   *store.Store
 	entries map[string]entry
+	// subscribers get the events of every link, also of those that are added later.
+	subscribers []Subscribe
 }
 
-var rosterKind = supervise.NewKind[roster]("links")
+var rosterKind = supervise.NewKind[roster]("links").Resuming()
 
 func init() {
 	supervise.OnNote(rosterKind, (*roster).load)
@@ -53,6 +53,12 @@ func init() {
 	supervise.OnRequest(rosterKind, (*roster).admit)
 	supervise.OnRequest(rosterKind, (*roster).add)
 	supervise.OnRequest(rosterKind, (*roster).remove)
+	supervise.OnNote(rosterKind, func(r *roster, s Subscribe) {
+		r.subscribers = append(r.subscribers, s)
+		for _, e := range r.entries {
+			e.Actor.Tell(s)
+		}
+	})
 }
 
 // Spawn starts the actors, which dial the stored links.
@@ -69,59 +75,63 @@ func (r *roster) load(supervise.Started) {
 		r.self.Log().Error("cannot read the stored links", "error", err)
 	}
 	for _, row := range stored {
-		r.start(dialled{target: link.Target(row)})
+		r.start(route{Target: link.Target(row)})
 	}
 }
 
-func (r *roster) start(first dialled) {
-	r.entries[first.target.Label()] = spawnLink(r.self, first)
+func (r *roster) start(first route) {
+	ref := spawnLink(r.self, first)
+	r.entries[first.Target.Label()] = entry{first.Target, ref}
+	for _, s := range r.subscribers {
+		ref.Tell(s)
+	}
 }
 
 func (r *roster) sorted() []entry {
 	return slices.SortedFunc(maps.Values(r.entries), func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.target.Key, b.target.Key), cmp.Compare(a.target.Name, b.target.Name))
+		return cmp.Or(cmp.Compare(a.Target.Key, b.Target.Key), cmp.Compare(a.Target.Name, b.Target.Name))
 	})
 }
 
 func (r *roster) find(request find) (entry, error) {
-	if found, ok := r.entries[request.address]; ok {
+	if found, ok := r.entries[request.Address]; ok {
 		return found, nil
 	}
-	found := slices.DeleteFunc(r.sorted(), func(e entry) bool { return !e.target.AnswersTo(request.address) })
+	found := slices.DeleteFunc(r.sorted(), func(e entry) bool { return !e.Target.AnswersTo(request.Address) })
 	switch len(found) {
 	case 1:
 		return found[0], nil
 	case 0:
-		return entry{}, messages.CauseLinkDown.Failf("no machine %q is linked; `tty7 machine ls` lists them, and `tty7 machine connect` adds one", request.address)
+		return entry{}, messages.CauseLinkDown.Failf("no machine %q is linked; `tty7 machine ls` lists them, and `tty7 machine connect` adds one", request.Address)
 	}
 	var labels []string
 	for _, e := range found {
-		labels = append(labels, e.target.Label())
+		labels = append(labels, e.Target.Label())
 	}
-	return entry{}, messages.Failf("machine %q is ambiguous; use one of %s", request.address, strings.Join(labels, ", "))
+	return entry{}, messages.Failf("machine %q is ambiguous; use one of %s", request.Address, strings.Join(labels, ", "))
 }
 
 // admit returns the target as it will be stored: linked anew without a name, it keeps its old one.
 func (r *roster) admit(request admit) (link.Target, error) {
-	target := request.target
+	target := request.Target
 	if old, err := r.find(find{target.Key}); err == nil && target.Name == "" {
-		target.Name = old.target.Name
+		target.Name = old.Target.Name
 	}
-	if old, taken := r.entries[target.Label()]; taken && old.target.Key != target.Key {
-		return target, messages.Failf("%q is already the link to %s; choose another --name, or disconnect that first", target.Label(), old.target.Key)
+	if old, taken := r.entries[target.Label()]; taken && old.Target.Key != target.Key {
+		return target, messages.Failf("%q is already the link to %s; choose another --name, or disconnect that first", target.Label(), old.Target.Key)
 	}
 	return target, nil
 }
 
 func (r *roster) add(request add) (messages.Machine, error) {
-	target, err := r.admit(admit{request.target})
+	target, err := r.admit(admit{request.Route.Target})
 	if err != nil {
 		return messages.Machine{}, err
 	}
-	request.target = target
+	request.Route.Target = target
 	// A link that gains a name takes the place of the one that had none.
 	var replaced string
-	if unnamed, ok := r.entries[target.Key]; ok && unnamed.target.Name == "" && target.Label() != target.Key {
+	if unnamed, ok := r.entries[target.Key]; ok && unnamed.Target.Name == "" && target.Label() != target.Key {
 		replaced = target.Key
 	}
 	if err := r.store.PutLink(target.Label(), store.Link(target), replaced); err != nil {
@@ -129,9 +139,9 @@ func (r *roster) add(request add) (messages.Machine, error) {
 	}
 	r.stop(replaced)
 	if old, ok := r.entries[target.Label()]; ok {
-		old.adopt(request.dialled)
+		old.Actor.Tell(request.Route)
 	} else {
-		r.start(request.dialled)
+		r.start(request.Route)
 	}
 	return describe(target, nil), nil
 }
@@ -139,19 +149,19 @@ func (r *roster) add(request add) (messages.Machine, error) {
 func (r *roster) remove(request remove) (messages.Machine, error) {
 	found, err := r.find(find(request))
 	if err == nil {
-		err = r.store.RemoveLink(found.target.Label())
+		err = r.store.RemoveLink(found.Target.Label())
 	}
 	if err != nil {
 		return messages.Machine{}, err
 	}
-	r.stop(found.target.Label())
-	return describe(found.target, errDisconnected), nil
+	r.stop(found.Target.Label())
+	return describe(found.Target, errDisconnected), nil
 }
 
 func (r *roster) stop(label string) {
 	if old, ok := r.entries[label]; ok {
 		delete(r.entries, label)
-		old.ref.Stop()
+		old.Actor.Stop()
 	}
 }
 

@@ -16,23 +16,23 @@ const firstDialPatience = 10 * time.Second
 
 // Connect links a machine, or links it anew. Nothing is stored unless its server answered.
 func (l *Links) Connect(ctx context.Context, request messages.ConnectMachine) (machine messages.Machine, err error) {
-	next := dialled{env: request.Env}
-	if next.target, err = link.Resolve(ctx, request.Route, request.Env); err != nil {
+	next := route{Env: request.Env}
+	if next.Target, err = link.Resolve(ctx, request.Route, request.Env); err != nil {
 		return machine, err
 	}
-	if next.target, err = supervise.Ask[link.Target](l.ref, admit{next.target}); err != nil {
+	if next.Target, err = supervise.Ask[link.Target](l.ref, admit{next.Target}); err != nil {
 		return machine, err
 	}
 	if request.Install {
-		if err := link.Install(ctx, next.target, request.Env); err != nil {
+		if err := link.Install(ctx, next.Target, request.Env); err != nil {
 			return machine, err
 		}
 	}
-	if next.session, err = link.Dial(ctx, next.target, request.Env); err != nil {
+	if next.Session, err = dial(ctx, next); err != nil {
 		return machine, err
 	}
 	if machine, err = supervise.Ask[messages.Machine](l.ref, add{next}); err != nil {
-		next.session.Close()
+		next.Session.close()
 	}
 	return machine, err
 }
@@ -47,7 +47,7 @@ func (l *Links) List() (messages.Machines, error) {
 	entries, err := supervise.Ask[[]entry](l.ref, everyLink{})
 	machines := []messages.Machine{{Key: messages.MachineLocal, Kind: messages.MachineLocal, Connected: true}}
 	for _, e := range entries {
-		if machine, err := supervise.Ask[messages.Machine](e.ref, getMachine{}); err == nil {
+		if machine, err := supervise.Ask[messages.Machine](e.Actor, getMachine{}); err == nil {
 			machines = append(machines, machine)
 		}
 	}
@@ -57,7 +57,7 @@ func (l *Links) List() (messages.Machines, error) {
 // Label is the id of the actor of the link that an address names.
 func (l *Links) Label(address string) (string, error) {
 	found, err := supervise.Ask[entry](l.ref, find{address})
-	return found.target.Label(), err
+	return found.Target.Label(), err
 }
 
 // Relay has the machine that hello names serve the rest of a client's connection, and returns when
@@ -66,17 +66,17 @@ func (l *Links) Relay(hello messages.Hello, client io.ReadWriteCloser) error {
 	if hello.Machine == messages.AllMachines {
 		return messages.CauseUsage.Failf("-m all goes only with verbs that list, such as ls, agents, pane ls and status; name one machine")
 	}
-	session, err := l.awaitSession(hello)
+	dialled, err := l.awaitSession(hello)
 	if err != nil {
 		return err
 	}
-	if err := session.Relay(client); err != nil {
+	if session, open := dialled.session(); !open || session.Relay(client, hello.Origin) != nil {
 		return messages.CauseInterrupted.Failf("the link to %s broke before the request was sent; try again", hello.Machine)
 	}
 	return nil
 }
 
-func (l *Links) awaitSession(hello messages.Hello) (*link.Session, error) {
+func (l *Links) awaitSession(hello messages.Hello) (handle, error) {
 	request, patience := getSession{onceUp}, hello.Patience
 	if patience == 0 {
 		request, patience = getSession{afterFirstDial}, firstDialPatience
@@ -86,11 +86,11 @@ func (l *Links) awaitSession(hello messages.Hello) (*link.Session, error) {
 	for {
 		found, err := supervise.Ask[entry](l.ref, find{hello.Machine})
 		if err != nil {
-			return nil, err
+			return 0, err
 		}
-		session, err := supervise.Await[*link.Session](ctx, found.ref, request)
+		session, err := supervise.Await[handle](ctx, found.Actor, request)
 		if errors.Is(err, context.DeadlineExceeded) {
-			session, err = supervise.Ask[*link.Session](found.ref, getSession{atOnce})
+			session, err = supervise.Ask[handle](found.Actor, getSession{atOnce})
 		}
 		// A link that has gone was removed, or else replaced.
 		if !errors.Is(err, supervise.ErrGone) {

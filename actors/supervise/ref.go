@@ -60,6 +60,9 @@ func (r *Ref) Stop() {
 // Gone is closed once the actor has stopped.
 func (r *Ref) Gone() <-chan struct{} { return r.life.Done() }
 
+// OnStop has then called once the actor has stopped, unless cancel is called first.
+func (r *Ref) OnStop(then func()) (cancel func() bool) { return context.AfterFunc(r.life, then) }
+
 // Crash makes the actor panic, and returns once it is back.
 func (r *Ref) Crash() error {
 	r.Tell(crash{})

@@ -20,21 +20,32 @@ const (
 	divider = "-tty7-environment-"
 )
 
-// Login is the environment of the account's login shell, for callers on another machine.
-var Login = sync.OnceValue(func() []string {
+// Login is the environment of the account's login shell, for callers on another machine. Its PATH is
+// an interactive shell's, since many accounts set that only in .bashrc or .zshrc.
+var Login = sync.OnceValue(func() []string { return login(AccountShell(), os.Environ()) })
+
+func login(shell string, own []string) []string {
+	env := environmentOf(shell, "-l", own)
+	if path := environmentOf(shell, "-i", env).Get("PATH"); path != "" {
+		env.Set("PATH", path)
+	}
+	return env
+}
+
+// environmentOf gives what a shell makes of env, or env itself if the shell does not say.
+func environmentOf(shell, option string, env []string) Environment {
 	ctx, cancel := context.WithTimeout(context.Background(), loginTime)
 	defer cancel()
-	command := exec.CommandContext(ctx, AccountShell(), "-l", "-c", "printf %s "+divider+"; /usr/bin/env -0")
-	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	command.WaitDelay = strayTime
+	command := exec.CommandContext(ctx, shell, option, "-c", "printf %s "+divider+"; /usr/bin/env -0")
+	command.Env, command.SysProcAttr, command.WaitDelay = env, &syscall.SysProcAttr{Setsid: true}, strayTime
 	output, _ := command.Output()
 	_, entries, _ := strings.Cut(string(output), divider)
 	end := strings.LastIndexByte(entries, 0)
 	if end < 0 {
-		return os.Environ()
+		return env
 	}
 	return strings.Split(entries[:end], "\x00")
-})
+}
 
 // AccountShell is the account's shell in the password file. os/user does not give it.
 var AccountShell = sync.OnceValue(func() string {

@@ -4,41 +4,78 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/google/renameio/v2"
+
+	"tty7/internal/host/environment"
+	"tty7/internal/host/paths"
 )
 
 const (
-	// sshLine goes through a shell so that ssh is looked up on the caller's PATH, not the server's.
-	sshLine = `exec ssh "$@"`
 	// exitGrace is how long a carrier that has hung up gets to say why.
 	exitGrace = time.Second
 	// maxComplaint holds the longest thing that ssh says, its warning of a changed host key.
 	maxComplaint = 4 << 10
 )
 
-// carrierCommand gives the shell line, and its arguments, that run sh on the far machine.
-func (t Target) carrierCommand() (line string, arguments []string, err error) {
+// carrierCommand gives the command that runs sh on the far machine.
+func (t Target) carrierCommand() (argv []string, err error) {
 	if t.Via != "" {
-		return strings.TrimSpace(t.Via) + " sh", nil, nil
+		return []string{"/bin/sh", "-c", strings.TrimSpace(t.Via) + " sh"}, nil
 	}
 	where, err := parseDestination(t.Destination)
 	// Of two values for an option ssh takes the first, so the user's override only our defaults.
-	required := []string{"-o", "BatchMode=yes", "-o", "RemoteCommand=none"}
+	required := []string{"ssh", "-o", "BatchMode=yes", "-o", "RemoteCommand=none"}
 	defaults := []string{
 		"-o", "ConnectTimeout=10",
 		"-o", "ServerAliveInterval=15", // Ends an ssh that has outlived its server.
 		"-o", "ControlMaster=no", // Shares the user's master, but dropping a link never ends one.
-		"-o", "ClearAllForwardings=yes",
 		"-o", "ForwardAgent=no",
 		"-o", "ForwardX11=no",
 	}
-	return sshLine, slices.Concat(required, where.arguments(), t.SSHArgs, defaults, []string{"-T", "--", where.host, "sh"}), err
+	// That option would also clear the forwards that the user asks for here.
+	if !slices.ContainsFunc(t.SSHArgs, asksForForward) {
+		defaults = append(defaults, "-o", "ClearAllForwardings=yes")
+	}
+	return slices.Concat(required, where.arguments(), t.SSHArgs, defaults, []string{"-T", "--", where.host, "sh"}), err
+}
+
+func asksForForward(argument string) bool {
+	forwards, _ := regexp.MatchString(`^-[46AaCfGgKkMNnqsTtVvXxYy]*[LRD]|^(-o ?)?(?i:local|remote|dynamic)(?i:forward)`, argument)
+	return forwards
+}
+
+// jumpScript stands in for the ssh that ssh itself runs to reach a jump host, which inherits none of
+// our options. As a master, that one would take the user's own sessions down with the link.
+const jumpScript = "#!/bin/sh\nexec \"$TTY7_SSH\" -o ControlMaster=no \"$@\"\n"
+
+// sshProgram finds ssh on the caller's PATH, and then puts jumpScript first there.
+func sshProgram(env *environment.Environment) (string, error) {
+	program := env.Which("ssh")
+	if !filepath.IsAbs(program) {
+		return "", errors.New("ssh is not on PATH; install OpenSSH's client, or link with --via")
+	}
+	dir, err := paths.Find()
+	if err != nil {
+		return "", err
+	}
+	scripts := filepath.Join(dir.Private(), "jump")
+	if err := os.Mkdir(scripts, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return "", err
+	}
+	env.Set("TTY7_SSH", program)
+	env.Set("PATH", scripts+":"+env.Get("PATH"))
+	return program, renameio.WriteFile(filepath.Join(scripts, "ssh"), []byte(jumpScript), 0o700)
 }
 
 // A carrier is a running local command, with pipes to its standard input and output.
@@ -51,9 +88,19 @@ type carrier struct {
 	exited chan struct{}
 }
 
-// startCarrier runs a shell line with no terminal and no askpass, so that nothing can prompt: not
+// startCarrier runs a command with no terminal and no askpass, so that nothing can prompt: not
 // even the ssh to a jump host, which inherits none of our options.
-func startCarrier(dir string, env []string, line string, arguments []string) (*carrier, error) {
+func startCarrier(dir string, env environment.Environment, argv []string) (_ *carrier, err error) {
+	if env = slices.Clone(env); len(env) == 0 {
+		env = os.Environ()
+	}
+	env.Set("SSH_ASKPASS_REQUIRE", "never")
+	program := argv[0]
+	if program == "ssh" {
+		if program, err = sshProgram(&env); err != nil {
+			return nil, err
+		}
+	}
 	theirIn, in, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -68,15 +115,12 @@ func startCarrier(dir string, env []string, line string, arguments []string) (*c
 
 	ctx, kill := context.WithCancel(context.Background())
 	c := &carrier{in: in, out: out, kill: kill, exited: make(chan struct{})}
-	command := exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", line, "sh"}, arguments...)...)
+	command := exec.CommandContext(ctx, program)
+	command.Args, command.Env = argv, env // ssh looks for the jump's ssh by its own first argument.
 	command.Stdin, command.Stdout, command.Stderr = theirIn, theirOut, &c.stderr
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	command.WaitDelay = exitGrace
-	if env == nil {
-		env = os.Environ()
-	}
-	command.Env = append(slices.Clip(env), "SSH_ASKPASS_REQUIRE=never")
 	// A link outlives the directory that it was made in, and few need it.
 	if _, err := os.Stat(dir); err == nil {
 		command.Dir = dir
@@ -119,8 +163,8 @@ func (c *carrier) finish() ending {
 }
 
 // output runs a local command that needs no input and returns what it printed.
-func output(ctx context.Context, target Target, env []string, line string, arguments []string) (string, error) {
-	c, err := startCarrier(target.Dir, env, line, arguments)
+func output(ctx context.Context, target Target, env, argv []string) (string, error) {
+	c, err := startCarrier(target.Dir, env, argv)
 	if err != nil {
 		return "", err
 	}

@@ -8,6 +8,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // A report is a line from the far side: this marker, a word and a detail. Whatever else comes
@@ -56,11 +58,11 @@ type shell struct {
 
 // runScript starts the script on the far machine and returns its first report.
 func runScript(ctx context.Context, target Target, env []string, script string) (*shell, report, error) {
-	line, arguments, err := target.carrierCommand()
+	argv, err := target.carrierCommand()
 	if err != nil {
 		return nil, report{}, err
 	}
-	c, err := startCarrier(target.Dir, env, line, arguments)
+	c, err := startCarrier(target.Dir, env, argv)
 	if err != nil {
 		return nil, report{}, fmt.Errorf("cannot start the link to %s: %w", target.Label(), err)
 	}
@@ -110,7 +112,8 @@ func readReport(reader *bufio.Reader) (report, error) {
 
 // farPath is a shell word for a path that starts at the far home, unless it is absolute.
 func farPath(path string) string {
-	quoted := "'" + strings.ReplaceAll(strings.TrimPrefix(path, "~/"), "'", `'\''`) + "'"
+	// check has refused the control characters that sh has no way to quote.
+	quoted, _ := syntax.Quote(strings.TrimPrefix(path, "~/"), syntax.LangPOSIX)
 	if strings.HasPrefix(path, "/") {
 		return quoted
 	}

@@ -48,6 +48,7 @@ func (w *wire) Close() error {
 func (w *wire) multiplex(side func(io.ReadWriteCloser, *yamux.Config) (*yamux.Session, error)) (*yamux.Session, error) {
 	config := yamux.DefaultConfig()
 	config.EnableKeepAlive = false
+	config.StreamOpenTimeout = 0 // It would close a whole link that is only slow.
 	config.ConnectionWriteTimeout = writeTimeout
 	config.MaxStreamWindowSize = streamWindow
 	config.LogOutput = io.Discard

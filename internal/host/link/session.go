@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/yamux"
 
@@ -48,7 +49,7 @@ func Dial(ctx context.Context, target Target, env []string) (*Session, error) {
 	ctx, cancel := context.WithTimeout(ctx, greetingTimeout)
 	defer cancel()
 	defer context.AfterFunc(ctx, s.Close)()
-	if err := s.checkServer(target); err != nil {
+	if err := s.checkServer(ctx, target); err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -82,10 +83,10 @@ func checkGreeting(target Target, greeting report) error {
 }
 
 // checkServer shuts the far side out, and tries its server, which may be older than its bridge.
-func (s *Session) checkServer(target Target) error {
+func (s *Session) checkServer(ctx context.Context, target Target) error {
 	err := s.mux.GoAway()
 	if err == nil {
-		_, err = s.call(relayed(), messages.GetStatus{})
+		_, err = s.Call(ctx, messages.GetStatus{}, nil)
 	}
 	switch {
 	case err == nil:
@@ -96,33 +97,43 @@ func (s *Session) checkServer(target Target) error {
 	return fmt.Errorf("the server on %s does not answer (%s); run `tty7 doctor` there", target.Label(), summary(err.Error()))
 }
 
-func relayed() messages.Hello {
-	return messages.Hello{Version: messages.Version, Build: build.Version(), Relayed: true}
+func relayed(origin string) messages.Hello {
+	return messages.Hello{Version: messages.Version, Build: build.Version(), Relayed: true, Origin: origin}
 }
 
-func (s *Session) call(request ...messages.Message) (messages.Message, error) {
+// Call makes one request of the far server and returns its reply. For a request that streams, each
+// is given every message and reports whether it was the reply. The far side waits while each runs.
+func (s *Session) Call(ctx context.Context, request messages.Message, each func(messages.Message) (last bool)) (messages.Message, error) {
 	stream, err := s.mux.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer stream.Close()
-	if err := messages.Write(stream, request...); err != nil {
+	defer context.AfterFunc(ctx, func() { _ = stream.SetDeadline(time.Unix(1, 0)) })()
+	if err := messages.Write(stream, relayed(""), request); err != nil {
 		return nil, err
 	}
-	reply, err := messages.Read(stream)
-	if failure, failed := reply.(messages.Failure); failed {
-		return nil, failure
+	for {
+		reply, err := messages.Read(stream)
+		if failure, failed := reply.(messages.Failure); failed {
+			return nil, failure
+		}
+		if _, newer := errors.AsType[messages.UnknownKindError](err); newer && each != nil {
+			continue
+		}
+		if err != nil || each == nil || each(reply) {
+			return reply, err
+		}
 	}
-	return reply, err
 }
 
 // Relay hands the rest of a client's connection, after its Hello, to the far server, and returns
 // when either has closed it. After an error the connection is still open and nothing was read.
-func (s *Session) Relay(client io.ReadWriteCloser) error {
+func (s *Session) Relay(client io.ReadWriteCloser, origin string) error {
 	s.users.Add(1)
 	defer s.Retire()
 	var hello bytes.Buffer
-	if err := messages.Write(&hello, relayed()); err != nil {
+	if err := messages.Write(&hello, relayed(origin)); err != nil {
 		return err
 	}
 	stream, err := s.mux.Open()
@@ -150,17 +161,6 @@ func (s *Session) Retire() {
 	if s.users.Add(-1) == 0 {
 		s.Close()
 	}
-}
-
-// Bind closes the session when ctx ends.
-func (s *Session) Bind(ctx context.Context) {
-	go func() {
-		select {
-		case <-ctx.Done():
-			s.Close()
-		case <-s.mux.CloseChan():
-		}
-	}()
 }
 
 // Lost tells whether the link has ended.

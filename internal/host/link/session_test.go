@@ -69,7 +69,7 @@ func linked(t *testing.T) (*Session, *yamux.Session) {
 		_ = messages.Write(stream, messages.Status{})
 		stream.Close()
 	}()
-	if err := near.checkServer(Target{}); err != nil {
+	if err := near.checkServer(t.Context(), Target{}); err != nil {
 		t.Fatal(err)
 	}
 	return near, far
@@ -93,10 +93,10 @@ func TestStalledStreamHoldsUpNoOther(t *testing.T) {
 	defer stalled.Close()
 
 	client, socket := net.Pipe()
-	go near.Relay(socket) //nolint:errcheck // The read below fails if this does.
+	go near.Relay(socket, "") //nolint:errcheck // The read below fails if this does.
 	_, _ = io.WriteString(client, "request")
 	stream, _ := far.Accept()
-	if hello, err := messages.Read(stream); hello != relayed() {
+	if hello, err := messages.Read(stream); hello != relayed("") {
 		t.Fatalf("the far side got %+v, %v", hello, err)
 	}
 	_, _ = io.WriteString(stream, "last words")

@@ -9,10 +9,15 @@ import (
 	"strings"
 	"unicode"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"tty7/messages"
 )
 
 const maxName = 256
+
+// sessionSettings are the values without which ssh carries no input to the far shell.
+var sessionSettings = map[string]string{"stdinnull": "no", "forkafterauthentication": "no", "sessiontype": "default"}
 
 // A Target is a route that has been checked, with the names that it answers to.
 type Target struct {
@@ -53,7 +58,7 @@ func Resolve(ctx context.Context, route messages.Route, env []string) (Target, e
 	}
 	target := Target{Route: route, Key: route.Destination, Host: where.host}
 	query := slices.Concat([]string{"-G"}, where.arguments(), route.SSHArgs, []string{"--", where.host})
-	settings, err := output(ctx, target, env, sshLine, query)
+	settings, err := output(ctx, target, env, append([]string{"ssh"}, query...))
 	if err != nil {
 		return Target{}, err
 	}
@@ -63,6 +68,9 @@ func Resolve(ctx context.Context, route messages.Route, env []string) (Target, e
 			if !strings.EqualFold(value, where.host) {
 				return Target{}, messages.CauseUsage.Failf("ssh would take %q for the host; only ssh options, each with its value, go after --", value)
 			}
+		case "stdinnull", "forkafterauthentication", "sessiontype":
+			// An ssh too old to list these would refuse them.
+			target.SSHArgs = append([]string{"-o", name + "=" + sessionSettings[name]}, target.SSHArgs...)
 		case "user":
 			where.user = value
 		case "port":
@@ -90,6 +98,9 @@ func check(route messages.Route) error {
 		return usage("a machine's name may have %d bytes at most", maxName)
 	case strings.HasPrefix(route.Name, "-"), strings.ContainsFunc(route.Name, unicode.IsControl):
 		return usage("a machine's name may not start with a dash or hold a control character")
+	}
+	if _, err := syntax.Quote(route.RemoteBin, syntax.LangPOSIX); err != nil {
+		return usage("--remote-bin may hold only printable characters")
 	}
 	return nil
 }
