@@ -1,6 +1,8 @@
 package actors
 
 import (
+	"context"
+
 	"tty7/actors/holders"
 	"tty7/actors/internal/terminal"
 	"tty7/actors/layout"
@@ -28,39 +30,39 @@ func scrollback(c *call, p terminal.Pane, request messages.Scrollback) (messages
 	return sent, err
 }
 
-func attached(taken holders.Taken) messages.WorkspaceAttached {
-	return messages.WorkspaceAttached{Attached: taken.Hold.Workspace, TookOverFrom: messages.OrNull(taken.From)}
+func (c *call) take(request messages.HoldWorkspace) (*holders.Hold, messages.WorkspaceAttached, error) {
+	if err := layout.CheckName(request.By); err != nil {
+		return nil, messages.WorkspaceAttached{}, err
+	}
+	hold := holders.NewHold(c.permit.Workspace.ID, request.By, request.Window)
+	from, err := c.holders.Take(hold, request.Resumed)
+	return hold, messages.WorkspaceAttached{Attached: hold.Workspace, TookOverFrom: messages.OrNull(from)}, err
 }
 
 func attachWorkspace(c *call, request messages.AttachWorkspace) (messages.WorkspaceAttached, error) {
-	if err := layout.CheckName(request.By); err != nil {
-		return messages.WorkspaceAttached{}, err
-	}
-	taken, err := c.holders.Attach(holders.Hold{Workspace: c.permit.Workspace.ID, By: request.By})
-	return attached(taken), err
+	_, attached, err := c.take(messages.HoldWorkspace{By: request.By})
+	return attached, err
 }
 
 func holdWorkspace(c *call, request messages.HoldWorkspace) (messages.HoldEnded, error) {
-	if err := layout.CheckName(request.By); err != nil {
-		return messages.HoldEnded{}, err
-	}
-	taken, err := c.holders.Take(holders.Hold{Workspace: c.permit.Workspace.ID, By: request.By, Window: request.Window}, request.Resumed)
+	hold, attached, err := c.take(request)
 	if err != nil {
 		return messages.HoldEnded{}, err
 	}
 	defer func() {
 		// The next window opens where this one closed.
-		if last, _ := c.holders.Release(taken.Hold); last {
-			_ = c.Store.UseWorkspace(taken.Hold.Workspace)
+		if last, _ := c.holders.Release(hold); last {
+			_ = c.Store.UseWorkspace(hold.Workspace)
 		}
 	}()
-	for err = c.send(attached(taken)); err == nil; {
-		var news holders.News
-		switch news, err = c.holders.Next(c.ctx, taken.Hold); {
-		case news.Ended != nil:
-			return *news.Ended, nil
-		case news.Show != nil:
-			err = c.send(*news.Show)
+	for err = c.send(attached); err == nil; {
+		select {
+		case show := <-hold.Show:
+			err = c.send(show)
+		case ended := <-hold.Ended:
+			return ended, nil
+		case <-c.ctx.Done():
+			err = context.Cause(c.ctx)
 		}
 	}
 	return messages.HoldEnded{}, err

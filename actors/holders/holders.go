@@ -5,8 +5,6 @@
 package holders
 
 import (
-	"context"
-
 	"tty7/actors/events"
 	"tty7/actors/supervise"
 	"tty7/messages"
@@ -15,50 +13,46 @@ import (
 // maxUntold is how many requests to show a workspace may wait for a window that is not reading.
 const maxUntold = 16
 
-// A Hold is one holder's claim on a workspace.
-type Hold struct {
-	Workspace, By string
-	// Window is zero for `ws attach`, which leaves nobody to be told anything.
-	Window uint64
-	// ID is given when the claim is made. A later claim has a higher one.
-	ID uint64
-}
-
-// Taken is a claim that has been made, and the holder whom it displaced.
-type Taken struct {
-	Hold Hold
-	From string
-}
-
-// News is one thing that a window is to be told.
-type News struct {
-	Show  *messages.ShowWorkspace
-	Ended *messages.HoldEnded
-}
-
-// Holders is how jobs reach the actor.
-type Holders struct{ ref *supervise.Ref }
+type (
+	// A claim is a Hold as the actor knows it.
+	claim struct {
+		Workspace, By string
+		Window        uint64
+		// ID is given when the claim is made. A later claim has a higher one.
+		ID uint64
+	}
+	// taken is a claim that has been made, and the holder whom it displaced.
+	taken struct {
+		Hold claim
+		From string
+	}
+	// news is one thing that a window is to be told. It is empty once the claim is released.
+	news struct {
+		Show  *messages.ShowWorkspace
+		Ended *messages.HoldEnded
+	}
+)
 
 type register struct {
 	events *events.Bus
-	holds  map[string]Hold
+	holds  map[string]claim
 	taken  uint64
-	// listeners has an entry for each followed hold until it is released.
+	// listeners has an entry for each window's claim until it is released.
 	listeners map[uint64]*listener
 }
 
 type listener struct {
-	untold []News
+	untold []news
 	caller *supervise.Caller
 }
 
 type (
 	take struct {
-		Hold              Hold
-		Resumed, Followed bool
+		Hold    claim
+		Resumed bool
 	}
 	next    struct{ Hold uint64 }
-	release struct{ Hold Hold }
+	release struct{ Hold claim }
 	detach  struct{ Workspace string }
 	show    struct{ Workspace string }
 	list    struct{}
@@ -69,8 +63,12 @@ var kind = supervise.NewKind[register]("holders").Resuming()
 func init() {
 	supervise.OnRequest(kind, (*register).take)
 	supervise.OnSubscription(kind, func(r *register, n next, caller *supervise.Caller) {
-		r.listeners[n.Hold].caller = caller
-		r.tell(n.Hold)
+		if l := r.listeners[n.Hold]; l != nil {
+			l.caller = caller
+			r.tell(n.Hold)
+		} else {
+			caller.Reply(news{})
+		}
 	})
 	supervise.OnRequest(kind, (*register).release)
 	supervise.OnNote(kind, (*register).detach)
@@ -81,80 +79,44 @@ func init() {
 // Spawn starts the actor.
 func Spawn(parent *supervise.Ref, bus *events.Bus) (Holders, error) {
 	ref, err := kind.SpawnUnder(parent, "", func(*supervise.Self) *register {
-		return &register{events: bus, holds: map[string]Hold{}, listeners: map[uint64]*listener{}}
+		return &register{events: bus, holds: map[string]claim{}, listeners: map[uint64]*listener{}}
 	})
 	return Holders{ref}, err
 }
 
-// Attach makes a claim that nobody follows.
-func (h Holders) Attach(hold Hold) (Taken, error) {
-	return supervise.Ask[Taken](h.ref, take{Hold: hold})
-}
-
-// Take makes a claim whose holder then calls Next, and at last Release. A resumed claim displaces
-// nobody else: it is Ended at once instead.
-func (h Holders) Take(hold Hold, resumed bool) (Taken, error) {
-	return supervise.Ask[Taken](h.ref, take{hold, resumed, true})
-}
-
-// Next waits for something to tell the holder.
-func (h Holders) Next(ctx context.Context, hold Hold) (News, error) {
-	return supervise.Await[News](ctx, h.ref, next{hold.ID})
-}
-
-// Release withdraws the claim, and reports that it was the last that its window had in force.
-func (h Holders) Release(hold Hold) (last bool, err error) {
-	return supervise.Ask[bool](h.ref, release{hold})
-}
-
-// Detach ends whatever claim is on the workspace.
-func (h Holders) Detach(workspace string) error {
-	_, err := supervise.Ask[messages.Done](h.ref, detach{workspace})
-	return err
-}
-
-// Show asks the window that took its workspace last to show this one, and reports that there is one.
-func (h Holders) Show(workspace string) (bool, error) {
-	return supervise.Ask[bool](h.ref, show{workspace})
-}
-
-// List names each held workspace's holder.
-func (h Holders) List() (map[string]string, error) {
-	return supervise.Ask[map[string]string](h.ref, list{})
-}
-
-func (r *register) take(t take) (Taken, error) {
+func (r *register) take(t take) (taken, error) {
 	r.taken++
 	t.Hold.ID = r.taken
-	if t.Followed {
+	if t.Hold.Window != 0 {
 		r.listeners[t.Hold.ID] = &listener{}
 	}
-	taken := Taken{Hold: t.Hold}
+	made := taken{Hold: t.Hold}
 	if old, held := r.holds[t.Hold.Workspace]; held && (old.Window != t.Hold.Window || old.By != t.Hold.By) {
 		if t.Resumed {
-			r.tell(t.Hold.ID, News{Ended: &messages.HoldEnded{By: old.By}})
-			return taken, nil
+			r.tell(t.Hold.ID, news{Ended: &messages.HoldEnded{By: old.By}})
+			return made, nil
 		}
-		taken.From = old.By
-		r.tell(old.ID, News{Ended: &messages.HoldEnded{By: t.Hold.By}})
+		made.From = old.By
+		r.tell(old.ID, news{Ended: &messages.HoldEnded{By: t.Hold.By}})
 		r.events.Publish(messages.Event{Preempted: &messages.Preempted{Workspace: old.Workspace, By: t.Hold.By}})
 	}
 	r.holds[t.Hold.Workspace] = t.Hold
-	return taken, nil
+	return made, nil
 }
 
 // tell adds to what a holder is to be told, and gives it the oldest of that if it is listening.
-func (r *register) tell(hold uint64, news ...News) {
+func (r *register) tell(hold uint64, more ...news) {
 	l := r.listeners[hold]
 	if l == nil {
 		return
 	}
-	if l.untold = append(l.untold, news...); len(l.untold) > 0 && l.caller.Answer(l.untold[0], nil) {
+	if l.untold = append(l.untold, more...); len(l.untold) > 0 && l.caller.Answer(l.untold[0], nil) {
 		l.untold = l.untold[1:]
 	}
 }
 
 func (r *register) release(given release) (last bool, _ error) {
+	r.tell(given.Hold.ID, news{})
 	delete(r.listeners, given.Hold.ID)
 	if r.holds[given.Hold.Workspace] != given.Hold {
 		return false, nil
@@ -169,7 +131,7 @@ func (r *register) release(given release) (last bool, _ error) {
 }
 
 func (r *register) detach(d detach) {
-	r.tell(r.holds[d.Workspace].ID, News{Ended: &messages.HoldEnded{}})
+	r.tell(r.holds[d.Workspace].ID, news{Ended: &messages.HoldEnded{}})
 	delete(r.holds, d.Workspace)
 }
 
@@ -183,7 +145,7 @@ func (r *register) show(s show) (bool, error) {
 	if l := r.listeners[newest]; l == nil || len(l.untold) >= maxUntold {
 		return false, nil
 	}
-	r.tell(newest, News{Show: &messages.ShowWorkspace{Workspace: s.Workspace}})
+	r.tell(newest, news{Show: &messages.ShowWorkspace{Workspace: s.Workspace}})
 	return true, nil
 }
 

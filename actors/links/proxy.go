@@ -52,7 +52,10 @@ func init() {
 		p := l.proxy()
 		l.self.Serve(caller, func(ctx context.Context) (any, error) {
 			reply, err := p.call(ctx, afterFirstDial, a.Request.Message, nil)
-			return messages.Packed{Message: reply}, err
+			if err != nil {
+				return nil, err
+			}
+			return messages.Packed{Message: reply}, nil
 		})
 	})
 	supervise.OnNote(linkKind, func(l *linkActor, s Subscribe) { l.proxy().follow(s.To, proxy.subscribe) })

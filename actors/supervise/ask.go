@@ -26,7 +26,7 @@ type Caller struct {
 	answered bool
 	// holder has the request now, and unwatch stops its end from failing the caller.
 	holder  *Ref
-	unwatch func() bool
+	unwatch *func() bool
 }
 
 type answer struct {
@@ -70,7 +70,7 @@ func (c *Caller) settle(a answer) bool {
 		return false
 	}
 	c.answered = true
-	c.unwatch()
+	(*c.unwatch)()
 	c.answer <- a
 	return true
 }
@@ -83,8 +83,8 @@ func (c *Caller) Forward(to *Ref, request any) {
 	if c.answered {
 		return
 	}
-	c.unwatch()
-	c.holder, c.unwatch = to, context.AfterFunc(to.life, func() { c.settle(answer{err: ErrGone}) })
+	(*c.unwatch)()
+	c.holder, c.unwatch = to, new(to.OnStop(func() { c.settle(answer{err: ErrGone}) }))
 	to.post(envelope)
 }
 
@@ -104,7 +104,7 @@ func AskWithin[Reply any](ctx context.Context, r *Ref, request any) (Reply, erro
 // Await is Ask for a subscription, which is withdrawn when ctx ends. A request that is withdrawn
 // while it is still in a mailbox has no effect.
 func Await[Reply any](ctx context.Context, r *Ref, request any) (reply Reply, err error) {
-	caller := &Caller{ctx: ctx, system: r.system, answer: make(chan answer, 1), unwatch: func() bool { return false }}
+	caller := &Caller{ctx: ctx, system: r.system, answer: make(chan answer, 1), unwatch: new(func() bool { return false })}
 	caller.Forward(r, request)
 	var got answer
 	select {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"reflect"
+	"sync"
 
 	"github.com/asynkron/protoactor-go/actor"
 
@@ -116,19 +117,23 @@ func (k *Kind[A]) SpawnAt(ref **Ref, parent *Self, id string, fresh func(*Self) 
 	parent.context.Spawn(props)
 }
 
+// births holds, by ticket, the children that SpawnUnder is waiting to have started.
+var births sync.Map
+
 // SpawnUnder is Spawn for a job, which is in no actor's handler. fresh is how a child is given
 // what no message can hold, such as a socket.
 func (k *Kind[A]) SpawnUnder(parent *Ref, id string, fresh func(*Self) *A) (*Ref, error) {
 	ticket := serials.Add(1)
-	parent.births.Store(ticket, func(self *Self) *Ref { return k.Spawn(self, id, fresh) })
-	defer parent.births.Delete(ticket)
+	births.Store(ticket, func(self *Self) *Ref { return k.Spawn(self, id, fresh) })
+	defer births.Delete(ticket)
 	return Ask[*Ref](parent, spawnChild{ticket})
 }
 
 func (k *Kind[A]) prepare(system *System, parent *Ref, id string, fresh func(*Self) *A) (*Ref, *actor.Props) {
 	ref := &Ref{system: system, parent: parent, kind: k.name, id: id, serial: serials.Add(1)}
-	ref.life, ref.end = context.WithCancel(context.Background())
-	running := &process[A]{kind: k, self: Self{Ref: ref}, fresh: fresh}
+	life, end := context.WithCancel(context.Background())
+	ref.life = life
+	running := &process[A]{kind: k, self: Self{Ref: ref}, fresh: fresh, end: end}
 	return ref, actor.PropsFromProducer(
 		func() actor.Actor { return running },
 		actor.WithDispatcher(dispatcher{}),

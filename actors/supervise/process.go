@@ -32,6 +32,7 @@ type process[A any] struct {
 	kind  *Kind[A]
 	self  Self
 	fresh func(*Self) *A
+	end   func() // ends the life of its Ref
 	// state is nil until Started has been handled.
 	state *A
 
@@ -47,7 +48,7 @@ func (p *process[A]) Receive(context actor.Context) {
 		p.state = nil
 		p.deliver(ping{}, nil)
 	case *actor.Stopped:
-		defer p.self.end()
+		defer p.end()
 		living.Delete(p.self.serial)
 		if p.state == nil {
 			p.state = p.fresh(&p.self)
@@ -74,7 +75,7 @@ func (p *process[A]) deliver(message any, caller *Caller) {
 	}
 	switch message := message.(type) {
 	case spawnChild:
-		if spawn, wanted := p.self.births.LoadAndDelete(message.Ticket); wanted {
+		if spawn, wanted := births.LoadAndDelete(message.Ticket); wanted {
 			caller.Reply(spawn.(func(*Self) *Ref)(&p.self))
 		}
 	case crash:

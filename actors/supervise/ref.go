@@ -3,7 +3,6 @@ package supervise
 import (
 	"context"
 	"errors"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,10 +22,7 @@ type Ref struct {
 	restarts atomic.Int64
 	// life ends when the actor has stopped.
 	life context.Context
-	end  context.CancelFunc
 	pid  *actor.PID
-	// births holds, by ticket, the children that SpawnUnder is waiting to have started.
-	births sync.Map
 }
 
 func (r *Ref) String() string {

@@ -59,23 +59,19 @@ func asksForForward(argument string) bool {
 // our options. As a master, that one would take the user's own sessions down with the link.
 const jumpScript = "#!/bin/sh\nexec \"$TTY7_SSH\" -o ControlMaster=no \"$@\"\n"
 
-// sshProgram finds ssh on the caller's PATH, and then puts jumpScript first there.
-func sshProgram(env *environment.Environment) (string, error) {
-	program := env.Which("ssh")
-	if !filepath.IsAbs(program) {
-		return "", errors.New("ssh is not on PATH; install OpenSSH's client, or link with --via")
-	}
+// withJumpScript puts jumpScript first on the PATH of an ssh, which is still the one that the caller's PATH has.
+func withJumpScript(env environment.Environment) (environment.Environment, error) {
 	dir, err := paths.Find()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	scripts := filepath.Join(dir.Private(), "jump")
 	if err := os.Mkdir(scripts, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-		return "", err
+		return nil, err
 	}
-	env.Set("TTY7_SSH", program)
+	env.Set("TTY7_SSH", env.Which("ssh"))
 	env.Set("PATH", scripts+":"+env.Get("PATH"))
-	return program, renameio.WriteFile(filepath.Join(scripts, "ssh"), []byte(jumpScript), 0o700)
+	return env, renameio.WriteFile(filepath.Join(scripts, "ssh"), []byte(jumpScript), 0o700)
 }
 
 // A carrier is a running local command, with pipes to its standard input and output.
@@ -97,7 +93,12 @@ func startCarrier(dir string, env environment.Environment, argv []string) (_ *ca
 	env.Set("SSH_ASKPASS_REQUIRE", "never")
 	program := argv[0]
 	if program == "ssh" {
-		if program, err = sshProgram(&env); err != nil {
+		if program = env.Which("ssh"); !filepath.IsAbs(program) {
+			return nil, refusef("ssh is not on PATH; install the OpenSSH client, or link with --via")
+		}
+	}
+	if onlyAsks := slices.Contains(argv[:2], "-G"); argv[0] == "ssh" && !onlyAsks {
+		if env, err = withJumpScript(env); err != nil {
 			return nil, err
 		}
 	}

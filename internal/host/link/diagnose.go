@@ -14,7 +14,6 @@ const (
 	summaryRunes = 400
 
 	statusSSHFailed = 255
-	statusNotFound  = 127
 )
 
 // A Refusal is a failure that dialling again is unlikely to mend. Repeating one quickly can get
@@ -42,8 +41,6 @@ func diagnose(target Target, end ending, cause error) error {
 		return refusef("the link to %s runs through a terminal, which garbles it; leave -t out of the command", name)
 	case target.Via == "" && end.status == statusSSHFailed:
 		return diagnoseSSH(target, end.stderr, said)
-	case target.Via == "" && end.status == statusNotFound && strings.Contains(end.stderr, "ssh"):
-		return refusef("ssh is not on PATH; install the OpenSSH client, or link with --via")
 	case end.status == 0:
 		return fmt.Errorf("the link to %s ended before tty7 started%s; %s must pass its standard input on to sh, as `docker exec -i` does", name, said, target.trial())
 	}

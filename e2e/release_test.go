@@ -1,0 +1,218 @@
+package e2e
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"tty7/e2e/rig"
+)
+
+type release struct{ source, bin string }
+
+var buildRelease = sync.OnceValues(func() (r release, err error) {
+	r.source, r.bin, err = rig.BuildRelease()
+	return r, err
+})
+
+func released(t *testing.T) release {
+	t.Helper()
+	r, err := buildRelease()
+	if errors.Is(err, rig.ErrNoHistory) && os.Getenv("CI") == "" {
+		t.Skip(err)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// using is the same rig, with another build's programs.
+func (s *server) using(bin string) *server {
+	other := *s.Rig
+	other.Bin, other.Env = bin, append(slices.Clone(s.Env), "PATH="+bin+":"+os.Getenv("PATH"))
+	return &server{&other, s.t}
+}
+
+// builds gives one stopped rig, with the release's programs and with ours.
+func builds(t *testing.T) (old, ours *server) {
+	t.Helper()
+	bin := released(t).bin
+	ours = newStoppedServer(t)
+	return ours.using(bin), ours
+}
+
+// holdsAll reports that a JSON value has all that an older one had.
+func holdsAll(newer, older any) bool {
+	switch older := older.(type) {
+	case map[string]any:
+		object, _ := newer.(map[string]any)
+		for key, value := range older {
+			if found, present := object[key]; !present || !holdsAll(found, value) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		list, isList := newer.([]any)
+		return isList && slices.EqualFunc(list, older, holdsAll)
+	}
+	return newer == older
+}
+
+// sameAnswers asks now, and returns a check that another build later gives the same answers.
+func (s *server) sameAnswers(commands ...[]string) func(*server) {
+	before := make([]any, len(commands))
+	for i, args := range commands {
+		s.decode(&before[i], args...)
+	}
+	return func(later *server) {
+		s.t.Helper()
+		for i, args := range commands {
+			var now any
+			if later.decode(&now, args...); !holdsAll(now, before[i]) {
+				s.t.Errorf("tty7 %q gave\n%.2000v\nand now gives\n%.2000v", args, before[i], now)
+			}
+		}
+	}
+}
+
+func TestWhatTheReleaseStoredOpens(t *testing.T) {
+	t.Parallel()
+	old, ours := builds(t)
+	far := newStoppedServer(t)
+	old.ok("server", "start")
+	first := old.pane("/usr", "--name", "shop", "--cols=90", "--rows=25")
+	old.ok("split", first, "--h", "--ratio=0.3")
+	old.ok("tab", "rename", "@"+old.field("tab", "tab", "new", "shop"), "logs")
+	old.ok("ws", "new", "empty")
+	old.ok("machine", "connect", "--name=box", "--via=env HOME="+far.Home+" TTY7_CONFIG_DIR="+far.ConfigDir)
+	old.ok("ws", "stop", "shop")
+	same := old.sameAnswers([]string{"ls"}, []string{"ws", "tree", "shop"}, []string{"tab", "ls", "shop"}, []string{"pane", "ls"})
+	old.ok("server", "stop")
+
+	ours.ok("server", "start")
+	same(ours)
+	ours.ok("-m", "box", "ls")
+	ours.ok("ws", "start", "shop")
+	console{ours, first}.prints("pwd; stty size", "/usr\n25 90")
+	if next := ours.pane(); next != "%4" {
+		t.Errorf("the next pane is %s", next)
+	}
+}
+
+func TestRestartTakesOverFromTheRelease(t *testing.T) {
+	t.Parallel()
+	old, ours := builds(t)
+	old.ok("server", "start")
+	idle, busy := old.shellConsole("bash"), old.shellConsole("bash")
+	idle.exec(0, `KEPT=yes; seq 30000; printf '\e[1;31mred\e[m\n'`)
+	painted := old.programConsole("sh", "-c", `printf '\033[?1049h\033[3;9r\033[5;7H\033[4;38;5;99mdrawn 漢'; cat`)
+	painted.wait(0, "--text=drawn")
+	old.must(syscall.Mkfifo(filepath.Join(old.Dir, "exec-gate"), 0o600))
+	old.must(syscall.Mkfifo(filepath.Join(old.Dir, "run-gate"), 0o600))
+
+	exec := old.background("exec", busy.address, "--", "echo before; cat exec-gate; (exit 3)")
+	run := old.background("run", "--", "sh", "-c", "echo begun; cat run-gate; exit 4")
+	run.until("begun")
+	gate, err := os.OpenFile(filepath.Join(old.Dir, "exec-gate"), os.O_WRONLY, 0)
+	old.must(err)
+	waiter := old.background("wait", idle.address, "--until=exit")
+	events := old.background("events", "--json", "--since=0")
+	events.until("workspace_created")
+	same := old.sameAnswers([]string{"history", idle.address}, []string{"capture", idle.address, "--scrollback"},
+		[]string{"capture", painted.address, "--screen"}, []string{"ls"})
+	keeper := old.status().KeeperPid
+
+	ours.ok("server", "restart")
+	if now := ours.status(); now.KeeperPid != keeper || now.Panes != 4 {
+		t.Fatalf("after the restart: %+v", now)
+	}
+	same(ours)
+	ours.crashServer()
+	same(ours)
+
+	_, _ = gate.WriteString("after\n")
+	old.must(gate.Close())
+	if got := exec.finish(); got.Code != 3 || got.Stdout != "before\nafter\n" {
+		t.Errorf("exec: %+v", got)
+	}
+	old.must(os.WriteFile(filepath.Join(old.Dir, "run-gate"), []byte("rest\n"), 0))
+	if got := run.finish(); got.Code != 4 || strings.TrimSpace(got.Stdout) != "rest" {
+		t.Errorf("run: %+v", got)
+	}
+	ours.ok("ws", "new", "afterwards")
+	events.until("afterwards")
+	ours.shellConsole("bash").prints("echo under the old keeper", "under the old keeper")
+	idle.server = ours
+	idle.prints("echo $KEPT", "yes")
+	idle.enter("exit")
+	if got := waiter.finish(); got.Code != 0 {
+		t.Errorf("wait: %+v", got)
+	}
+}
+
+func TestEitherBuildServesTheOther(t *testing.T) {
+	t.Parallel()
+	old, ours := released(t).bin, binDir(t)
+	for name, bins := range map[string]struct{ client, near, far string }{
+		"old client":             {old, ours, ""},
+		"old server":             {ours, old, ""},
+		"old machine at our end": {old, old, ours},
+		"old machine at the far": {ours, ours, old},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			near := newStoppedServer(t).using(bins.near)
+			near.ok("server", "start")
+			var machine []string
+			if bins.far != "" {
+				far := newStoppedServer(t)
+				near.ok("machine", "connect", "--name=box", "--via=env HOME="+far.Home+" TTY7_CONFIG_DIR="+far.ConfigDir, "--remote-bin", bins.far+"/tty7")
+				machine = []string{"-m", "box"}
+			}
+			useReleasedVerbs(near.using(bins.client), machine)
+		})
+	}
+}
+
+func useReleasedVerbs(s *server, machine []string) {
+	call := func(code int, want string, args ...string) string {
+		s.t.Helper()
+		got := s.exits(code, append(slices.Clone(machine), args...)...).Stdout
+		if !strings.Contains(got, want) {
+			s.t.Errorf("tty7 %q printed %q, want %q", args, got, want)
+		}
+		return strings.TrimSpace(got)
+	}
+	pane := "%" + field(s.t, call(0, "", "new", "--name=work", "--shell=bash", "--json"), "pane")
+	call(5, "42", "exec", pane, longEnough, "--", "echo $((6*7)); (exit 5)")
+	call(0, "", "send", pane, "echo $((7*8))", "--enter")
+	call(0, "", "wait", pane, "--text=56", longEnough)
+	call(0, "", "wait", pane, "--until=free", longEnough)
+	call(0, "56", "capture", pane, "--plain")
+	call(0, "56", "capture", pane, "--screen", "--json")
+	call(0, "7*8", "history", pane)
+	call(0, "bash", "procs", pane)
+	call(6, "ran", "run", "--", "sh", "-c", "echo ran; exit 6")
+	beside := call(0, "%", "split", pane, "--v", "--", "cat")
+	call(0, "", "send", beside, "--key=C-d")
+	call(0, "", "wait", beside, "--until=exit", longEnough)
+	call(0, beside, "pane", "ls", "--all")
+	call(0, "", "pane", "resize", pane, "--cols=50")
+	call(0, "", "pane", "close", beside)
+	call(0, "", "tab", "new", "work", "--", "true")
+	call(0, "", "tab", "rename", "@2", "second")
+	call(0, "second", "tab", "ls", "work")
+	call(0, "", "tab", "close", "@2")
+	call(0, "", "agents")
+	call(0, "", "ws", "stop", "work")
+	call(0, "", "ws", "start", "work")
+	call(0, "work", "ls")
+	call(0, "", "ws", "rm", "work")
+	call(1, "", "capture", pane)
+}
