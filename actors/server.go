@@ -20,6 +20,7 @@ import (
 	"tty7/actors/events"
 	"tty7/actors/holders"
 	"tty7/actors/internal/directory"
+	"tty7/actors/internal/labels"
 	"tty7/actors/internal/panes"
 	"tty7/actors/layout"
 	"tty7/actors/links"
@@ -43,6 +44,7 @@ type server struct {
 	panes   panes.Parent
 	links   *links.Links
 	holders holders.Holders
+	labels  labels.Labels
 	started time.Time
 	notices []string
 	callers atomic.Int64
@@ -131,6 +133,13 @@ func (s *server) spawnActors() (err error) {
 		return err
 	}
 	if s.holders, err = holders.Spawn(s.Root, s.Events); err != nil {
+		return err
+	}
+	key, keyIsNew, err := s.Memory.Secret()
+	if err != nil {
+		return err
+	}
+	if s.labels, err = labels.Spawn(s.Root, s.Store, key, keyIsNew); err != nil {
 		return err
 	}
 	if s.Directory, err = directory.Spawn(s.Root, s.Store); err != nil {

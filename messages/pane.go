@@ -14,12 +14,20 @@ type Launch struct {
 	Env []string
 	// SetEnv holds K=V entries that are set last.
 	SetEnv []string
+	// Tmux makes `tmux` mean tty7 in the pane.
+	Tmux *Tmux
 	// Name starts with a letter, and is unique in the pane's workspace.
 	Name string
 	// Restart is for a command. Empty is RestartNever.
 	Restart RestartPolicy
 	// Revision is the caller's label for all this, by which it can tell later how a pane was started.
 	Revision string
+}
+
+// Tmux is what a pane's TMUX variable names. The zero value is the default group.
+type Tmux struct {
+	Group   string
+	Session int
 }
 
 // ListPanes lists the panes that tabs hold, in one workspace or in every one. All adds those that no

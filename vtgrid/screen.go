@@ -116,6 +116,9 @@ func (t *Terminal) eraseRows(y, end int) {
 func (t *Terminal) clearScreen() {
 	if t.screen == &t.main {
 		t.transcribeBeforeClear()
+		if t.ScrollOnClear {
+			t.scrollOff(t.main.rows, t.main.usedRows())
+		}
 	}
 	t.eraseRows(0, t.rows)
 }

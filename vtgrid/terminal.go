@@ -46,6 +46,8 @@ type Terminal struct {
 	// OnScrollOff receives each row that leaves the top of the main screen,
 	// as AppendRow gives it. A wrapped row continues in the next one.
 	OnScrollOff func(cells []Cell, wrapped bool)
+	// ScrollOnClear gives OnScrollOff the rows of a main screen that is cleared, too.
+	ScrollOnClear bool
 	// KeepTabs has a transcript give a tab where one was printed on the main
 	// screen, and not the spaces that it passed over.
 	KeepTabs bool

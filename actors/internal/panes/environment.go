@@ -2,6 +2,7 @@ package panes
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"tty7/internal/host/environment"
 	"tty7/internal/host/paths"
+	"tty7/internal/host/tmuxenv"
 	"tty7/internal/layout/store"
 	"tty7/messages"
 )
@@ -51,5 +53,14 @@ func (s Services) environment(spec Open, row *store.Pane) (environment.Environme
 		}
 		env.Set(name, value)
 	}
-	return env, nil
+	if spec.Launch.Tmux == nil && !s.Config.Tmux {
+		return env, nil
+	}
+	tmux := cmp.Or(spec.Launch.Tmux, &messages.Tmux{})
+	variables, err := tmuxenv.Variables(s.Dir, env.Get("PATH"), cmp.Or(tmux.Group, tmuxenv.Default), os.Getpid(), tmux.Session, row.ID)
+	for _, entry := range variables {
+		name, value, _ := strings.Cut(entry, "=")
+		env.Set(name, value)
+	}
+	return env, err
 }

@@ -40,8 +40,9 @@ type Config struct {
 	Shell          string            `toml:"shell"` // empty means the caller's $SHELL
 	Cols           int               `toml:"cols"`
 	Rows           int               `toml:"rows"`
-	HistoryPerPane int64             `toml:"-"` // bytes
-	HistoryTotal   int64             `toml:"-"` // bytes
+	HistoryPerPane int64             `toml:"-"`    // bytes
+	HistoryTotal   int64             `toml:"-"`    // bytes
+	Tmux           bool              `toml:"tmux"` // `tmux` means tty7 in every pane
 	Guard          bool              `toml:"guard"`
 	AgentCommands  map[string]string `toml:"agent_commands"` // command name to agent slug
 	Window         Window            `toml:"window"`
@@ -87,6 +88,7 @@ func settings() []setting {
 			func(d *document) bool { return readSize(d.PerPane, maxHistoryPerPane, &d.HistoryPerPane) }},
 		{"history_total", `a size from "64KiB" to "1TiB"`,
 			func(d *document) bool { return readSize(d.Total, maxHistoryTotal, &d.HistoryTotal) }},
+		{"tmux", "true or false", nil},
 		{"guard", "true or false", nil},
 		{"agent_commands", `a table of command names and the slugs in docs/agents.md, such as { cc = "claude" }`, namesKnownAgents},
 		{"window.prefix", `a key in quotes, such as "C-a"`,

@@ -16,6 +16,7 @@ CREATE INDEX panes_by_name ON panes (name) WHERE name != '';
 -- focus is a pane, and counts only while the tab holds it. zoomed says that it fills the tab.
 ALTER TABLE tabs ADD COLUMN focus INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tabs ADD COLUMN zoomed INTEGER NOT NULL DEFAULT 0`},
+	{"labels", labelTable},
 }
 
 // add makes the additions that the database lacks, all or none.
