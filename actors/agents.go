@@ -18,6 +18,7 @@ import (
 
 func init() {
 	handle(listAgents)
+	toPane[messages.GetReply]()
 	addRoute[messages.ReportHook](route{job: asJob(reportHook), outlivesCaller: true})
 	handle(func(_ *call, request messages.ManageHooks) (messages.Hooks, error) {
 		request.Env = callerEnv(request.Env)
@@ -40,7 +41,10 @@ func callerEnv(env []string) []string {
 }
 
 func reportHook(c *call, request messages.ReportHook) (messages.Done, error) {
-	if encoded, err := messages.Marshal(request); err != nil || len(encoded) > agent.MaxStateSize || request.Signal.Cause != agent.CauseHook {
+	brief := request
+	brief.Signal.Answer.Text = ""
+	encoded, err := messages.Marshal(brief)
+	if err != nil || len(encoded) > agent.MaxStateSize || len(request.Signal.Answer.Text) > agent.MaxAnswer || request.Signal.Cause != agent.CauseHook {
 		return messages.Done{}, messages.Failf("that is not a hook's report")
 	}
 	// A report counts even if the hook has not waited for the answer.
@@ -109,8 +113,8 @@ func diagnose(d *messages.AgentDiagnostic, env []string) {
 	fix := "it has no hooks, so use `tty7 wait --settled` or `--text`"
 	if kind.Hooks.Format != agent.NoHooks {
 		account, _ := hooks.NewAccount(env) // with no tty7 to run, any hooks are outdated
-		d.HooksState = account.Status(kind).State
-		fix = "it may be starting, showing a dialog, or older than its hooks"
+		status := account.Status(kind)
+		d.HooksState, fix = status.State, cmp.Or(status.Advice, "it may be starting, showing a dialog, or older than its hooks")
 		if action := map[agent.HookState]string{agent.HooksNotInstalled: "install", agent.HooksOutdated: "update"}[d.HooksState]; action != "" {
 			d.Kind, d.Action = messages.DiagnosticHooks, action
 			fix = fmt.Sprintf("run `tty7 hooks install %s` and start it again", kind.Slug)

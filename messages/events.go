@@ -117,6 +117,8 @@ type RatioChanged struct {
 // PaneFactsChanged holds a pane's facts after a change in any of them.
 type PaneFactsChanged struct {
 	Pane PaneFacts `json:"pane"`
+	// Happened says which changes came with this event, where the facts say only how things stand.
+	Happened []Happening `json:"happened,omitempty"`
 }
 
 // PaneFacts is what watchers know of a pane. Title is the foreground program.
@@ -127,6 +129,9 @@ type PaneFacts struct {
 	OSCTitle *string     `json:"osc_title"`
 	Agent    *AgentFacts `json:"agent"`
 	Live     bool        `json:"live"`
+	ExitCode *int        `json:"exit_code,omitempty"`
+	// Resume is set while the pane has no agent, and had one that the user did not quit.
+	Resume *ResumeOffer `json:"resume,omitempty"`
 }
 
 // AgentFacts has no Status before the agent's first report.
@@ -135,6 +140,8 @@ type AgentFacts struct {
 	SessionID  *string      `json:"session_id"`
 	LaunchArgv List[string] `json:"launch_argv"`
 	Status     *string      `json:"status"`
+	Message    *string      `json:"message"`
+	Outcome    string       `json:"outcome,omitempty"`
 }
 
 func (Subscribe) Spec() Spec[Done] { return Spec[Done]{"Subscribe", Resumable, Target{}} }

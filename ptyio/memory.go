@@ -31,6 +31,7 @@ type header struct {
 	record     atomic.Uint64
 	index      bounds
 	notes      bounds
+	replies    bounds
 }
 
 // serverHeader is the start of slot 0.
@@ -62,6 +63,8 @@ type Memory struct {
 type mapping struct {
 	at    int64
 	bytes []byte
+	// replies is the slot's end, once that has been needed.
+	replies []byte
 }
 
 // OpenMemory maps the file, new or left by an earlier server, and returns the slots in use.

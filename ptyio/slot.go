@@ -74,6 +74,7 @@ func (s *Slot) Release() {
 	s.memory.slots.Delete(s.Log.serial)
 	s.Log.release()
 	s.Notes.released.Store(true)
+	s.releaseReplies()
 	s.header.pane.Store(0)
 	erase(s.place.bytes)
 	s.memory.lock.Lock()

@@ -27,7 +27,9 @@ func init() {
 		a.trackerStarts = 0
 		a.AgentChanged(applied.State, applied.Through)
 	})
-	onNote(func(a *actor, _ tracker.Due) { a.Signal(agent.Tick(a.LastOutput, a.Screen.ScreenLines())) })
+	onNote(func(a *actor, _ tracker.Due) {
+		a.Signal(agent.Tick(a.LastOutput, a.Screen.ScreenLines(), a.Screen.Modes().BracketedPaste))
+	})
 	onRequest(func(a *actor, hook messages.ReportHook) (messages.Done, error) {
 		if a.Exit == nil {
 			a.Signal(hook.Signal)

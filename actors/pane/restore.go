@@ -48,6 +48,7 @@ func (a *actor) restore(supervise.Started) {
 	screen, whole := a.replayTo(parsed)
 	a.ReadLog = func(into []byte, offset int64) error { return a.slot.Log.View(a.Screen.Offset()).Read(into, offset) }
 	a.Attach(screen)
+	screen.OnBell = a.Rang
 	if !whole || screen.Offset() != parsed {
 		a.LoseTrack()
 	}

@@ -129,6 +129,7 @@ func (a *actor) commit() {
 			a.lastExec = *note.Exec
 		}
 	}
+	a.keepAnswers(effects.Signals)
 	for _, offset := range effects.Tidied {
 		a.slot.Log.Note(ptyio.Entry{Kind: ptyio.Tidy, Offset: offset})
 	}

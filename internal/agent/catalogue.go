@@ -19,6 +19,7 @@ type Kind struct {
 
 	Box string // what its input box starts with, if the caret is known to stay in that box
 
+	SilentAtStart    bool // its session opens with its first message, so it reports nothing before that
 	EscapeIsHarmless bool // Esc never interrupts its turn
 	SharedDaemon     bool // one process runs the hooks of all its sessions, so ancestry names no pane
 
@@ -86,39 +87,42 @@ var catalogue = []Kind{
 				{"SessionStart", SessionStart}, {"BeforeAgent", PromptSubmit}, {"Notification", Notification},
 				{"AfterTool", ToolComplete}, {"AfterAgent", Stop}, {"SessionEnd", SessionEnd}}}},
 	// Copilot's permissionRequest also fires for calls that need no approval, and a failing preToolUse denies the tool.
-	{Slug: "copilot", Variant: "Copilot", Names: []string{"copilot"},
-		TaskFlag: "--interactive", Resume: []string{"--resume"}, Options: []string{"--model=", "--allow-all-tools"},
+	{Slug: "copilot", Variant: "Copilot", Names: []string{"copilot"}, SilentAtStart: true,
+		TaskFlag: "--interactive", Resume: []string{"--resume"},
+		Options: []string{"--model=", "--reasoning-effort=", "--agent=", "--yolo", "--allow-all", "--allow-all-tools", "--allow-all-paths", "--allow-all-urls"},
 		Hooks: Hooks{Format: CopilotFile, Home: ".copilot", Override: "COPILOT_HOME", File: "hooks/tty7.json", Events: []Binding{
 			{"sessionStart", SessionStart}, {"userPromptSubmitted", PromptSubmit}, {"notification", Notification},
-			{"postToolUse", ToolComplete}, {"postToolUseFailure", ToolComplete}, {"agentStop", Stop}, {"sessionEnd", SessionEnd}}}},
+			{"postToolUse", ToolComplete}, {"postToolUseFailure", ToolComplete},
+			{"agentStop", Stop}, {"errorOccurred", Trouble}, {"sessionEnd", SessionEnd}}}},
 	{Slug: "opencode", Variant: "OpenCode", Names: []string{"opencode", "opencode-ai"},
-		TaskFlag: "--prompt", Resume: []string{"--session"}, Options: []string{"--model=", "-m=", "--agent=", "--standalone"},
+		TaskFlag: "--prompt", Resume: []string{"--session"}, Options: []string{"--model=", "-m=", "--agent=", "--auto", "--standalone"},
 		Hooks: Hooks{Format: OpenCodePlugin, Home: ".config", Override: "XDG_CONFIG_HOME", File: "opencode/plugins/tty7.js",
 			Advice: "OpenCode 2 reports only when started with --standalone"}},
 	{Slug: "qwen", Variant: "Qwen", Names: []string{"qwen", "qwen-code"},
 		TaskFlag: "--prompt-interactive", Resume: []string{"--resume"}, Options: []string{"--model=", "-m=", "--approval-mode=", "--yolo", "-y"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".qwen", Override: "QWEN_HOME", File: "settings.json", Named: true, Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PermissionRequest", PermissionRequest},
-			{"PostToolUse", ToolComplete}, {"PostToolUseFailure", ToolComplete}, {"Stop", Stop}, {"SessionEnd", SessionEnd}}}},
+			{"PostToolUse", ToolComplete}, {"PostToolUseFailure", ToolComplete},
+			{"Stop", Stop}, {"StopFailure", StopFailure}, {"SessionEnd", SessionEnd}}}},
 	// Cursor's permission hooks block when they print nothing, so it never reports waiting.
 	{Slug: "cursor", Variant: "Cursor", Names: []string{"cursor-agent"},
 		TaskFlag: positional, Resume: []string{"--resume"}, Options: []string{"--model=", "--force"},
-		Hooks: Hooks{Format: CursorJSON, Home: ".cursor", Override: "CURSOR_CONFIG_DIR", File: "hooks.json", Events: []Binding{
+		Hooks: Hooks{Format: CursorJSON, Home: ".cursor", File: "hooks.json", Events: []Binding{
 			{"sessionStart", SessionStart}, {"beforeSubmitPrompt", PromptSubmit}, {"postToolUse", ToolComplete},
 			{"stop", Stop}, {"sessionEnd", SessionEnd}}}},
-	{Slug: "droid", Variant: "Droid", Names: []string{"droid"}, TaskFlag: positional, Resume: []string{"--resume"},
-		Hooks: Hooks{Format: DroidJSON, Home: ".factory", File: "hooks.json", Events: []Binding{
+	{Slug: "droid", Variant: "Droid", Names: []string{"droid"}, TaskFlag: positional, Resume: []string{"--resume"}, Options: []string{"--auto="},
+		Hooks: Hooks{Format: DroidJSON, Override: "FACTORY_HOME_OVERRIDE", File: ".factory/hooks.json", Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"Notification", Notification},
 			{"PostToolUse", ToolComplete}, {"Stop", Stop}, {"SessionEnd", SessionEnd}}}},
 	{Slug: "goose", Variant: "Goose", Names: []string{"goose"}, Resume: []string{"session", "--resume", "--session-id"},
 		Hooks: Hooks{Format: GoosePlugin, Home: ".agents", File: "plugins/tty7/hooks/hooks.json", Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PostToolUse", ToolComplete},
 			{"Stop", Stop}, {"SessionEnd", SessionEnd}}}},
-	{Slug: "kimi", Variant: "Kimi", Names: []string{"kimi", "kimi-code"},
-		Resume: []string{"--session"}, Options: []string{"--model=", "-m=", "--yolo"},
+	{Slug: "kimi", Variant: "Kimi", Names: []string{"kimi", "kimi-code"}, SilentAtStart: true,
+		Resume: []string{"--session"}, Options: []string{"--model=", "-m=", "--yolo", "-y", "--auto"},
 		Hooks: Hooks{Format: KimiTOML, Home: ".kimi-code", Override: "KIMI_CODE_HOME", File: "config.toml", Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PermissionRequest", PermissionRequest},
-			{"PermissionResult", ToolComplete}, {"PostToolUse", ToolComplete},
+			{"PermissionResult", ToolComplete}, {"PostToolUse", ToolComplete}, {"SubagentStart", SubagentStart}, {"SubagentStop", SubagentStop},
 			{"Stop", Stop}, {"Interrupt", Interrupt}, {"StopFailure", StopFailure}, {"SessionEnd", SessionEnd}}}},
 	{Slug: "pi", Variant: "Pi", Names: []string{"pi", "pi-coding-agent"},
 		TaskFlag: positional, Resume: []string{"--session"}, Options: []string{"--model=", "--provider="},

@@ -22,7 +22,13 @@ const (
 	StopFailure       Event = "stop-failure"
 	Interrupt         Event = "interrupt"
 	SessionEnd        Event = "session-end"
+	Trouble           Event = "error"          // ends the turn only if the agent does not try again
+	SubagentStart     Event = "subagent-start" // only for an agent whose subagents also report Stop
+	SubagentStop      Event = "subagent-stop"
 )
+
+// backAtInput interrupts a turn, and means nothing outside one. Droid sends it in place of Stop.
+const backAtInput Event = "back-at-input"
 
 // payload is the union of what agents give their hooks and of the OSC 777 line.
 type payload struct {
@@ -37,16 +43,32 @@ type payload struct {
 	WorkspaceRoots []string `json:"workspace_roots"`
 	Source         string   `json:"source"`
 
-	Message          string `json:"message"`
-	LastMessage      string `json:"last_assistant_message"`
-	PromptResponse   string `json:"prompt_response"`
-	Error            string `json:"error"`
-	Status           string `json:"status"`
-	NotificationType string `json:"notification_type"`
+	CursorVersion string `json:"cursor_version"`
+
+	Message          string    `json:"message"`
+	LastMessage      *string   `json:"last_assistant_message"`
+	PromptResponse   *string   `json:"prompt_response"`
+	Error            errorText `json:"error"`
+	ErrorMessage     string    `json:"error_message"`
+	ErrorDetails     string    `json:"error_details"`
+	Status           string    `json:"status"`
+	NotificationType string    `json:"notification_type"`
 
 	ToolName  string    `json:"tool_name"`
 	ToolInput toolInput `json:"tool_input"`
 	Details   toolInput `json:"details"`
+}
+
+// errorText is a string, or the message of an object.
+type errorText string
+
+func (e *errorText) UnmarshalJSON(data []byte) error {
+	var object struct{ Message string }
+	if json.Unmarshal(data, &object.Message) != nil {
+		_ = json.Unmarshal(data, &object)
+	}
+	*e = errorText(object.Message)
+	return nil
 }
 
 type toolInput struct {
@@ -76,6 +98,9 @@ func parsePayload(data []byte) (p payload) {
 func FromHook(slug string, event Event, stdin []byte) (Signal, bool) {
 	p := parsePayload(stdin)
 	p.Agent, p.Event = slug, event
+	if p.CursorVersion != "" {
+		p.Agent = "cursor" // which also runs Claude's hooks
+	}
 	switch event {
 	case ToolStart:
 		if p.ToolName != "AskUserQuestion" && p.ToolName != "request_user_input" {
@@ -83,7 +108,9 @@ func FromHook(slug string, event Event, stdin []byte) (Signal, bool) {
 		}
 		p.Event = QuestionAsked
 	case Notification:
-		if !p.asksUser() {
+		if p.NotificationType == "idle_prompt" && strings.EqualFold(slug, "droid") {
+			p.Event, p.Message = backAtInput, ""
+		} else if !p.asksUser() {
 			return Signal{}, false
 		}
 	case Stop:
@@ -112,7 +139,13 @@ func (p *payload) asksUser() bool {
 }
 
 // fromLine reads the JSON of the OSC 777 line.
-func fromLine(line []byte) (Signal, bool) { return parsePayload(line).signal() }
+func fromLine(line []byte) (Signal, bool) {
+	p := parsePayload(line)
+	if p.LastMessage == nil && p.Message != "" {
+		p.LastMessage = &p.Message
+	}
+	return p.signal()
+}
 
 func (p payload) signal() (Signal, bool) {
 	kind, _ := Lookup(p.Agent)
@@ -131,13 +164,33 @@ func (p payload) signal() (Signal, bool) {
 		signal.Reason = clip(p.Source)
 	case PermissionRequest, QuestionAsked, Notification:
 		signal.Message = clip(p.question())
-	case Stop, StopFailure, Interrupt:
-		signal.Message = clip(cmp.Or(p.LastMessage, p.PromptResponse, p.Message, p.Error))
-	case PromptSubmit, ToolComplete, SessionEnd:
+	case Stop, Interrupt:
+		signal.Message = clip(p.Message)
+		if text, given := p.answer(); given {
+			signal = signal.WithAnswer(NewAnswer(text, FromItsHook))
+		}
+	case StopFailure:
+		said, _ := p.answer() // Claude Code words the error as its last message
+		signal.Message = clip(cmp.Or(p.ErrorMessage, said, p.Message, p.ErrorDetails, string(p.Error)))
+	case Trouble:
+		signal.Message = clip(cmp.Or(string(p.Error), "error"))
+	case PromptSubmit, ToolComplete, SessionEnd, SubagentStart, SubagentStop, backAtInput:
 	default:
 		return Signal{}, false
 	}
 	return signal, true
+}
+
+// answer is the turn's last message, if the hook carries one.
+func (p payload) answer() (text string, given bool) {
+	switch found := cmp.Or(p.LastMessage, p.PromptResponse); {
+	case found == nil:
+		return "", false
+	case *found == "[no response text]": // as Gemini and Qwen put it
+		return "", true
+	default:
+		return *found, true
+	}
 }
 
 // question says what the agent is asking.

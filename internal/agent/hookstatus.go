@@ -3,10 +3,11 @@ package agent
 // HookState is whether an agent's hooks are in place.
 type HookState string
 
-// The states. Outdated hooks are incomplete or name another tty7.
+// The states. Outdated hooks are incomplete or name another tty7. Disabled ones are there, and a setting keeps them from running.
 const (
 	HooksInstalled    HookState = "installed"
 	HooksOutdated     HookState = "outdated"
+	HooksDisabled     HookState = "disabled"
 	HooksNotInstalled HookState = "not_installed"
 )
 

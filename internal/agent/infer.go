@@ -10,6 +10,8 @@ const (
 	// silent for longer than one takes to load on a busy machine.
 	dialogQuiet = 10_000
 	slowStart   = 60_000
+	// One that says nothing before its first message is ready once it has been this quiet.
+	readyQuiet = 1_000
 	// Time for a dialog to go from the screen once it is answered: as a rule, and on a busy machine.
 	dialogRedraw = 300
 	dialogLinger = 2_000
@@ -20,6 +22,20 @@ const (
 // Starting reports whether the agent may still be held up by a dialog that it does not report.
 func (s State) Starting() bool {
 	return s.Source != SourceReport && s.Turns == 0 && !s.Memory.InTurn
+}
+
+// mayGuessReady reports that the agent gives no status before its first message, and has had none.
+func (m *step) mayGuessReady() bool {
+	kind, _ := Lookup(m.Agent)
+	return kind.SilentAtStart && m.Status == Unknown && !m.Memory.Spoken
+}
+
+// startPause is how soon a starting agent's screen is looked at.
+func (m *step) startPause() int64 {
+	if m.mayGuessReady() {
+		return readyQuiet
+	}
+	return dialogQuiet
 }
 
 func (m *step) escapedLately() bool {
@@ -34,12 +50,16 @@ func (m *step) input(signal Signal) {
 	case m.Source == SourceReport:
 	case m.Source == SourceNotification:
 		m.enter(Unknown, "", "")
-	case m.Source == SourceScreen:
+	case m.Source == SourceScreen && m.Status == Waiting:
 		m.Memory.Check = m.now + dialogRedraw
+	case m.Source == SourceScreen && signal.Key == EnterKey:
+		// From here on only its hooks can tell a quiet input box from a quiet dialog.
+		m.enter(Unknown, "", "")
+		m.Memory.Spoken = true
 	case m.Starting():
-		m.Memory.Check = m.now + dialogQuiet
+		m.Memory.Check = m.now + m.startPause()
 	case m.Memory.InTurn && interrupts:
-		m.Memory.Escaped = m.now
+		m.Memory.Escaped, m.Memory.Trouble = m.now, ""
 		if m.Memory.Title == "" { // a title will say for certain
 			m.Memory.Check = m.now + escapeQuiet
 		}
@@ -52,7 +72,7 @@ func (m *step) tick(signal Signal) {
 	}
 	m.Memory.Check = 0
 	if m.Memory.Escaped != 0 && signal.LastOutput > m.Memory.Escaped+escapeReach {
-		m.Memory.Escaped = 0
+		m.Memory.Escaped, m.Memory.Trouble = 0, ""
 	}
 	// quiet reports whether the pane has been still for so long, and otherwise asks to look again.
 	quiet := func(span int64) bool {
@@ -62,18 +82,27 @@ func (m *step) tick(signal Signal) {
 		return m.Memory.Check == 0
 	}
 	switch {
-	case m.Source == SourceScreen:
+	case m.Source == SourceScreen && m.Status == Waiting:
 		m.recheckDialog(signal)
 	case m.Starting():
 		if signal.Message != "" {
 			m.guessDialog(signal.Message) // quiet or not: Gemini keeps drawing behind its dialog
+		} else if m.mayGuessReady() && signal.TakesText {
+			if quiet(readyQuiet) {
+				m.rest(SourceScreen)
+				m.Inferred, m.Memory.Check = true, m.now+dialogQuiet
+			}
 		} else if m.now-signal.LastOutput < slowStart {
-			m.Memory.Check = m.now + dialogQuiet
+			m.Memory.Check = m.now + m.startPause()
 		}
 	case m.Source == SourceReport || m.Memory.Title != "":
 	case m.Memory.Escaped != 0:
 		if quiet(escapeQuiet) {
-			m.finish(m.Source, Interrupted, "")
+			outcome := Interrupted
+			if m.Memory.Trouble != "" {
+				outcome = Failed
+			}
+			m.finish(m.Source, outcome, m.Memory.Trouble)
 			m.Inferred = true
 		}
 	case m.Status == Working:
@@ -107,5 +136,5 @@ func (m *step) recheckDialog(signal Signal) {
 	default:
 		m.enter(Unknown, "", "")
 	}
-	m.Memory.Check = m.now + dialogQuiet // another may follow
+	m.Memory.Check = m.now + m.startPause() // another may follow
 }

@@ -10,6 +10,9 @@ import (
 // on task if there is one. The task is always within a single argument.
 func (k Kind) TaskCommand(task string, options []string) ([]string, error) {
 	argv := slices.Concat(k.Names[:1], options)
+	if k.Slug == "pi" && strings.HasPrefix(task, "@") {
+		task = " " + task // or Pi would take all of it for a file's name
+	}
 	dashed := strings.HasPrefix(task, "-")
 	switch {
 	case task == "":
@@ -35,6 +38,8 @@ func ResumeCommand(slug, sessionID string, launchArgv []string) (argv []string, 
 	found, launcher, arguments := locate(launchArgv, nil)
 	if found != kind.Slug {
 		launcher, arguments = kind.Names[:1], nil
+	} else if launcher[0] == "kimi-code" { // the title that Kimi gives its process, and no command
+		launcher = kind.Names[:1]
 	}
 	argv = slices.Concat(launcher, kind.Resume, []string{sessionID})
 	for i := 0; i < len(arguments) && arguments[i] != "--"; i++ {

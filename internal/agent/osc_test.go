@@ -44,12 +44,16 @@ func TestAHookKeepsItsSessionBesideOddOrHugeValues(t *testing.T) {
 func TestTheLargestStateFits(t *testing.T) {
 	long := strings.Repeat("é", 1000)
 	script := "run claude " + strings.Repeat(strings.Repeat("a", 300)+" ", 2) + strings.Repeat("b ", 999) + "\n"
+	script += strings.Repeat("report working\nreport idle\n", MaxTurns+1)
 	for i := range 9 {
 		script += fmt.Sprintf("report blocked:id=%d%s %s\n", i, long[:200], long)
 	}
 	script += fmt.Sprintf(`hook claude stop {"session_id":%q,"cwd":%q,"message":%q}`, long[:maxSessionID], long[:maxCwd], long)
 	s := play(t, script)
 	s.Activity, s.Turns = math.MaxInt, math.MaxInt
+	for i := range s.Ended {
+		s.Ended[i].N, s.Ended[i].Kept = math.MaxInt, math.MaxInt
+	}
 	encoded, err := msgpack.Marshal(s)
 	if err != nil || len(encoded) > MaxStateSize {
 		t.Fatalf("%d bytes, %v", len(encoded), err)

@@ -34,6 +34,12 @@ func locate(argv []string, custom map[string]string) (slug string, launcher, arg
 		if slug = slugOfWord(argv[at], name, custom); slug != "" {
 			return slug, argv[:at+1], argv[at+1:]
 		}
+		if name == "agent" {
+			// Cursor's launcher keeps that name, and runs a script that only its place identifies.
+			if script := slices.IndexFunc(argv[at+1:], isCursorScript); script >= 0 {
+				return "cursor", argv[:at+1], argv[at+2+script:]
+			}
+		}
 		skipped, inline, ok := wrapped(name, argv[at+1:])
 		if !ok {
 			break
@@ -54,6 +60,9 @@ func slugOfWord(word, name string, custom map[string]string) string {
 			return kind.Slug
 		}
 	}
+	if isCursorScript(word) {
+		return "cursor"
+	}
 	// An installed package's entry point is often just cli.js or index.js.
 	const modules = "node_modules/"
 	if i := strings.LastIndex(word, modules); i >= 0 {
@@ -64,6 +73,10 @@ func slugOfWord(word, name string, custom map[string]string) string {
 		return slugOfName(pkg)
 	}
 	return ""
+}
+
+func isCursorScript(word string) bool {
+	return strings.Contains(word, "/cursor-agent/versions/") && strings.HasSuffix(word, ".js")
 }
 
 func isAssignment(word string) bool {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -15,7 +16,7 @@ const (
 	maxRecordID  = 64
 
 	// MaxStateSize is the most that a State takes in msgpack.
-	MaxStateSize = 3584
+	MaxStateSize = 5120
 )
 
 // Cause says what a Signal tells of.
@@ -49,10 +50,14 @@ type Signal struct {
 	SessionID string
 	Cwd       string
 	Reason    string // why a session started
+	// Answer is taken out by whoever stores the signal, who sets Kept to where it was put. Zero is nowhere.
+	Answer Answer `msgpack:",omitempty"`
+	Kept   int64  `msgpack:",omitempty"`
 
 	Argv       []string
 	Key        Key
 	LastOutput int64 // Unix milliseconds
+	TakesText  bool  // the program takes pastes, and shows no menu
 }
 
 // Key is what typed input means to an agent's turn.
@@ -63,6 +68,7 @@ const (
 	OtherKey Key = iota
 	EscapeKey
 	InterruptKey
+	EnterKey
 )
 
 // Announces reports whether the signal shows that a pane holds an agent.
@@ -114,13 +120,17 @@ func FromInput(typed []byte) (Signal, bool) {
 		signal.Key = EscapeKey
 	case "\x03", "\x1b[99;5u", "\x1b[27;5;99~":
 		signal.Key = InterruptKey
+	default:
+		if bytes.HasSuffix(typed, []byte("\r")) || string(typed) == "\x1b[13u" {
+			signal.Key = EnterKey
+		}
 	}
 	return signal, true
 }
 
 // Tick answers a Deadline with when the pane last printed and what its screen shows.
-func Tick(lastOutput time.Time, screen []string) Signal {
-	return Signal{Cause: CauseTick, LastOutput: lastOutput.UnixMilli(), Message: StartupDialog(screen)}
+func Tick(lastOutput time.Time, screen []string, takesPastes bool) Signal {
+	return Signal{Cause: CauseTick, LastOutput: lastOutput.UnixMilli(), Message: StartupDialog(screen), TakesText: takesPastes && OpenMenu(screen) == ""}
 }
 
 // clip makes a message valid UTF-8 of at most maxMessage bytes.

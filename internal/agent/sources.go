@@ -66,6 +66,7 @@ func (m *step) clearReports() {
 	case m.LaunchArgv == nil:
 		m.forget()
 	default:
+		m.abandon()
 		m.enter(Unknown, "", "")
 		m.Memory = Memory{Hooked: m.Memory.Hooked}
 	}
@@ -88,6 +89,10 @@ func (m *step) hook(signal Signal) {
 	case SessionEnd:
 		m.Cwd = ""
 	}
+	if m.fromSubagent(signal.Event) {
+		return
+	}
+	m.keep(signal)
 	// Gemini runs these hooks before it draws the dialog or is ready again, and a key typed that early is lost.
 	early := m.Memory.Title == ReportWorking && m.Memory.InTurn && (signal.Event == PermissionRequest || signal.Event == Stop)
 	if m.Source == SourceReport || early {
@@ -95,8 +100,10 @@ func (m *step) hook(signal Signal) {
 		return
 	}
 	m.follow(signal)
-	m.Memory.Escaped = 0
-	if m.Status == Working {
+	m.Memory.Escaped, m.Memory.Trouble = 0, ""
+	if signal.Event == Trouble && m.Status == Working {
+		m.Memory.Escaped, m.Memory.Trouble, m.Memory.Check = m.now, signal.Message, m.now+escapeQuiet
+	} else if m.Status == Working {
 		m.Memory.Check = m.now + forgottenTurn
 	}
 }
@@ -107,6 +114,21 @@ func (m *step) nested(signal Signal) bool {
 	// Codex opens a session only once its first turn is under way.
 	return m.Memory.InTurn && m.SessionID != "" && signal.SessionID != "" && signal.SessionID != m.SessionID &&
 		(!kind.SharedDaemon || signal.Event != SessionStart)
+}
+
+// fromSubagent counts subagents, and reports whether an event ends one of their turns and not the agent's.
+func (m *step) fromSubagent(event Event) bool {
+	switch running := &m.Memory.Subagents; {
+	case event == SubagentStart:
+		*running++
+		return true
+	case event == SubagentStop, event == StopFailure && *running > 0: // one that fails gets no SubagentStop
+		*running = max(0, *running-1)
+		return true
+	case event == PromptSubmit && !m.Memory.InTurn, event == Interrupt:
+		*running = 0
+	}
+	return event == Stop && m.Memory.Subagents > 0
 }
 
 // annotate takes only the message from a hook, for a status that the terminal gives.
@@ -131,7 +153,9 @@ func (m *step) annotate(signal Signal) {
 func (m *step) follow(signal Signal) {
 	switch signal.Event {
 	case SessionStart:
-		if signal.Reason != "compact" || m.Status == Unknown {
+		kind, _ := Lookup(m.Agent)
+		withinTurn := signal.Reason == "compact" || kind.SilentAtStart && m.Memory.InTurn
+		if !withinTurn || m.Status == Unknown {
 			m.rest(SourceHook)
 		}
 	case SessionEnd:
@@ -156,6 +180,10 @@ func (m *step) follow(signal Signal) {
 		m.finish(SourceHook, Failed, signal.Message)
 	case Interrupt:
 		m.finish(SourceHook, Interrupted, signal.Message)
+	case backAtInput:
+		if m.Memory.InTurn {
+			m.finish(SourceHook, Interrupted, "")
+		}
 	}
 }
 

@@ -75,6 +75,7 @@ type State struct {
 	Inferred   bool     // the status is a guess
 	Since      int64    // when the status was entered, in Unix milliseconds
 	Entered    Entered
+	Ended      []Turn // the latest turns; see EndedTurns
 	Memory     Memory
 }
 
@@ -83,6 +84,10 @@ type Memory struct {
 	InTurn   bool
 	Answered bool // something was typed since the dialog appeared
 	Hooked   bool // hooks are running
+	Spoken   bool // a line was entered since the agent started
+
+	Kept      int64 // the answer of the turn that is about to end, as in Signal
+	Subagents int   // those at work, whose hooks look like the turn's own
 
 	Root    Report   // the latest OSC 7501 state of the program as a whole
 	Dialogs []string // the ids of its other records that are blocked
@@ -92,8 +97,11 @@ type Memory struct {
 	Note    string
 	NoteFor Status
 
+	// Trouble is an error that ends the turn if silence follows, as an Esc does.
+	Trouble string
+
 	// Unix milliseconds, or zero.
-	Escaped int64 // when Esc or Ctrl-C was typed in this turn, with no hook since
+	Escaped int64 // when Esc or Ctrl-C was typed in this turn, or the Trouble came, with no hook since
 	Check   int64 // when a Tick is wanted
 }
 
@@ -180,16 +188,18 @@ func (m *step) ask(source Source, message string) {
 func (m *step) finish(source Source, outcome Outcome, message string) {
 	if m.Status != Done {
 		m.enter(Done, source, message)
-		m.Turns++
+		m.countTurn()
 	} else if message != "" {
 		m.Message = message
 	}
 	m.Source, m.Outcome, m.Inferred = source, outcome, false
 	m.Memory.InTurn, m.Memory.Escaped, m.Memory.Check = false, 0, 0
+	m.noteEnd(outcome)
 }
 
 // rest enters Idle.
 func (m *step) rest(source Source) {
+	m.abandon()
 	if m.Status != Idle {
 		m.enter(Idle, source, "")
 	}
@@ -197,12 +207,13 @@ func (m *step) rest(source Source) {
 	m.Memory.InTurn, m.Memory.Escaped = false, 0
 }
 
-// forget discards the agent. The stamps stay, since a wait may yet ask whether a turn began.
+// forget discards the agent. The stamps and turns stay, since a wait or a reply may yet ask for them.
 func (m *step) forget() {
+	m.abandon()
 	if m.Status != Unknown {
 		m.Entered.Unknown = m.stamp
 	}
-	m.State = State{Entered: m.Entered}
+	m.State = State{Entered: m.Entered, Ended: m.Ended}
 }
 
 func (m *step) foreground(signal Signal) {
@@ -218,7 +229,7 @@ func (m *step) foreground(signal Signal) {
 	}
 	m.Agent, m.LaunchArgv = signal.Agent, append([]string{}, signal.Argv...)
 	if m.Starting() {
-		m.Memory.Check = m.now + dialogQuiet
+		m.Memory.Check = m.now + m.startPause()
 	}
 }
 

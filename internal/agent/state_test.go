@@ -15,10 +15,17 @@ type pane struct {
 	now, lastOutput time.Time
 	stamp           int64
 	screen          []string
+	pastes          bool
+	answers         []string
 }
 
 func (p *pane) apply(signal Signal, ok bool) {
-	if p.stamp++; ok {
+	p.stamp++
+	if signal.Answer.Source != "" {
+		p.answers = append(p.answers, signal.Answer.Text)
+		signal.Kept = int64(len(p.answers))
+	}
+	if ok {
 		p.state = p.state.Apply(signal, p.now, p.stamp)
 	}
 }
@@ -43,7 +50,7 @@ func (p *pane) pass(span time.Duration, printing bool) {
 		if !wanted {
 			return
 		}
-		p.apply(Tick(p.lastOutput, p.screen), true)
+		p.apply(Tick(p.lastOutput, p.screen, p.pastes), true)
 	}
 }
 
@@ -70,6 +77,10 @@ func (p *pane) play(event string) {
 		p.pass(span, verb == "printing")
 	case "prompt":
 		p.apply(Prompt(), true)
+	case "pastes":
+		p.pastes = true
+	case "enter":
+		p.apply(FromInput([]byte("\r")))
 	case "reset":
 		p.apply(Reset(), true)
 	default:
@@ -101,6 +112,11 @@ func (p *pane) summary(mark int64) string {
 // play runs lines of the form "event" or "event => summary".
 func play(t *testing.T, script string) State {
 	t.Helper()
+	return playPane(t, script).state
+}
+
+func playPane(t *testing.T, script string) pane {
+	t.Helper()
 	p := pane{now: time.UnixMilli(1e12), lastOutput: time.UnixMilli(1e12)}
 	for line := range strings.Lines(strings.TrimSpace(script)) {
 		event, want, checked := strings.Cut(strings.TrimSpace(line), " => ")
@@ -110,7 +126,7 @@ func play(t *testing.T, script string) State {
 			t.Fatalf("after %q: got %s, want %s", event, got, want)
 		}
 	}
-	return p.state
+	return p
 }
 
 const (
@@ -263,7 +279,7 @@ func TestStatus(t *testing.T) {
 			hook aider prompt-submit
 			osc 99;;ignored => working`,
 		"a trust dialog": `
-			run copilot
+			run qwen
 			quiet 2s
 			screen │ Do you trust this folder? │
 			printing 7s => unknown
@@ -280,6 +296,52 @@ func TestStatus(t *testing.T) {
 			quiet 5s => waiting anew inferred "Do you trust this folder?"
 			` + titleReady + `
 			quiet 10s => waiting anew inferred "Do you trust this folder?"`,
+		"an agent that is silent until its first message": `
+			run kimi
+			quiet 5s => unknown
+			pastes
+			screen Trust this folder?
+			quiet 1s => waiting anew inferred "Trust this folder?"
+			enter
+			screen >
+			printing 3s => unknown
+			quiet 2s => idle anew inferred
+			type hello => idle inferred
+			enter => unknown
+			quiet 1m => unknown
+			hook kimi prompt-submit => working anew`,
+		"a session that opens after its first message": `
+			hook copilot prompt-submit
+			hook copilot session-start => working`,
+		"an error that may be retried": `
+			hook copilot prompt-submit
+			hook copilot error {"error":{"message":"429"}}
+			printing 8s
+			quiet 5s => working
+			hook copilot error {"error":{"message":"400"}}
+			quiet 1s => done error anew inferred "400"`,
+		"subagents that report Stop": `
+			hook kimi prompt-submit
+			hook kimi subagent-start
+			hook kimi subagent-start
+			hook kimi stop => working
+			hook kimi subagent-stop => working
+			hook kimi stop-failure => working
+			hook kimi stop => done completed anew
+			hook kimi prompt-submit
+			hook kimi subagent-start
+			hook kimi interrupt => done interrupted anew
+			hook kimi prompt-submit
+			hook kimi stop-failure {"error_message":"400"} => done error anew "400"`,
+		"Droid's reminder is how it tells of an interrupt": `
+			hook droid prompt-submit
+			hook droid notification {"notification_type":"idle_prompt","message":"waiting"} => done interrupted anew
+			hook droid prompt-submit
+			hook droid stop
+			hook droid notification {"notification_type":"idle_prompt"} => done completed`,
+		"Cursor running Claude's hooks": `
+			run agent --use-system-ca /h/.local/share/cursor-agent/versions/1/index.js => unknown
+			hook claude prompt-submit {"cursor_version":"1"} => working anew`,
 		"death, replacement and reset": `
 			run claude
 			report working

@@ -94,6 +94,12 @@ func (c container) text(name string) *hujson.Value {
 	return nil
 }
 
+// holds reports whether a member is of a kind, such as 't' for true.
+func (c container) holds(name string, kind hujson.Kind) bool {
+	_, i := c.child(name)
+	return i >= 0 && c.value(i).Value.Kind() == kind
+}
+
 // add appends a value, under name in an object, and returns it.
 func (c container) add(name string, value any) container {
 	outer := strings.Repeat(c.indent, c.depth)
@@ -158,10 +164,10 @@ func (c container) remove(i int) (ours bool) {
 
 // cutMargin splits off the last line break and the indentation after it, if extra ends so.
 func cutMargin(extra []byte) (head, margin []byte) {
-	head, found := bytes.CutSuffix(bytes.TrimRight(extra, " \t"), []byte("\n"))
-	if !found {
+	line := bytes.TrimRight(extra, " \t")
+	head = bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
+	if len(head) == len(line) {
 		return extra, nil
 	}
-	head = bytes.TrimSuffix(head, []byte("\r"))
 	return head, extra[len(head):]
 }

@@ -33,9 +33,17 @@ func (t target) plan(wanted bool) (change, error) {
 		return change{}, err
 	}
 	text, marked := bytes.CutPrefix(before, []byte(byteOrderMark))
+	// The editors know lines by their LF.
+	bareCR := bytes.Contains(text, []byte("\r")) && !bytes.Contains(text, []byte("\n"))
+	if bareCR {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	after, err := t.edit(text, wanted && !t.shadowed)
 	if err != nil {
 		return change{}, fmt.Errorf("%s was left alone: %w", t.path, err)
+	}
+	if bareCR && after != nil {
+		after = bytes.ReplaceAll(after, []byte("\n"), []byte("\r"))
 	}
 	if marked && after != nil {
 		after = slices.Concat([]byte(byteOrderMark), after)

@@ -59,13 +59,16 @@ func (a Account) Status(kind agent.Kind) agent.HookStatus {
 	} else if present {
 		status.State = agent.HooksOutdated
 	}
+	if setting := switchedOff(kind, targets); setting != "" && present {
+		status.State, status.Advice = agent.HooksDisabled, fmt.Sprintf("%s's hooks are off, and none will run: take %s out", kind.Slug, setting)
+	}
 	return status
 }
 
 // Install adds an agent's hooks or brings them up to date.
 func (a Account) Install(kind agent.Kind) agent.HookStatus {
 	status := a.change(kind, true)
-	if status.Changed {
+	if status.Changed && status.Advice == "" {
 		status.Advice = kind.Hooks.Advice
 	}
 	return status
@@ -134,13 +137,7 @@ func (a Account) targets(kind agent.Kind) ([]target, error) {
 	c := commands{kind: kind, program: a.Program}
 	switch spec.Format {
 	case agent.DroidJSON:
-		// Creating hooks.json would switch off the hooks that the user keeps in settings.json.
-		settings := target{path: filepath.Join(base, "settings.json"), edit: c.editJSON}
-		if !exists(path) {
-			return []target{settings}, nil
-		}
-		settings.shadowed = true
-		return []target{{path: path, edit: c.editJSON}, settings}, nil
+		return c.droidTargets(path), nil
 	case agent.KimiTOML:
 		return []target{{path: path, edit: c.editTOML}}, nil
 	case agent.CopilotFile:
@@ -156,6 +153,18 @@ func (a Account) targets(kind agent.Kind) ([]target, error) {
 		return []target{{path: path, edit: ownFile(c.module(piExtension)), ownDirs: 1}}, nil
 	}
 	return []target{{path: path, edit: c.editJSON}}, nil
+}
+
+// droidTargets puts the hooks in the first of Droid's files that exists. Each of those wins over the
+// next event by event, so creating one would switch off hooks that the user keeps in another.
+func (c commands) droidTargets(own string) (targets []target) {
+	dir := filepath.Dir(own)
+	for _, path := range []string{own, filepath.Join(dir, "hooks", "hooks.json")} {
+		if exists(path) {
+			targets = append(targets, target{path: path, edit: c.editFlat, shadowed: len(targets) > 0})
+		}
+	}
+	return append(targets, target{path: filepath.Join(dir, "settings.json"), edit: c.editJSON, shadowed: len(targets) > 0})
 }
 
 func (a Account) getenv(name string) string {
@@ -176,6 +185,7 @@ func exists(path string) bool {
 type commands struct {
 	kind    agent.Kind
 	program string
+	flat    bool // the file has its events at the top level
 }
 
 // line can neither print nor fail: Gemini blocks the user's prompt if tty7 has been removed.

@@ -88,7 +88,7 @@ func TestUsersFilesComeBackByteForByte(t *testing.T) {
 		`{"z":1,"big":12345678901234567890123,"a":1.50e+3,"s":"\u00e9<>"}`,
 		"{\n\t\"a\": 1 // why\n}\n// the end",
 		"{\n    \"a\": [1, 2,], /* kept */\n}\n",
-		`{ "a": 1 , "b": 2 }`,
+		`{ "a": 1 , "b": 2 }`, "{\r  \"a\": 1\r}\n",
 		`{"hooks": {}}`, "{\n  \"hooks\": {\n    \"SessionStart\": [],\n    \"SessionEnd\": [\n    ]\n  }\n}\n",
 		"{\n  \"hooks\": {\n    \"SessionStart\": [\n      " + theirs + " // mine\n    ],\n    \"enabled\": true\n  },\n  \"z\": null\n}\n",
 		`{"hooks": 1, "hooks": {"Stop": [` + theirs + `]}}`,
@@ -102,7 +102,7 @@ func TestUsersFilesComeBackByteForByte(t *testing.T) {
 			"[[hooks]]\nevent = 'Stop'\ncommand = '''\n[[hooks]]\n'''\n[z]\nhooks = []\n"},
 	} {
 		for _, clean := range texts {
-			for _, text := range []string{clean, strings.ReplaceAll(clean, "\n", "\r\n"), byteOrderMark + clean} {
+			for _, text := range []string{clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), byteOrderMark + clean} {
 				account, _ := newAccount(t)
 				kind := kindOf(slug)
 				path := account.Status(kind).Path
@@ -202,6 +202,57 @@ func TestDroidFollowsTheFileInUse(t *testing.T) {
 	}
 }
 
+func TestDroidsOwnFilesHaveNoWrapper(t *testing.T) {
+	for _, name := range []string{"hooks.json", "hooks/hooks.json"} {
+		for _, text := range []string{"", "{}", "{\n  // mine\n}\n", `{"Stop":[]}`} {
+			account, home := newAccount(t)
+			account.Env = append(account.Env, "FACTORY_HOME_OVERRIDE="+home+"/moved")
+			kind, path := kindOf("droid"), filepath.Join(home, "moved/.factory", name)
+			write(t, path, text)
+			expect(t, account.Install(kind), agent.HooksInstalled, true)
+			if file, _ := hujson.Parse([]byte(contents(t, path))); file.Find("/Stop/0") == nil || file.Find("/hooks") != nil {
+				t.Errorf("%q became %s", text, file)
+			}
+			expect(t, account.Uninstall(kind), agent.HooksNotInstalled, true)
+			if got := contents(t, path); got != text {
+				t.Errorf("%q came back as %q", text, got)
+			}
+		}
+	}
+}
+
+func TestDroidsIgnoredWrapperIsOutdated(t *testing.T) {
+	account, home := newAccount(t)
+	kind, path := kindOf("droid"), filepath.Join(home, ".factory/hooks.json")
+	write(t, path, `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"tty7 agent-hook droid stop"}]}]}}`)
+	expect(t, account.Status(kind), agent.HooksOutdated, false)
+	expect(t, account.Install(kind), agent.HooksInstalled, true)
+	if file, _ := hujson.Parse([]byte(contents(t, path))); file.Find("/Stop/0") == nil || file.Find("/hooks") != nil {
+		t.Errorf("got %s", file)
+	}
+}
+
+func TestHooksThatAreSwitchedOffAreNotCalledInstalled(t *testing.T) {
+	for _, c := range []struct {
+		slug, text string
+		want       agent.HookState
+	}{
+		{"claude", `{"disableAllHooks": true}`, agent.HooksDisabled},
+		{"qwen", byteOrderMark + "{\r\n// off\r\n\"disableAllHooks\": true}", agent.HooksDisabled},
+		{"gemini", `{"hooksConfig": {"enabled": false}}`, agent.HooksDisabled},
+		{"claude", `{"disableAllHooks": false, "env": {"disableAllHooks": true}}`, agent.HooksInstalled},
+	} {
+		account, _ := newAccount(t)
+		path := account.Status(kindOf(c.slug)).Path
+		write(t, path, c.text)
+		got := account.Install(kindOf(c.slug))
+		if expect(t, got, c.want, true); c.want == agent.HooksDisabled && !strings.Contains(got.Advice, path) {
+			t.Errorf("%q: the advice is %q", c.text, got.Advice)
+		}
+		expect(t, account.Uninstall(kindOf(c.slug)), agent.HooksNotInstalled, true)
+	}
+}
+
 func TestModulesReportInOrder(t *testing.T) {
 	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("node is not installed")
@@ -214,12 +265,21 @@ func TestModulesReportInOrder(t *testing.T) {
 			send("session.idle", { sessionID: "sub" });
 			send("question.asked", { sessionID: "sub" });
 			send("question.replied", { sessionID: "sub" });
+			send("session.error", { sessionID: "s", error: { name: "ContextOverflowError" } });
+			for (const [id, summary] of [["m1", true], ["m2", false]]) {
+				send("message.updated", { info: { id, sessionID: "s", role: "assistant", summary } });
+				send("message.part.updated", { part: { id: "p" + id, messageID: id, sessionID: "s", type: "text", text: id } });
+			}
+			plugin.setup({});
 			send("session.status", { sessionID: "s", status: { type: "idle" } });
 			send("session.idle", { sessionID: "s" });`,
-			`session-start {}|prompt-submit {"session_id":"s"}|question-asked {"tool_input":{}}|tool-complete {}|stop {"session_id":"s"}|`},
+			`session-start {}|prompt-submit {"session_id":"s"}|question-asked {"tool_input":{}}|tool-complete {}|stop {"session_id":"s","last_assistant_message":"m2"}|`},
 		"pi": {`const on = {}; plugin({ on: (name, f) => on[name] = f });
-			for (const name of ["agent_start", "agent_end", "agent_settled", "agent_start", "agent_end", "agent_start", "agent_settled"]) on[name]({}, {});`,
-			`prompt-submit {}|stop {}|prompt-submit {}|prompt-submit {}|stop {}|`},
+			for (const name of ["agent_start", "agent_end", "agent_settled", "agent_start", "agent_end", "agent_start", "agent_settled"]) on[name]({}, {});
+			on.agent_start({}, {});
+			on.agent_end({ messages: [{ role: "assistant", content: [{ type: "thinking" }, { type: "text", text: "hi" }] }] }, {});
+			on.agent_settled({ aborted: true }, {});`,
+			`prompt-submit {}|stop {}|prompt-submit {}|prompt-submit {}|stop {}|prompt-submit {}|interrupt {"last_assistant_message":"hi"}|`},
 	} {
 		account, home := newAccount(t)
 		account.Program = filepath.Join(home, `a "b"`, "tty7")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/tailscale/hujson"
@@ -46,9 +47,8 @@ func (c commands) editJSON(text []byte, wanted bool) ([]byte, error) {
 		missing = slices.Clone(c.kind.Hooks.Events)
 	}
 	events, at := root.child("hooks")
-	flat := at < 0 && c.keyedByEvent(root)
 	switch {
-	case flat:
+	case c.flat:
 		events = root
 	case at < 0 && !wanted:
 		return text, nil
@@ -80,7 +80,7 @@ func (c commands) editJSON(text []byte, wanted bool) ([]byte, error) {
 		root.add("version", 1)
 		changed = true
 	}
-	if emptied && !flat {
+	if emptied && !c.flat {
 		// A version that follows the hooks and nothing else is the one that was added above.
 		if at == 0 && version == 1 && root.size() == 2 {
 			root.remove(version)
@@ -89,25 +89,46 @@ func (c commands) editJSON(text []byte, wanted bool) ([]byte, error) {
 			return doc.withoutRoot(), nil
 		}
 	}
+	if emptied && c.flat {
+		return doc.withoutRoot(), nil
+	}
 	if !changed {
 		return text, nil
 	}
 	return doc.pack(), nil
 }
 
-// keyedByEvent recognises the form of Droid's file that has no outer "hooks".
-func (c commands) keyedByEvent(root container) bool {
-	if c.kind.Hooks.Format != agent.DroidJSON {
-		return false
+// editFlat is for Droid's own files. It reads no outer "hooks" there, so any of ours under one are taken out.
+func (c commands) editFlat(text []byte, wanted bool) ([]byte, error) {
+	text, err := c.editJSON(text, false)
+	if err != nil {
+		return nil, err
 	}
-	for i := range root.size() {
-		if list := root.at(i); list.array != nil && list.size() > 0 {
-			if _, at := list.at(0).child("hooks"); at >= 0 {
-				return true
-			}
+	c.flat = true
+	return c.editJSON(text, wanted)
+}
+
+// switchedOff names the setting, if an agent's files have one, that keeps every hook from running.
+func switchedOff(kind agent.Kind, targets []target) string {
+	if kind.Hooks.Format == agent.CopilotFile {
+		home := filepath.Dir(filepath.Dir(targets[0].path))
+		targets = []target{{path: filepath.Join(home, "settings.json")}, {path: filepath.Join(home, "config.json")}}
+	}
+	for _, t := range targets {
+		text, _ := read(t.path)
+		doc, err := parseDocument(bytes.TrimPrefix(text, []byte(byteOrderMark)))
+		if err != nil {
+			continue
+		}
+		config, _ := doc.root().child("hooksConfig")
+		switch {
+		case doc.root().holds("disableAllHooks", 't'):
+			return `"disableAllHooks": true in ` + t.path
+		case config.holds("enabled", 'f'):
+			return `"enabled": false under "hooksConfig" in ` + t.path
 		}
 	}
-	return false
+	return ""
 }
 
 // sweep goes through one event's list. It updates our hook in place if that is

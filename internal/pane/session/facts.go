@@ -14,6 +14,9 @@ import (
 // maxPath is the kernel's limit on a path.
 const maxPath = 4096
 
+// bellPause, in milliseconds, keeps a binary file from filling the events with bells.
+const bellPause = 1000
+
 // knownShells are the programs that keep a pane a shell when its own is replaced by `exec`.
 var knownShells = []string{"sh", "bash", "zsh", "fish", "dash", "ash", "ksh", "mksh", "tcsh", "csh", "nu", "elvish", "xonsh", "pwsh"}
 
@@ -70,17 +73,29 @@ func (s *Session) setCwd(dir string) {
 	}
 }
 
-// PublishFacts adds an event if the facts differ from those of the last.
-func (s *Session) PublishFacts() {
-	if facts := s.Facts(); !reflect.DeepEqual(facts, s.published) {
+// PublishFacts adds an event if the facts differ from those of the last, or something has happened.
+func (s *Session) PublishFacts(happened ...messages.Happening) {
+	facts := s.Facts()
+	if s.published.Live && !facts.Live {
+		happened = append(happened, messages.PaneExited)
+	}
+	if len(happened) > 0 || !reflect.DeepEqual(facts, s.published) {
 		s.published = facts
-		s.Effects.Events = append(s.Effects.Events, FactsEvent(s.Workspace, facts))
+		s.Effects.Events = append(s.Effects.Events, FactsEvent(s.Workspace, facts, happened...))
+	}
+}
+
+// Rang tells of a bell, unless one was told of a moment ago.
+func (s *Session) Rang() {
+	if now := s.Now.UnixMilli(); now-s.Belled >= bellPause || now < s.Belled {
+		s.Belled, s.Unsaved = now, true
+		s.PublishFacts(messages.PaneBell)
 	}
 }
 
 // FactsEvent tells of a pane's facts.
-func FactsEvent(workspace string, facts messages.PaneFacts) messages.Event {
-	delta := messages.Delta{PaneFacts: &messages.PaneFactsChanged{Pane: facts}}
+func FactsEvent(workspace string, facts messages.PaneFacts, happened ...messages.Happening) messages.Event {
+	delta := messages.Delta{PaneFacts: &messages.PaneFactsChanged{Pane: facts, Happened: happened}}
 	return messages.Event{Layout: &messages.LayoutEvent{Workspace: messages.OrNull(workspace), Delta: delta}}
 }
 
@@ -102,12 +117,15 @@ func startedAs(front proc.Foreground, argv []string) bool {
 
 // Facts is the pane as events show it.
 func (s *Session) Facts() messages.PaneFacts {
-	facts := messages.PaneFacts{ID: s.ID, Cwd: s.Cwd, Title: s.Program, OSCTitle: messages.OrNull(clip(s.Screen.Title(), maxPath)), Live: s.Exit == nil}
+	facts := messages.PaneFacts{ID: s.ID, Cwd: s.Cwd, Title: s.Program, OSCTitle: messages.OrNull(clip(s.Screen.Title(), maxPath)), Live: s.Exit == nil, ExitCode: s.ExitCode()}
 	if s.Agent.Present() {
 		facts.Agent = &messages.AgentFacts{
 			Agent: agent.Variant(s.Agent.Agent), SessionID: messages.OrNull(s.Agent.SessionID),
 			LaunchArgv: s.Agent.LaunchArgv, Status: messages.OrNull(string(s.Agent.Status)),
+			Message: messages.OrNull(s.Agent.Message), Outcome: string(s.Agent.Outcome),
 		}
+	} else if argv := s.ResumeCommand(); argv != nil && s.Exit == nil && s.IsShell() {
+		facts.Resume = &messages.ResumeOffer{Agent: agent.Variant(s.Conversation.Agent), Command: argv}
 	}
 	return facts
 }

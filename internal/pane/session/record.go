@@ -68,6 +68,10 @@ type Record struct {
 	// Agent is the tracker's latest word, and Signals are those that it has not yet answered.
 	Agent   agent.State `msgpack:",omitempty"`
 	Signals []Signal
+	// Conversation is the last one that an agent here had; see LastConversation.
+	Conversation agent.Conversation `msgpack:",omitempty"`
+	// Belled is when a bell was last told of, in Unix milliseconds.
+	Belled int64 `msgpack:",omitempty"`
 }
 
 // A Run is what the record holds of a pane that `run` made.
@@ -108,10 +112,15 @@ func (r *Record) Maker() uint64 {
 // Followed reports that a `run` of the pane is in progress.
 func (r *Record) Followed() bool { return r.Run != nil && r.Run.Followed }
 
-// ResumeCommand reopens the conversation of the pane's agent. It is nil if there is none to reopen.
+// LastConversation is that of the pane's agent, or the one that it has not yet replaced.
+func (r *Record) LastConversation() agent.Conversation { return r.Conversation.Beside(r.Agent, r.Cwd) }
+
+// ResumeCommand reopens the pane's conversation. It is nil if there is none, or the user quit it.
 func (r *Record) ResumeCommand() []string {
-	argv, _ := agent.ResumeCommand(r.Agent.Agent, r.Agent.SessionID, r.Agent.LaunchArgv)
-	return argv
+	if last := r.LastConversation(); !last.Quit {
+		return last.Argv
+	}
+	return nil
 }
 
 // CheckKey refuses a key that the record could not hold.
