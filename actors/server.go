@@ -52,6 +52,8 @@ type server struct {
 	sweeper *time.Timer
 	// notAccepting is closed when no more callers are accepted.
 	notAccepting chan struct{}
+	// serving ends when this server begins to leave.
+	serving context.Context
 	// quit ends Serve, once the work in flight is done.
 	quit context.CancelFunc
 }
@@ -68,7 +70,7 @@ func Serve(dir paths.Dir) error {
 	defer quit()
 	s := &server{
 		Services: panes.Services{Dir: dir, Keeper: line}, log: logfile.Open(dir.Log()), started: time.Now(),
-		work: newInFlight(), sweeper: newSweeper(), notAccepting: make(chan struct{}), quit: quit,
+		work: newInFlight(), sweeper: newSweeper(), notAccepting: make(chan struct{}), serving: serving, quit: quit,
 	}
 	if err := s.open(); err != nil {
 		if line.Fail(err); line.Origin().Failures >= maxFailures {

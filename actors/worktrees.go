@@ -1,11 +1,16 @@
 package actors
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"tty7/actors/pane"
 	"tty7/internal/agent"
 	"tty7/internal/host/environment"
+	"tty7/internal/layout/store"
 	"tty7/internal/layout/worktree"
 	"tty7/messages"
 )
@@ -14,6 +19,9 @@ import (
 const maxTask = 127 << 10
 
 func init() {
+	handle(func(c *call, request messages.NewWorktree) (messages.WorktreeMade, error) {
+		return newWorktree(c, messages.NewWorktreeAt{Worktree: request})
+	})
 	handle(newWorktree)
 	handle(listWorktrees)
 	handle(removeWorktree)
@@ -27,7 +35,8 @@ func (c *call) openRepo(dir string, env []string) (*worktree.Repo, error) {
 	return worktree.Open(c.ctx, dir, environment.Inherit(callerEnv(env)))
 }
 
-func newWorktree(c *call, request messages.NewWorktree) (made messages.WorktreeMade, err error) {
+func newWorktree(c *call, at messages.NewWorktreeAt) (made messages.WorktreeMade, err error) {
+	request := at.Worktree
 	argv, err := workerCommand(request)
 	if err != nil {
 		return made, err
@@ -36,22 +45,48 @@ func newWorktree(c *call, request messages.NewWorktree) (made messages.WorktreeM
 	if err != nil {
 		return made, err
 	}
-	w, err := repo.Add(c.ctx, request.Name, request.Base)
+	var host store.Workspace
+	if at.Workspace != "" {
+		if host, err = c.Store.Workspace(at.Workspace); err != nil {
+			return made, err
+		}
+	}
+	// A server that is leaving cannot wait for a setup, so it undoes the whole.
+	ctx, cancel := context.WithCancelCause(c.ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(c.serving, func() {
+		cancel(messages.Failf("the server was stopped or restarted meanwhile, so the worktree was not made; run this again"))
+	})()
+	w, err := repo.Add(ctx, request.Name, at.Branch, request.Base)
 	if err != nil {
-		return made, err
+		return made, cmp.Or(context.Cause(ctx), err)
 	}
 	if request.Setup {
-		err = repo.Setup(c.ctx, w, unbuffered{c})
+		err = repo.Setup(ctx, w, unbuffered{c})
 	}
-	var workspace messages.WorkspaceMade
+	made = messages.WorktreeMade{Name: w.Name, Path: w.Path, Branch: w.Branch}
 	if err == nil {
-		workspace, err = do(c.ctx, c, messages.NewWorkspace{Name: w.Name, Launch: &messages.Launch{Dir: w.Path, Argv: argv, Env: request.Env}})
+		w.Ready()
+		made.Pane, err = c.openWorker(&w, host.ID, messages.Launch{Dir: w.Path, Argv: argv, Env: request.Env})
 	}
 	if err != nil {
-		return made, errors.Join(err, repo.Abandon(c.ctx, w))
+		return made, errors.Join(err, repo.Abandon(ctx, w))
 	}
-	made = messages.WorktreeMade{Name: w.Name, Path: w.Path, Branch: w.Branch, Workspace: workspace.ID, Pane: workspace.Pane}
-	return made, repo.SetWorkspace(c.ctx, w, workspace.ID)
+	made.Workspace = w.Workspace
+	return made, repo.SetPlace(ctx, w)
+}
+
+// openWorker opens a worktree's pane, in a tab of the host or else in a new workspace, and notes which.
+func (c *call) openWorker(w *worktree.Worktree, host string, launch messages.Launch) (uint64, error) {
+	ctx := context.WithoutCancel(c.ctx)
+	if host != "" {
+		made, err := do(ctx, c, messages.NewTab{Workspace: host, Launch: launch})
+		w.Workspace, w.Tab = host, made.Tab
+		return made.Pane, err
+	}
+	made, err := do(ctx, c, messages.NewWorkspace{Name: w.Name, Launch: &launch})
+	w.Workspace = made.ID
+	return made.Pane, err
 }
 
 // workerCommand is what a worktree's pane runs in place of a shell, if anything. No shell reads it.
@@ -94,15 +129,16 @@ func listWorktrees(c *call, request messages.ListWorktrees) (list messages.Workt
 
 // describeWorker fills in what runs in a worktree's workspace, if this server has that.
 func (c *call) describeWorker(w worktree.Worktree, row *messages.Worktree) {
-	if !c.hasWorkspace(w) {
+	var tabs []store.Tab
+	if tab, err := c.Store.Tab(w.Tab); err == nil {
+		w.Workspace, tabs = tab.Workspace, []store.Tab{tab}
+	} else if c.hasWorkspace(w) {
+		tabs, _ = c.Store.Tabs(w.Workspace)
+	} else {
 		return
 	}
 	row.Workspace = &w.Workspace
-	stored, _ := c.Store.Panes(w.Workspace)
-	ids := make([]uint64, len(stored))
-	for i, p := range stored {
-		ids[i] = p.ID
-	}
+	ids := slices.Sorted(slices.Values(panesOf(tabs)))
 	entries, _ := c.describe(ids...)
 	for i, known := range entries {
 		if i == 0 || known.Agent.Present() {
@@ -131,11 +167,26 @@ func removeWorktree(c *call, request messages.RemoveWorktree) (reply messages.Wo
 	if err != nil {
 		return reply, err
 	}
-	left, err := repo.Remove(c.ctx, w, request.Force, func() (err error) {
-		if c.hasWorkspace(w) {
-			_, err = do(c.ctx, c, messages.RemoveWorkspace{Workspace: w.Workspace})
-		}
-		return err
-	})
+	left, err := repo.Remove(c.ctx, w, request.Force, func() error { return c.vacate(w, request.ClosePanes) })
 	return messages.WorktreeRemoved{Removed: w.Name, BranchKept: left.BranchKept, Saved: messages.OrNull(left.Saved)}, err
+}
+
+// vacate closes what was opened on a worktree and, if asked, every other pane that is in its directory.
+func (c *call) vacate(w worktree.Worktree, others bool) (err error) {
+	ctx := context.WithoutCancel(c.ctx) // The caller may be in one of them.
+	if _, gone := c.Store.Tab(w.Tab); gone == nil {
+		_, err = do(ctx, c, messages.CloseTab{Tab: w.Tab})
+	} else if c.hasWorkspace(w) {
+		_, err = do(ctx, c, messages.RemoveWorkspace{Workspace: w.Workspace})
+	}
+	if err != nil || !others {
+		return err
+	}
+	entries, err := c.Directory.All(ctx)
+	for _, entry := range entries {
+		if err == nil && strings.HasPrefix(entry.Facts.Cwd+"/", w.Path+"/") {
+			_, err = do(ctx, c, messages.ClosePane{Pane: entry.Row.ID})
+		}
+	}
+	return err
 }

@@ -44,6 +44,10 @@ or else a shell. Prints the pane.`,
 	flags.StringVar(&options.Agent, "agent", "", "start the agent with this `SLUG`, such as claude, codex or gemini")
 	flags.StringVar(&options.Task, "task", "", "the `TEXT` of the agent's first message")
 	flags.BoolVar(&options.Setup, "setup", false, "first run the repository's .tty7/setup in the worktree")
+	flags.StringVar(&options.Base, "from", "", "the same as --base `REF`")
+	flags.StringVar(&options.Branch, "branch", "", "call the branch `B` (default NAME)")
+	flags.StringVar(&options.Workspace, "ws", "", "open a tab in workspace `WS`, in place of a new workspace")
+	noSetup := flags.Bool("no-setup", false, "do not run .tty7/setup, which is the default")
 	a.completeFlag(cmd, "agent", func(string) (slugs []cobra.Completion) {
 		for _, kind := range agent.Catalogue() {
 			slugs = append(slugs, kind.Slug)
@@ -56,6 +60,7 @@ or else a shell. Prints the pane.`,
 		if flags.Changed("task") && strings.TrimSpace(options.Task) == "" {
 			return usagef("the task is empty; give one, or leave out --task")
 		}
+		options.Setup = options.Setup && !*noSetup
 		if !a.quiet {
 			options.SetupOutput = a.stderr
 		}
@@ -96,7 +101,7 @@ func worktreeTable(reply messages.Worktrees) table {
 
 func newWorktreeRm(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "rm NAME",
+		Use:   "rm NAME|PATH",
 		Short: "Close a worktree's workspace and delete it, without losing work",
 		Long: `Close the worktree's workspace and delete its directory, ignored files included.
 Uncommitted work is refused. The branch is deleted only if it is merged.`,
@@ -104,8 +109,9 @@ Uncommitted work is refused. The branch is deleted only if it is merged.`,
 		Args:    takes(1, 1),
 	}
 	force := cmd.Flags().Bool("force", false, "save uncommitted work under refs/tty7/trash/NAME and go ahead")
+	closePanes := cmd.Flags().Bool("close-panes", false, "also close every other pane that is in its directory")
 	return inRepo(cmd, func(repo string, args []string) error {
-		reply, err := a.client().RemoveWorktree(a.ctx, args[0], client.RemoveWorktreeOptions{Repo: repo, Force: *force})
+		reply, err := a.client().RemoveWorktree(a.ctx, args[0], client.RemoveWorktreeOptions{Repo: repo, Force: *force, ClosePanes: *closePanes})
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"strings"
 
 	"tty7/messages"
 )
@@ -14,6 +15,8 @@ type WorktreeOptions struct {
 	Repo string
 	// Name is that of the branch and the worktree. Base is where the branch starts.
 	Name, Base string
+	// Branch names the branch otherwise. Workspace opens a tab there, in place of a new workspace.
+	Branch, Workspace string
 	// Agent is a slug, such as claude. Without one the pane runs a shell.
 	Agent, Task string
 	AgentArgs   []string
@@ -28,10 +31,15 @@ func (c *Client) NewWorktree(ctx context.Context, options WorktreeOptions) (mess
 	if err != nil {
 		return messages.WorktreeMade{}, err
 	}
-	return Stream(ctx, c, messages.NewWorktree{
+	plain := messages.NewWorktree{
 		Repo: repo, Name: options.Name, Base: options.Base, Agent: options.Agent, Task: options.Task,
 		AgentArgs: options.AgentArgs, Setup: options.Setup, Env: c.Env(),
-	}, newSink(cmp.Or(options.SetupOutput, io.Discard)).take)
+	}
+	var request messages.Request[messages.WorktreeMade] = plain
+	if options.Branch != "" || options.Workspace != "" {
+		request = messages.NewWorktreeAt{Worktree: plain, Branch: options.Branch, Workspace: options.Workspace}
+	}
+	return Stream(ctx, c, request, newSink(cmp.Or(options.SetupOutput, io.Discard)).take)
 }
 
 // Worktrees lists those of the repository that holds the directory repo, by default the caller's.
@@ -49,13 +57,21 @@ type RemoveWorktreeOptions struct {
 	Repo string
 	// Force saves uncommitted work under refs/tty7/trash and goes ahead.
 	Force bool
+	// ClosePanes also closes every other pane that is in its directory.
+	ClosePanes bool
 }
 
 // RemoveWorktree closes a worktree's workspace and deletes it. Uncommitted work is refused.
+// name may also be its path, which is absolute or starts with a dot.
 func (c *Client) RemoveWorktree(ctx context.Context, name string, options RemoveWorktreeOptions) (messages.WorktreeRemoved, error) {
 	repo, err := c.Path(cmp.Or(options.Repo, "."))
 	if err != nil {
 		return messages.WorktreeRemoved{}, err
 	}
-	return Ask(ctx, c, messages.RemoveWorktree{Repo: repo, Name: name, Force: options.Force, Env: c.Env()})
+	if strings.HasPrefix(name, ".") {
+		if name, err = c.Path(name); err != nil {
+			return messages.WorktreeRemoved{}, err
+		}
+	}
+	return Ask(ctx, c, messages.RemoveWorktree{Repo: repo, Name: name, Force: options.Force, ClosePanes: options.ClosePanes, Env: c.Env()})
 }

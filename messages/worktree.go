@@ -12,6 +12,17 @@ type NewWorktree struct {
 	Env              []string
 }
 
+// NewWorktreeAt is a NewWorktree on a branch of another name, or in a tab of an existing workspace.
+// It is a request of its own so that a server which knows neither refuses it.
+type NewWorktreeAt struct {
+	Worktree          NewWorktree
+	Branch, Workspace string
+}
+
+func (NewWorktreeAt) Spec() Spec[WorktreeMade] {
+	return Spec[WorktreeMade]{"NewWorktreeAt", Once, Target{}}
+}
+
 // WorktreeMade holds what was made.
 type WorktreeMade struct {
 	Name      string `json:"name"`
@@ -49,6 +60,8 @@ type Worktree struct {
 type RemoveWorktree struct {
 	Repo, Name string
 	Force      bool
+	// ClosePanes also closes every other pane that is in its directory.
+	ClosePanes bool
 	Env        []string
 }
 
@@ -73,6 +86,7 @@ func (RemoveWorktree) Spec() Spec[WorktreeRemoved] {
 
 func init() {
 	registerRequest[NewWorktree]()
+	registerRequest[NewWorktreeAt]()
 	register[WorktreeMade]()
 	registerRequest[ListWorktrees]()
 	register[Worktrees]()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"tty7/internal/host/paths"
 	"tty7/internal/host/tmuxenv"
 	"tty7/internal/layout/store"
+	"tty7/internal/layout/worktree"
 	"tty7/messages"
 )
 
@@ -43,6 +45,13 @@ func (s Services) environment(spec Open, row *store.Pane) (environment.Environme
 		"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=tty7", "SHELL=" + row.Shell,
 		messages.OriginVariable + "=" + s.Dir.Origin(row.ID),
 	}
+	if env.Get("TTY7_WORKTREE_PATH") != "" { // These are the caller's worktree's.
+		env = slices.DeleteFunc(env, func(entry string) bool {
+			name, _, _ := strings.Cut(entry, "=")
+			return slices.Contains(worktree.VariableNames, name)
+		})
+	}
+	own = append(own, worktree.Variables(row.Cwd)...)
 	if spec.Workspace != "" {
 		own = append(own, "TTY7_WS="+spec.Workspace)
 	}

@@ -24,15 +24,18 @@ const (
 
 // Add makes a branch at base, by default the caller's HEAD, and checks it out with the
 // ignored files that .worktreeinclude lists. With no name it takes the first free worker-N.
-func (r *Repo) Add(ctx context.Context, name, base string) (Worktree, error) {
+// The caller must then call Ready or Abandon.
+func (r *Repo) Add(ctx context.Context, name, branch, base string) (Worktree, error) {
+	r.clearHalfMade(ctx)
 	commit, err := r.git(ctx, r.checkout, "rev-parse", "--verify", "--quiet", "--end-of-options", cmp.Or(base, "HEAD")+"^{commit}")
 	if err != nil && base == "" {
 		return Worktree{}, errors.New("the repository has no commit to start from; make one first")
 	} else if err != nil {
 		return Worktree{}, fmt.Errorf("%q names no commit; pass a branch, a tag or a commit as --base", base)
 	}
-	w, err := r.checkOut(ctx, name, commit)
+	w, err := r.checkOut(ctx, name, branch, commit)
 	if err != nil {
+		w.Ready()
 		return w, err
 	}
 	if err := r.copyIncluded(ctx, w); err != nil {
@@ -41,40 +44,49 @@ func (r *Repo) Add(ctx context.Context, name, base string) (Worktree, error) {
 	return w, nil
 }
 
-func (r *Repo) checkOut(ctx context.Context, name, commit string) (Worktree, error) {
+func (r *Repo) checkOut(ctx context.Context, name, branch, commit string) (Worktree, error) {
 	unlock, err := r.lock(ctx)
 	if err != nil {
 		return Worktree{}, err
 	}
 	defer unlock()
 	for n := 1; name == ""; n++ {
-		if candidate := fmt.Sprintf("worker-%d", n); r.taken(ctx, candidate) == nil {
+		if candidate := fmt.Sprintf("worker-%d", n); r.taken(ctx, candidate, candidate) == nil {
 			name = candidate
 		}
 	}
-	if checked, err := r.git(ctx, r.root, "check-ref-format", "--branch", name); err != nil || checked != name || len(name) > maxName {
-		return Worktree{}, fmt.Errorf("%q cannot name a branch; use up to %d letters, digits, dashes and dots", name, maxName)
+	branch = cmp.Or(branch, name)
+	for _, word := range []string{name, branch} {
+		if checked, err := r.git(ctx, r.root, "check-ref-format", "--branch", word); err != nil || checked != word || len(word) > maxName {
+			return Worktree{}, fmt.Errorf("%q cannot name a branch; use up to %d letters, digits, dashes and dots", word, maxName)
+		}
 	}
-	if err := cmp.Or(r.taken(ctx, name), r.exclude()); err != nil {
+	if err := cmp.Or(r.taken(ctx, name, branch), r.exclude()); err != nil {
 		return Worktree{}, err
 	}
-	w := Worktree{Name: name, Path: filepath.Join(r.root, home, name), Branch: name, head: commit, base: commit}
+	w := Worktree{Name: name, Path: filepath.Join(r.root, home, name), Branch: branch, ownBranch: branch, head: commit, base: commit}
+	if w.pending, err = r.markPending(name); err != nil {
+		return w, err
+	}
 	// A checkout that is killed half way leaves a locked worktree behind.
 	ctx = context.WithoutCancel(ctx)
-	if _, err := r.git(ctx, r.root, "worktree", "add", "--quiet", "-b", name, w.Path, commit); err != nil {
+	if _, err := r.git(ctx, r.root, "worktree", "add", "--quiet", "-b", branch, w.Path, commit); err != nil {
 		return w, err
 	}
 	_, err = r.git(ctx, r.root, "config", "--local", "tty7."+name+".base", commit)
+	if err == nil && branch != name {
+		_, err = r.git(ctx, r.root, "config", "--local", "tty7."+name+".branch", branch)
+	}
 	return w, err
 }
 
 // taken says why a name is not free.
-func (r *Repo) taken(ctx context.Context, name string) error {
+func (r *Repo) taken(ctx context.Context, name, branch string) error {
 	if _, err := os.Lstat(filepath.Join(r.root, home, name)); err == nil {
 		return fmt.Errorf("worktree %q already exists; choose another name, or remove it with `tty7 worktree rm`", name)
 	}
-	if _, err := r.git(ctx, r.root, "show-ref", "--verify", "--quiet", "refs/heads/"+name); err == nil {
-		return fmt.Errorf("branch %q already exists; choose another name, and pass the branch as --base to carry on from it", name)
+	if _, err := r.git(ctx, r.root, "show-ref", "--verify", "--quiet", "refs/heads/"+branch); err == nil {
+		return fmt.Errorf("branch %q already exists; choose another name, and pass the branch as --base to carry on from it", branch)
 	}
 	return nil
 }
@@ -159,12 +171,14 @@ func (r *Repo) Setup(ctx context.Context, w Worktree, out io.Writer) error {
 	script := filepath.Join(r.checkout, setupFile)
 	cmd := exec.CommandContext(ctx, script)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = w.Path, out, out, pipeGrace
-	cmd.Env = append(slices.Clone(r.env), "PWD="+w.Path, "TTY7_REPO="+r.root, "TTY7_WORKTREE="+w.Name)
+	cmd.Env = slices.Concat(r.env, Variables(w.Path), []string{"PWD=" + w.Path, "TTY7_REPO=" + r.root, "TTY7_WORKTREE=" + w.Name})
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	switch err := cmd.Run(); {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
 	case cmd.Process == nil:
 		return fmt.Errorf("cannot run %s (%w); it must be an executable file whose first line is #!, ended by LF", script, errors.Unwrap(err))
 	default:

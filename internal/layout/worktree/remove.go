@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 const trash = "refs/tty7/trash/"
+
+var identity = []string{"GIT_AUTHOR_NAME=tty7", "GIT_AUTHOR_EMAIL=tty7@localhost", "GIT_COMMITTER_NAME=tty7", "GIT_COMMITTER_EMAIL=tty7@localhost"}
 
 // Removed says what is left of a worktree.
 type Removed struct {
@@ -49,6 +52,7 @@ func (r *Repo) Remove(ctx context.Context, w Worktree, force bool, vacate func()
 
 // Abandon undoes an Add in which no worker has run.
 func (r *Repo) Abandon(ctx context.Context, w Worktree) error {
+	defer w.Ready()
 	_, err := r.drop(context.WithoutCancel(ctx), w)
 	return err
 }
@@ -67,7 +71,7 @@ func (r *Repo) drop(ctx context.Context, w Worktree) (branchKept bool, err error
 		_ = os.Remove(filepath.Join(r.root, home, dir))
 	}
 	_, _ = r.git(ctx, r.root, "config", "--local", "--remove-section", "tty7."+w.Name) // absent for one that plain git made
-	tip, err := r.git(ctx, r.root, "rev-parse", "--verify", "--quiet", "refs/heads/"+w.Name)
+	tip, err := r.git(ctx, r.root, "rev-parse", "--verify", "--quiet", "refs/heads/"+w.ownBranch)
 	if err != nil {
 		return w.Branch != "", nil // the worker renamed it
 	}
@@ -75,7 +79,7 @@ func (r *Repo) drop(ctx context.Context, w Worktree) (branchKept bool, err error
 	if notMerged != nil && (tip != w.base || r.holders(ctx, tip) < 2) {
 		return true, nil
 	}
-	_, inUse := r.git(ctx, r.root, "branch", "--quiet", "-D", w.Name)
+	_, inUse := r.git(ctx, r.root, "branch", "--quiet", "-D", w.ownBranch)
 	return inUse != nil, nil
 }
 
@@ -102,21 +106,48 @@ func (r *Repo) rescue(ctx context.Context, w Worktree, force bool) (commit strin
 	if w.locked {
 		return "", fmt.Errorf("worktree %q is locked; unlock it with `git worktree unlock`", w.Name)
 	}
-	commit = w.head
-	if !w.missing {
-		if commit, err = r.snapshot(ctx, w); err != nil {
-			return "", fmt.Errorf("worktree %q was left as it is: %w", w.Name, err)
+	commit, stranded, err := r.gather(ctx, w)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("worktree %q was left as it is: %w", w.Name, err)
+	case commit == w.head && len(stranded) == 0:
+		return "", nil
+	case !force && commit == w.head:
+		return "", fmt.Errorf("worktree %q has commits on no branch, such as %.12s; put them on one, or pass --force to save them under %s", w.Name, stranded[0], trash+w.Name)
+	case !force:
+		return "", fmt.Errorf("worktree %q has uncommitted work; commit it, or pass --force to save it under %s", w.Name, trash+w.Name)
+	}
+	args := []string{"commit-tree", "--no-gpg-sign", "-m", "Commits on no branch in worktree " + w.Name, commit + "^{tree}", "-p", commit}
+	if stranded = slices.DeleteFunc(stranded, func(id string) bool { return id == w.head }); len(stranded) == 0 {
+		return commit, nil
+	}
+	for _, id := range stranded {
+		args = append(args, "-p", id)
+	}
+	cmd := r.command(ctx, r.root, args...)
+	cmd.Env = append(cmd.Env, identity...)
+	return output(cmd)
+}
+
+// gather gives a snapshot of the worktree, and the commits that only it holds.
+func (r *Repo) gather(ctx context.Context, w Worktree) (commit string, stranded []string, err error) {
+	admin, err := r.adminDir(w)
+	if err == nil {
+		err = r.proveNested(ctx, w, admin)
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(append(r.anchors(ctx, admin), w.head)))) {
+		if _, gone := r.git(ctx, r.root, "cat-file", "-e", id+"^{commit}"); gone == nil && r.holders(ctx, id) == 0 {
+			stranded = append(stranded, id)
 		}
 	}
-	switch {
-	case commit == w.head && (w.Branch != "" || r.holders(ctx, commit) > 0):
-		return "", nil
-	case force:
-		return commit, nil
-	case commit == w.head:
-		return "", fmt.Errorf("worktree %q has commits on no branch; put them on one, or pass --force to save them under %s", w.Name, trash+w.Name)
+	if w.missing && isEmpty(w.Path) {
+		return w.head, stranded, ctx.Err()
 	}
-	return "", fmt.Errorf("worktree %q has uncommitted work; commit it, or pass --force to save it under %s", w.Name, trash+w.Name)
+	commit, err = r.snapshot(ctx, w)
+	return commit, stranded, err
 }
 
 // snapshot commits the files as they are, on top of HEAD, and changes nothing in
@@ -132,9 +163,9 @@ func (r *Repo) snapshot(ctx context.Context, w Worktree) (string, error) {
 		if err != nil {
 			return ""
 		}
-		cmd := r.command(ctx, w.Path, args...)
-		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+filepath.Join(scratch, "index"),
-			"GIT_AUTHOR_NAME=tty7", "GIT_AUTHOR_EMAIL=tty7@localhost", "GIT_COMMITTER_NAME=tty7", "GIT_COMMITTER_EMAIL=tty7@localhost")
+		cmd := r.command(ctx, w.Path, append([]string{"--git-dir=.git"}, args...)...)
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))
+		cmd.Env = append(cmd.Env, identity...)
 		var printed string
 		printed, err = output(cmd)
 		return printed
@@ -147,7 +178,7 @@ func (r *Repo) snapshot(ctx context.Context, w Worktree) (string, error) {
 	git("read-tree", staged)
 	git("add", "--all")
 	files, entries := git("write-tree"), git("ls-files", "-z", "--stage")
-	if err := cmp.Or(err, r.checkNested(ctx, w, entries)); err != nil || files == committed && staged == committed {
+	if err := cmp.Or(err, checkUnseen(w.Path, entries)); err != nil || files == committed && staged == committed {
 		return w.head, err
 	}
 	args := []string{"commit-tree", "--no-gpg-sign", "-m", "Uncommitted work in worktree " + w.Name, "-p", w.head}
@@ -156,27 +187,4 @@ func (r *Repo) snapshot(ctx context.Context, w Worktree) (string, error) {
 	}
 	commit := git(append(args, files)...)
 	return commit, err
-}
-
-// checkNested refuses work in a submodule or an embedded repository, of which a commit keeps only an id.
-func (r *Repo) checkNested(ctx context.Context, w Worktree, entries string) error {
-	const gitlink = "160000 "
-	for entry := range strings.SplitSeq(entries, "\x00") {
-		_, name, _ := strings.Cut(entry, "\t")
-		dir := filepath.Join(w.Path, name)
-		if !strings.HasPrefix(entry, gitlink) {
-			continue
-		} else if _, err := os.Lstat(filepath.Join(dir, ".git")); err != nil {
-			continue // never checked out
-		}
-		dirty, err := r.dirty(ctx, dir)
-		unpushed, unlisted := r.git(ctx, dir, "rev-list", "-1", "--all", "--not", "--remotes", "--tags")
-		if err := cmp.Or(err, unlisted); err != nil {
-			return err
-		}
-		if dirty || unpushed != "" {
-			return fmt.Errorf("the repository at %s holds work that is nowhere else; push it or move it away", dir)
-		}
-	}
-	return nil
 }

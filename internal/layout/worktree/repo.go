@@ -1,8 +1,8 @@
 // Package worktree gives each worker its own checkout, through the real git.
 //
-// Worktree NAME is on branch NAME, in .tty7/worktrees/NAME of the main checkout.
+// Worktree NAME is by default on branch NAME, in .tty7/worktrees/NAME of the main checkout.
 // What tty7 remembers of it is in the repository's git config, under tty7.NAME.
-// Removing one never loses work that git would track.
+// Removing one never loses a commit, or a file that git would track.
 package worktree
 
 import (
@@ -42,7 +42,10 @@ type Worktree struct {
 	Name, Path string
 	Branch     string // empty if its HEAD is detached
 	Workspace  string // the id of the workspace that was opened on it
+	Tab        string // or the id of the tab, if it was opened in a workspace that is not its own
 	head, base string
+	ownBranch  string // the one that was made for it
+	pending    *flock.Flock
 	locked     bool
 	missing    bool // its directory was deleted behind git's back
 }
@@ -89,6 +92,7 @@ func (r *Repo) List(ctx context.Context) ([]Worktree, error) {
 		w := Worktree{
 			Name: name, Path: facts["worktree"], Branch: strings.TrimPrefix(facts["branch"], "refs/heads/"), head: facts["HEAD"],
 			Workspace: settings["tty7."+name+".workspace"], base: settings["tty7."+name+".base"],
+			Tab: settings["tty7."+name+".tab"], ownBranch: cmp.Or(settings["tty7."+name+".branch"], name),
 		}
 		_, w.locked = facts["locked"]
 		_, w.missing = facts["prunable"]
@@ -108,10 +112,11 @@ func fields(text string) map[string]string {
 	return found
 }
 
-// Find gives one worktree.
+// Find gives one worktree, by its name or its absolute path.
 func (r *Repo) Find(ctx context.Context, name string) (Worktree, error) {
 	all, err := r.List(ctx)
-	if at := slices.IndexFunc(all, func(w Worktree) bool { return w.Name == name }); at >= 0 {
+	path, _ := filepath.EvalSymlinks(name)
+	if at := slices.IndexFunc(all, func(w Worktree) bool { return w.Name == name || w.Path == cmp.Or(path, name) }); at >= 0 {
 		return all[at], nil
 	}
 	return Worktree{}, cmp.Or(err, fmt.Errorf("no worktree %q in %s; `tty7 worktree ls` lists them", name, r.root))
@@ -136,15 +141,19 @@ func (r *Repo) dirty(ctx context.Context, dir string) (bool, error) {
 	return changes != "", err
 }
 
-// SetWorkspace remembers the workspace that was opened on a worktree.
-func (r *Repo) SetWorkspace(ctx context.Context, w Worktree, id string) error {
+// SetPlace remembers the worktree's Tab or, if it has none, its Workspace.
+func (r *Repo) SetPlace(ctx context.Context, w Worktree) error {
+	key, id := "workspace", w.Workspace
+	if w.Tab != "" {
+		key, id = "tab", w.Tab
+	}
 	ctx = context.WithoutCancel(ctx) // the worker is running by now
 	unlock, err := r.lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	_, err = r.git(ctx, r.root, "config", "--local", "tty7."+w.Name+".workspace", id)
+	_, err = r.git(ctx, r.root, "config", "--local", "tty7."+w.Name+"."+key, id)
 	return err
 }
 

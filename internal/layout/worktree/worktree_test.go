@@ -47,10 +47,11 @@ func (f fixture) prints(dir, script, want string) {
 
 func (f fixture) add(name, base string) Worktree {
 	f.t.Helper()
-	w, err := f.Add(f.t.Context(), name, base)
+	w, err := f.Add(f.t.Context(), name, "", base)
 	if err != nil {
 		f.t.Fatal(err)
 	}
+	w.Ready()
 	return w
 }
 
@@ -110,7 +111,7 @@ func TestOnlyAnUnmergedBranchIsKept(t *testing.T) {
 	f.removes("b", false, Removed{})
 	f.sh(f.root, "rm -r .tty7/worktrees/a")
 	f.removes("a", false, Removed{BranchKept: true})
-	_, err := f.Add(t.Context(), "a", "")
+	_, err := f.Add(t.Context(), "a", "", "")
 	f.refused(err, `branch "a" already exists`)
 }
 
@@ -173,10 +174,10 @@ func TestIncludedFilesAndSetup(t *testing.T) {
 func TestBadNamesAndBases(t *testing.T) {
 	f := newFixture(t)
 	for _, name := range []string{"../out", "a b", "-f", "/abs", "HEAD", "@{-1}", strings.Repeat("n", 300)} {
-		_, err := f.Add(t.Context(), name, "")
+		_, err := f.Add(t.Context(), name, "", "")
 		f.refused(err, "cannot name a branch")
 	}
-	_, err := f.Add(t.Context(), "w", "--all")
+	_, err := f.Add(t.Context(), "w", "", "--all")
 	f.refused(err, "names no commit")
 	_, err = Open(t.Context(), t.TempDir(), f.env)
 	f.refused(err, "--repo")
@@ -188,7 +189,7 @@ func TestWorkersStartedAtOnceGetTheirOwnNames(t *testing.T) {
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
-			if _, err := f.Add(t.Context(), "", ""); err != nil {
+			if _, err := f.Add(t.Context(), "", "", ""); err != nil {
 				t.Error(err)
 			}
 		})
