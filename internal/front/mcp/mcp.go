@@ -1,109 +1,67 @@
 // Package mcp serves tty7's verbs as Model Context Protocol tools.
 //
-// Each call has a connection of its own, so calls run side by side and cancelling
-// one ends its request. Every call ends in bounded time with bounded output. A
-// command that fails, or a wait that times out, is a result and not a tool error.
+// A tool is a call of register from init. Calls run side by side, and cancelling one ends its
+// request. Every result is a JSON object of bounded size. A command that fails, or a wait that times
+// out, is a result and not a tool error.
+//
+// The list of tools is part of every request that an agent makes to its model, so descriptions are
+// terse, and an argument whose name says enough has none.
 package mcp
 
 import (
 	"context"
-	"fmt"
+	"os"
+	"slices"
 	"strings"
-	"time"
+	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tty7/client"
 	"tty7/internal/host/build"
-)
-
-const (
-	// defaultTimeout is under the minute after which many clients abandon a call.
-	defaultTimeout = 50 * time.Second
-	maxTimeout     = 24 * time.Hour
-	// maxOutput is about 8,000 tokens, which every client passes on whole.
-	maxOutput = 32 << 10
+	"tty7/internal/host/environment"
 )
 
 const instructions = `tty7 keeps real terminals, called panes, that outlive a tool call. Use them for servers, ` +
-	`interactive programs and other coding agents. The panes that you did not create are the user's: read them if you ` +
-	`need to, but never type into or close them. Close yours when you are done. Call wait instead of sleeping or polling. ` +
-	`If no server is running, tell the user; do not start one.`
+	`interactive programs and other coding agents. A pane is 7 or "%7". The panes that you did not create are the user's: ` +
+	`read them if you need to, but never type into or close them. Close yours when you are done. Call wait instead of ` +
+	`sleeping or polling. timeout_seconds is 50 by default. If no server is running, tell the user; do not start one.`
+
+// A session is one client's connection, and what its calls share.
+type session struct {
+	client *client.Client
+	// lasting ends when the client hangs up, and not with any one call.
+	lasting context.Context
+
+	pages  pages
+	setups setups
+	// made holds the id of each pane that this session made.
+	made sync.Map
+}
 
 // Serve answers on standard input and output until the client hangs up. machine is as for -m.
 func Serve(ctx context.Context, machine string) error {
-	c, err := client.New(machine)
-	if err != nil {
-		return err
-	}
+	local := &client.Client{Environ: sync.OnceValue(workerEnvironment)}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	return newServer(&session{client: local.On(machine), lasting: ctx}).Run(ctx, &sdk.StdioTransport{})
+}
+
+func newServer(s *session) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "tty7", Version: build.Version()}, &sdk.ServerOptions{Instructions: instructions})
-	t := toolbox{server, c}
-	addPaneTools(t)
-	addAgentTools(t)
-	return server.Run(ctx, &sdk.StdioTransport{})
-}
-
-type toolbox struct {
-	server *sdk.Server
-	client *client.Client
-}
-
-// effect is what a client may want to confirm with its user.
-type effect int
-
-const (
-	reads effect = iota
-	adds
-	alters
-)
-
-func add[In, Out any](t toolbox, name string, does effect, description string, run func(context.Context, *client.Client, In) (Out, error)) {
-	tool := &sdk.Tool{Name: name, Description: description,
-		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: does == reads, DestructiveHint: new(does == alters)}}
-	sdk.AddTool(t.server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
-		out, err := run(ctx, t.client, in)
-		return nil, out, err
-	})
-}
-
-// paneInput is the input that names a pane.
-type paneInput struct {
-	Pane uint64 `json:"pane" jsonschema:"the pane's id"`
-}
-
-// timeoutInput is the input of a tool that waits.
-type timeoutInput struct {
-	Seconds *float64 `json:"timeout_seconds,omitempty" jsonschema:"give up after this long; 50 by default"`
-}
-
-func (t timeoutInput) timeout() *time.Duration {
-	if t.Seconds == nil {
-		return new(defaultTimeout)
+	for _, t := range tools {
+		server.AddTool(t.listing(), t.handler(s))
 	}
-	return new(time.Duration(max(0, min(*t.Seconds, maxTimeout.Seconds())) * float64(time.Second)))
+	return server
 }
 
-// tail keeps the end of what is written to it, where a command's verdict is.
-type tail struct {
-	kept    []byte
-	written int
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	t.written += len(data)
-	if t.kept = append(t.kept, data...); len(t.kept) > 2*maxOutput {
-		t.kept = append(t.kept[:0], t.kept[len(t.kept)-maxOutput:]...)
+// workerEnvironment is the account's login environment under the client's. Codex passes on only a
+// dozen variables, which leaves a worker without its keys and proxies.
+func workerEnvironment() []string {
+	env := environment.Environment(slices.Clone(environment.Login()))
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		env.Set(name, value)
 	}
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	text := string(t.kept[max(0, len(t.kept)-maxOutput):])
-	if len(text) < t.written {
-		if _, whole, _ := strings.Cut(text, "\n"); whole != "" {
-			text = whole
-		}
-		text = fmt.Sprintf("[%d earlier bytes left out]\n%s", t.written-len(text), text)
-	}
-	return strings.ToValidUTF8(strings.TrimSuffix(text, "\n"), "")
+	return env
 }

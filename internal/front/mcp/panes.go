@@ -1,52 +1,37 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"tty7/client"
 	"tty7/messages"
 )
 
-func addPaneTools(t toolbox) {
-	add(t, "list_panes", reads, "List the panes with their directory, foreground program and creator.", listPanes)
-	add(t, "new_pane", adds, "Open a terminal in a workspace of its own. It runs a shell unless a command is given, and stays until close_pane.", newPane)
-	add(t, "exec", alters, "Run one shell line at a pane's prompt and return its output and exit code. The shell keeps its directory and "+
-		"variables between calls. Refused if the pane is busy. After a timeout the command keeps running: wait until free, then capture.", exec)
-	add(t, "send", alters, "Type text, then keys, then Enter into a pane, and return at once. Use it to start a long-running command, "+
-		"answer a program or a dialog, or interrupt with the key C-c. Follow it with wait.", send)
-	add(t, "capture", reads, "Read a pane's output as plain text, the last 32 kB at most. Pass the cursor of an earlier capture or wait to read only what is new.", capture)
-	add(t, "wait", reads, "Block until one of the conditions holds in any of the panes, and say which. With no condition: until an agent "+
-		"needs an answer, finishes its turn or exits. Returns early, unmatched, if the awaited command has died.", wait)
-	add(t, "close_pane", alters, "Close a pane that you created, ending what runs in it. A workspace goes with its last pane.", closePane)
+func init() {
+	register(tool{name: "list_panes", verbs: []string{"pane ls", "ls"}, does: reads, description: "List the panes. mine: only those you made."}, listPanes)
+	register(tool{name: "new_pane", verbs: []string{"new", "tab new", "split"}, does: runs,
+		description: "Open a terminal with a shell, or the argv in command, in a new workspace called name. Or split a pane: below it, or beside."}, newPane)
+	register(tool{name: "resize_pane", verbs: []string{"pane resize"}, does: arranges, description: "Resize a pane."}, resizePane)
+	register(tool{name: "close_pane", verbs: []string{"pane close"}, does: ends, description: "Close a pane you made, ending what runs in it."}, closePane)
+	register(tool{name: "procs", verbs: []string{"procs"}, does: reads, description: "List a pane's processes and listening ports."}, procs)
 }
 
 type listPanesInput struct {
-	Mine bool `json:"mine,omitempty" jsonschema:"only those created from the pane that this server runs in"`
+	Mine bool `json:"mine,omitempty"`
 }
 
-func listPanes(ctx context.Context, c *client.Client, in listPanesInput) (out paneList, err error) {
-	reply, err := client.Ask(ctx, c, messages.ListPanes{All: true, Mine: in.Mine})
-	const maxRows = 200 // about maxOutput
-	out.Omitted = max(0, len(reply.Panes)-maxRows)
-	for _, p := range reply.Panes[out.Omitted:] {
-		out.Panes = append(out.Panes, paneRow{p.Pane, p.Title, p.Cwd, p.Live, p.ExitCode, p.CreatedBy})
-	}
-	return out, err
-}
-
+// paneList has the last of the panes, and counts the earlier ones that were left out.
 type paneList struct {
 	Panes   messages.List[paneRow] `json:"panes"`
-	Omitted int                    `json:"omitted,omitempty" jsonschema:"how many earlier panes were left out"`
+	Omitted int                    `json:"omitted,omitempty"`
 }
 
 type paneRow struct {
 	Pane      uint64  `json:"pane"`
+	Name      *string `json:"name,omitempty"`
+	Workspace string  `json:"workspace,omitempty"`
 	Program   string  `json:"program"`
 	Cwd       string  `json:"cwd"`
 	Live      bool    `json:"live"`
@@ -54,138 +39,106 @@ type paneRow struct {
 	CreatedBy *uint64 `json:"created_by,omitempty"`
 }
 
+func listPanes(ctx context.Context, s *session, in listPanesInput) (out paneList, err error) {
+	panes, err := s.panes(ctx, in.Mine)
+	if err != nil {
+		return out, err
+	}
+	listed, err := s.client.Workspaces(ctx)
+	names := map[string]string{}
+	for _, workspace := range listed.Workspaces {
+		if workspace.Name != nil {
+			names[workspace.ID] = *workspace.Name
+		}
+	}
+	for _, p := range panes {
+		row := paneRow{Pane: p.Pane, Name: p.Name, Program: p.Title, Cwd: p.Cwd, Live: p.Live, ExitCode: p.ExitCode, CreatedBy: p.CreatedBy}
+		if p.Workspace != nil {
+			row.Workspace = names[*p.Workspace]
+		}
+		out.Panes = append(out.Panes, row)
+	}
+	out.Panes, out.Omitted = lastThatFit(out.Panes)
+	return out, err
+}
+
+// panes with mine are those made from the pane that this server runs in or, in none, through this session.
+// Only the server can tell which, since a client may have cleared the environment.
+func (s *session) panes(ctx context.Context, mine bool) ([]messages.Pane, error) {
+	reply, err := s.client.Panes(ctx, client.PanesOptions{All: true, Mine: mine})
+	if err == nil || !mine {
+		return reply.Panes, err
+	}
+	reply, err = s.client.Panes(ctx, client.PanesOptions{All: true})
+	return slices.DeleteFunc(reply.Panes, func(p messages.Pane) bool {
+		_, made := s.made.Load(p.Pane)
+		return !made
+	}), err
+}
+
 type newPaneInput struct {
-	Cwd     string   `json:"cwd,omitempty" jsonschema:"where it starts; by default this server's directory"`
-	Name    string   `json:"name,omitempty" jsonschema:"the workspace's name, which the user sees"`
-	Command []string `json:"command,omitempty" jsonschema:"an argv to run in place of a shell"`
+	Command []string `json:"command,omitempty"`
+	Name    string   `json:"name,omitempty"`
+	launchInput
+	Split  address `json:"split,omitempty"`
+	Beside bool    `json:"beside,omitempty"`
 }
 
 type newPaneOutput struct {
 	Pane      uint64 `json:"pane"`
-	Workspace string `json:"workspace"`
+	Workspace string `json:"workspace,omitempty"`
 }
 
-func newPane(ctx context.Context, c *client.Client, in newPaneInput) (newPaneOutput, error) {
-	dir, err := c.Path(cmp.Or(in.Cwd, "."))
+func newPane(ctx context.Context, s *session, in newPaneInput) (out newPaneOutput, err error) {
+	launch := in.launch(in.Command)
+	switch {
+	case in.Split != "" && in.Name != "":
+		return out, errors.New("name is for a new workspace, and split makes none; give one of them")
+	case in.Split != "":
+		var made messages.PaneMade
+		made, err = s.client.Split(ctx, client.Address(in.Split), client.SplitOptions{Launch: launch, Beside: in.Beside})
+		out.Pane = made.Pane
+	case in.Beside:
+		return out, errors.New("beside goes with split, which names the pane")
+	default:
+		var made client.NewResult
+		made, err = s.client.New(ctx, client.NewOptions{Launch: launch, Workspace: in.Name})
+		out = newPaneOutput{made.Pane, made.ID}
+	}
+	s.made.Store(out.Pane, true)
+	return out, err
+}
+
+type resizeInput struct {
+	paneInput
+	sizeInput
+}
+
+func resizePane(ctx context.Context, s *session, in resizeInput) (messages.PaneSize, error) {
+	return s.client.ResizePane(ctx, in.pane(), int(in.Cols), int(in.Rows))
+}
+
+func closePane(ctx context.Context, s *session, in paneInput) (messages.PanesClosed, error) {
+	target, err := s.client.Resolve(ctx, in.pane())
 	if err != nil {
-		return newPaneOutput{}, err
+		return messages.PanesClosed{}, err
 	}
-	made, err := client.Call(ctx, c, messages.NewWorkspace{Name: in.Name, Launch: &messages.Launch{Dir: dir, Argv: in.Command, Env: c.Env()}})
-	return newPaneOutput{made.Pane, made.ID}, err
-}
-
-type execInput struct {
-	paneInput
-	Command string `json:"command" jsonschema:"one line for the shell"`
-	timeoutInput
-}
-
-type execOutput struct {
-	Output   string          `json:"output"`
-	ExitCode *int            `json:"exit_code" jsonschema:"null if the command has not ended"`
-	Ending   messages.Ending `json:"ending" jsonschema:"finished, timed_out, pane_exited, or rejected or incomplete for a line that the shell did not run"`
-	Problem  string          `json:"problem,omitempty"`
-}
-
-func exec(ctx context.Context, c *client.Client, in execInput) (execOutput, error) {
-	var output tail
-	reply, err := c.Exec(ctx, client.Pane(in.Pane), in.Command, client.ExecOptions{Timeout: in.timeout(), Output: &output})
-	if err == nil && reply.Ending == messages.EndingRefused {
-		err = errors.New(reply.Problem)
-	}
-	return execOutput{output.String(), reply.Exit, reply.Ending, reply.Problem}, err
-}
-
-type sendInput struct {
-	paneInput
-	Text  string   `json:"text,omitempty" jsonschema:"typed exactly; a newline is an Enter unless paste is set"`
-	Paste bool     `json:"paste,omitempty" jsonschema:"paste the text, so that its lines are not submitted one by one"`
-	Keys  []string `json:"keys,omitempty" jsonschema:"enter, escape, tab, backspace, up, down, left, right, C-c, C-d, M-x and the like"`
-	Enter bool     `json:"enter,omitempty" jsonschema:"press Enter last"`
-}
-
-type sendOutput struct {
-	Bytes int      `json:"bytes"`
-	Notes []string `json:"notes,omitempty"`
-}
-
-func send(ctx context.Context, c *client.Client, in sendInput) (sendOutput, error) {
-	if in.Text == "" && len(in.Keys) == 0 && !in.Enter {
-		return sendOutput{}, errors.New("nothing to send; give text, keys or enter")
-	}
-	reply, err := client.Call(ctx, c, messages.Send{Pane: in.Pane, Text: []byte(in.Text), Paste: in.Paste, Keys: in.Keys, Enter: in.Enter})
-	return sendOutput{len(in.Text), reply.Notes}, err
-}
-
-type captureInput struct {
-	paneInput
-	Screen bool   `json:"screen,omitempty" jsonschema:"only the visible rows, as for a full-screen program or a dialog"`
-	Tail   uint16 `json:"tail,omitempty" jsonschema:"only the last so many lines"`
-	Since  *int64 `json:"since,omitempty" jsonschema:"an earlier cursor"`
-}
-
-type captureOutput struct {
-	Text   string `json:"text"`
-	Cursor int64  `json:"cursor"`
-}
-
-func capture(ctx context.Context, c *client.Client, in captureInput) (captureOutput, error) {
-	if in.Screen && in.Since != nil {
-		return captureOutput{}, errors.New("give screen or since, not both")
-	}
-	var text tail
-	reply, err := c.Capture(ctx, client.Pane(in.Pane), client.CaptureOptions{Plain: true, Screen: in.Screen, Tail: int(in.Tail), Since: in.Since, Output: &text})
-	return captureOutput{text.String(), reply.Cursor}, err
-}
-
-type waitInput struct {
-	Panes     []uint64         `json:"panes" jsonschema:"one or more pane ids"`
-	Until     []messages.State `json:"until,omitempty" jsonschema:"free (the shell is at its prompt), input (a program wants input), exit, no-agent, or an agent's idle, working, waiting or done"`
-	Changed   bool             `json:"changed,omitempty" jsonschema:"the state must have been entered since the last send, exec, prompt or matched wait"`
-	Text      string           `json:"text,omitempty" jsonschema:"a line holding this, printed since text was last sent"`
-	Regex     string           `json:"regex,omitempty" jsonschema:"as text, for an RE2 expression"`
-	Port      uint16           `json:"port,omitempty" jsonschema:"a process of the pane listens on this TCP port"`
-	SettledMs uint32           `json:"settled_ms,omitempty" jsonschema:"no input or output for this long"`
-	timeoutInput
-}
-
-type waitOutput struct {
-	messages.WaitReport
-	Problem string `json:"problem,omitempty" jsonschema:"why nothing matched"`
-}
-
-func wait(ctx context.Context, c *client.Client, in waitInput) (waitOutput, error) {
-	if len(in.Panes) == 0 {
-		return waitOutput{}, errors.New("name at least one pane")
-	}
-	for _, state := range in.Until {
-		if !slices.Contains(messages.States(), state) {
-			return waitOutput{}, fmt.Errorf("%q is not a state; they are %s", state, strings.Trim(fmt.Sprint(messages.States()), "[]"))
-		}
-	}
-	var panes []client.Address
-	for _, id := range in.Panes {
-		panes = append(panes, client.Pane(id))
-	}
-	reply, err := c.WaitAny(ctx, panes, client.WaitOptions{
-		Until: in.Until, Changed: in.Changed, Text: in.Text, Regex: in.Regex, Port: int(in.Port),
-		Settled: time.Duration(in.SettledMs) * time.Millisecond, Timeout: in.timeout(),
-	})
-	return waitOutput{reply.WaitReport, reply.Problem}, err
-}
-
-func closePane(ctx context.Context, c *client.Client, in paneInput) (messages.PanesClosed, error) {
-	pane, _ := client.Ask(ctx, c, messages.GetPane(in)) // closing gives the better error
-	reply, err := client.Call(ctx, c, messages.ClosePanes{Panes: []uint64{in.Pane}})
-	if err == nil && len(reply.Errors) > 0 {
+	c, address := target.Client, client.Pane(target.ID)
+	pane, _ := c.Pane(ctx, address) // closing gives the better error
+	reply, err := c.ClosePanes(ctx, address)
+	if len(reply.Errors) > 0 {
 		err = errors.New(reply.Errors[0])
 	}
 	if err != nil || pane.Workspace == nil {
 		return reply, err
 	}
 	// No tool removes a workspace, so the one that new_pane made would otherwise stay for ever.
-	if tree, gone := client.Ask(ctx, c, messages.GetTree{Workspace: *pane.Workspace}); gone == nil && len(tree.Tabs) == 0 {
-		_, err = client.Call(ctx, c, messages.RemoveWorkspace{Workspace: tree.ID})
+	if tree, gone := c.Tree(ctx, *pane.Workspace); gone == nil && len(tree.Tabs) == 0 {
+		_, err = c.RemoveWorkspace(ctx, tree.ID)
 	}
 	return reply, err
+}
+
+func procs(ctx context.Context, s *session, in paneInput) (messages.Processes, error) {
+	return s.client.Processes(ctx, in.pane())
 }

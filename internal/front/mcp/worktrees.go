@@ -1,0 +1,134 @@
+package mcp
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"tty7/client"
+	"tty7/messages"
+)
+
+func init() {
+	register(tool{name: "new_worktree", verbs: []string{"worktree new"}, does: runs,
+		description: "Start an agent (claude, codex, gemini...) on a self-contained task in a new git branch and worktree. Tell it to commit; " +
+			"then wait with changed. setup runs .tty7/setup first; if the call times out, repeat it."}, newWorktree)
+	register(tool{name: "list_worktrees", verbs: []string{"worktree ls"}, does: reads, description: "List worktrees with agent status and unmerged work."}, listWorktrees)
+	register(tool{name: "remove_worktree", verbs: []string{"worktree rm"}, does: ends,
+		description: "Delete a worktree, keeping an unmerged branch. Uncommitted work is refused, or with force saved to a ref."}, removeWorktree)
+}
+
+// repoInput names any directory of a repository, by default this server's.
+type repoInput struct {
+	Repo string `json:"repo,omitempty"`
+}
+
+type newWorktreeInput struct {
+	repoInput
+	Name  string `json:"name,omitempty"`
+	Base  string `json:"base,omitempty"`
+	Agent string `json:"agent,omitempty"`
+	Task  string `json:"task,omitempty"`
+	Setup bool   `json:"setup,omitempty"`
+}
+
+// newWorktree goes on when its call is abandoned, and the same call made again gets its result.
+func newWorktree(ctx context.Context, s *session, in newWorktreeInput) (messages.WorktreeMade, error) {
+	work := s.setups.join(in)
+	if work != nil && work.removedSince(ctx, s.client) {
+		s.setups.forget(work)
+		work = nil
+	}
+	if work == nil {
+		work = s.setups.add(in)
+		go work.run(s)
+	}
+	select {
+	case <-work.done:
+		s.setups.forget(work)
+		return work.made, work.err
+	case <-ctx.Done():
+		work.abandoned.Store(true)
+		return messages.WorktreeMade{}, context.Cause(ctx)
+	}
+}
+
+// A setup is a worktree that is being made, or whose result nobody has had yet.
+type setup struct {
+	in        newWorktreeInput
+	abandoned atomic.Bool
+
+	done chan struct{}
+	made messages.WorktreeMade
+	err  error
+}
+
+func (w *setup) run(s *session) {
+	defer close(w.done)
+	var printed output
+	w.made, w.err = s.client.NewWorktree(s.lasting, client.WorktreeOptions{
+		Repo: w.in.Repo, Name: w.in.Name, Base: w.in.Base, Agent: w.in.Agent, Task: w.in.Task, Setup: w.in.Setup, SetupOutput: &printed,
+	})
+	s.made.Store(w.made.Pane, true)
+	if w.err != nil && printed.written > 0 {
+		w.err = withOutput{w.err, printed.String()}
+	}
+}
+
+// removedSince reports a worktree that was made for an abandoned call, and has gone again.
+func (w *setup) removedSince(ctx context.Context, c *client.Client) bool {
+	select {
+	case <-w.done:
+		_, err := c.Tree(ctx, w.made.Workspace)
+		return client.CodeOf(err) == messages.CauseNoWorkspace
+	default:
+		return false
+	}
+}
+
+type setups struct {
+	mu  sync.Mutex
+	all []*setup
+}
+
+// join finds the setup that a call repeats. Two calls with no name may each want a worktree, unless
+// the first was abandoned.
+func (s *setups) join(in newWorktreeInput) *setup {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, work := range s.all {
+		if work.in == in && (work.abandoned.Swap(false) || in.Name != "") {
+			return work
+		}
+	}
+	return nil
+}
+
+func (s *setups) add(in newWorktreeInput) *setup {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	work := &setup{in: in, done: make(chan struct{})}
+	s.all = append(s.all, work)
+	return work
+}
+
+func (s *setups) forget(work *setup) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.all = slices.DeleteFunc(s.all, func(other *setup) bool { return other == work })
+}
+
+func listWorktrees(ctx context.Context, s *session, in repoInput) (messages.Worktrees, error) {
+	return s.client.Worktrees(ctx, in.Repo)
+}
+
+type removeWorktreeInput struct {
+	repoInput
+	Name  string `json:"name"`
+	Force bool   `json:"force,omitempty"`
+}
+
+func removeWorktree(ctx context.Context, s *session, in removeWorktreeInput) (messages.WorktreeRemoved, error) {
+	return s.client.RemoveWorktree(ctx, in.Name, client.RemoveWorktreeOptions{Repo: in.Repo, Force: in.Force})
+}
