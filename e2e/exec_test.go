@@ -52,17 +52,14 @@ func TestExecOfALineThatDoesNotRun(t *testing.T) {
 			c.prints("echo next", "next")
 		}
 		c.prints(`echo \\`, `\`)
-		if result := c.Run("exec", c.address, longEnough, "--", `echo "done!"`); result.Stdout != "done!\n" {
-			c.mentions(result.Stderr, "incomplete")
-		}
-		c.prints("echo next", "next")
+		c.prints(`echo "done!"`, "done!")
 	})
 }
 
 func TestExecRefusals(t *testing.T) {
 	inShells(t, markedShells, func(c console, _ string) {
-		c.has(c.exec(1, "echo a\necho b"), "refused", "control", "exit", "null")
-		c.has(c.exec(1, "echo a\tb"), "refused", "control")
+		c.has(c.exec(1, "echo a\recho b"), "refused", "control", "exit", "null")
+		c.has(c.exec(1, "echo a\x1bb"), "refused", "control")
 
 		c.send("echo typed")
 		c.has(c.exec(1, "echo x > out"), "refused", "typed")
@@ -165,11 +162,17 @@ func TestMarksInOutputDoNotEndAnExec(t *testing.T) {
 	})
 }
 
-func TestExecDropsTheFrontOfHugeOutput(t *testing.T) {
-	c := bashConsole(t)
-	result := c.exits(0, "exec", c.address, "--", "yes "+strings.Repeat("x", 99)+" | head -100000; echo last")
-	if len(result.Stdout) > 8<<20 || len(result.Stdout) < 6<<20 || !strings.HasSuffix(result.Stdout, "x\nlast\n") || result.Stderr == "" {
-		t.Fatalf("%d bytes, and the note %q", len(result.Stdout), result.Stderr)
+func TestExecGivesAllThatThePaneKeeps(t *testing.T) {
+	t.Parallel()
+	for history, whole := range map[string]bool{"1MiB": false, "16MiB": true} {
+		s := newStoppedServer(t)
+		s.write("config/config.toml", "history_per_pane = \""+history+"\"\n")
+		s.ok("server", "start")
+		c := s.shellConsole("bash")
+		result := c.exits(0, "exec", c.address, "--", "yes "+strings.Repeat("x", 99)+" | head -100000; echo last")
+		if (len(result.Stdout) == 100*100000+5) != whole || !strings.HasSuffix(result.Stdout, "x\nlast\n") || (result.Stderr == "") != whole {
+			t.Fatalf("%s: %d bytes, and the note %q", history, len(result.Stdout), result.Stderr)
+		}
 	}
 }
 

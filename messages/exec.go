@@ -10,6 +10,8 @@ type Exec struct {
 	Line    string
 	Raw     bool
 	Timeout *time.Duration
+	// StopAtInput ends the exec, and not its command, once that waits for input.
+	StopAtInput bool
 	// Again is set when the request is sent again.
 	Again bool
 }
@@ -24,6 +26,10 @@ const (
 	EndingIncomplete Ending = "incomplete"
 	EndingTimedOut   Ending = "timed_out"
 	EndingPaneExited Ending = "pane_exited"
+	// EndingAwaitingInput is for StopAtInput. The command is still running.
+	EndingAwaitingInput Ending = "awaiting_input"
+	// EndingAltered is a line that the shell's editor changed before it ran.
+	EndingAltered Ending = "altered"
 )
 
 // A Refusal is why an exec typed nothing.
@@ -47,6 +53,8 @@ type Executed struct {
 	// Bytes counts the raw output that is kept, and Dropped what was cut from its front.
 	Bytes, Dropped int64
 	Elapsed        time.Duration
+	// Command is its number in the pane's History, or 0 if none ran.
+	Command int
 }
 
 func (r Exec) Spec() Spec[Executed] {

@@ -148,6 +148,13 @@ func (k *Keyboard) Reply(reply []byte) {
 	}
 }
 
+// DropReplies forgets the answers that a full terminal has not taken, once their program has ended.
+func (k *Keyboard) DropReplies() {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	k.replies = nil
+}
+
 // putPenDown writes the replies first. It holds the lock until the pen is free, so that no reply
 // arrives unseen in between.
 func (k *Keyboard) putPenDown() {

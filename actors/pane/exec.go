@@ -56,6 +56,8 @@ func when[T any](answer T, ready bool) any {
 func (a *actor) findExec(find terminal.FindExec, need *session.Need) any {
 	found, inProgress := a.ExecInProgress(find.Key, need)
 	switch {
+	case inProgress && find.StopAtInput && a.ExecAwaitsInput(found, need):
+		found.Ending, found.Freed = messages.EndingAwaitingInput, a.InputWanted
 	case inProgress && find.Ended:
 		return nil
 	case inProgress:

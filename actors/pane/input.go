@@ -62,15 +62,23 @@ func (a *actor) inputActor() *supervise.Ref {
 	return a.input
 }
 
-func (a *actor) shellStarted(_ input.ShellStarted, need *session.Need) any {
+func (a *actor) shellStarted(send input.ShellStarted, need *session.Need) any {
 	if a.Exit != nil {
 		return a.Ended()
 	}
-	if a.Starting() && !a.Impatient {
-		need.Reading = true
-		return nil
+	if !a.Starting() || a.Impatient {
+		return a.InputState()
 	}
-	return a.InputState()
+	need.Reading = true
+	startup, stuck := a.Stuck(need)
+	switch {
+	case a.InputKnown() && a.WantsInput(need), stuck && (send.Answer || !startup.Asking):
+		return a.InputState()
+	case stuck:
+		return messages.Failf("the shell of pane %%%[1]d has shown no prompt: its start-up files wait for input at %[2]q; nothing was sent; "+
+			"answer with a single key, or with any text after `tty7 wait %%%[1]d --until input`", a.id, startup.Question)
+	}
+	return nil
 }
 
 func (a *actor) writeStdin(write input.WriteStdin) (int, error) {

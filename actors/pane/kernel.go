@@ -1,9 +1,7 @@
 package pane
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"reflect"
 	"time"
 
@@ -14,6 +12,7 @@ import (
 	"tty7/internal/pane/prompt"
 	"tty7/internal/pane/session"
 	"tty7/messages"
+	"tty7/ptyio/proc"
 )
 
 // A change of foreground program comes with output. It is looked for this long after, and more
@@ -161,16 +160,9 @@ func (a *actor) listProcesses(_ processContext, caller *supervise.Caller) {
 }
 
 func (a *actor) describeWork(_ terminal.GetWork, caller *supervise.Caller) {
-	id, pty := a.id, a.terminal
-	if a.InputState().Continuing {
-		caller.Reply(fmt.Sprintf("the shell of pane %%%d waits for the rest of an incomplete line, which C-c cancels", id))
-		return
-	}
+	work, pty := terminal.Work{Pane: a.id, Continuing: a.InputState().Continuing}, a.terminal
 	a.self.Serve(caller, func(context.Context) (any, error) {
-		front, doing := pty.Foreground(), "is still running"
-		if front.AwaitsInput {
-			doing = "is waiting for input"
-		}
-		return fmt.Sprintf("%s %s in pane %%%d", cmp.Or(front.Name, "a program"), doing, id), nil
+		work.Front, work.Silent, work.Relay = pty.Foreground(), proc.Silent(pty.Master), pty.Relay()
+		return work, nil
 	})
 }

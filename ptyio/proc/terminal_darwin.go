@@ -64,3 +64,6 @@ func SessionEnded(leader int) bool {
 	members, err := Sessions(func(session int) bool { return session == leader })
 	return err == nil && len(members) == 0
 }
+
+// holdsMaster is not known on macOS, where only a relay's name gives it away.
+func holdsMaster(int) bool { return false }

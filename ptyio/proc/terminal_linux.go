@@ -3,6 +3,8 @@ package proc
 import (
 	"errors"
 	"os"
+	"slices"
+	"strconv"
 
 	"golang.org/x/sys/unix"
 )
@@ -57,4 +59,14 @@ func peer(fd int) (pid, uid int, err error) {
 		return 0, 0, err
 	}
 	return int(who.Pid), int(who.Uid), nil
+}
+
+// holdsMaster reports that pid has a terminal of its own to give to other programs.
+func holdsMaster(pid int) bool {
+	ptmx := unix.Mkdev(5, 2)
+	fds, _ := numberedEntries(procPath(pid, "fd"))
+	return slices.ContainsFunc(fds, func(fd int) bool {
+		var file unix.Stat_t
+		return unix.Stat(procPath(pid, "fd/"+strconv.Itoa(fd)), &file) == nil && file.Mode&unix.S_IFMT == unix.S_IFCHR && file.Rdev == ptmx
+	})
 }

@@ -21,6 +21,10 @@ const (
 	cancelPause = 100 * time.Millisecond
 	// eraseKey is C-u, which erases the line in every shell.
 	eraseKey = "\x15"
+	// eraseTries allows for an answer that was cut short, which swallows the key after it.
+	eraseTries = 3
+	// maxOwnAnswers is more than a shell that queries the terminal at each prompt can be waiting for.
+	maxOwnAnswers = 256
 )
 
 type (
@@ -52,7 +56,10 @@ func (w *writer) typeLine(ctx context.Context, request Exec) (messages.Refusal, 
 	if err != nil || opening.Refused != "" {
 		return opening.Refused, err
 	}
-	if len(request.Line) > ptyio.MaxLine && opening.Dialect == "" && proc.LineMode(w.terminal.Master) {
+	if !opening.Editor.Takes(request.Line) {
+		return messages.RefusedControl, nil
+	}
+	if len(request.Line) > ptyio.MaxLine && opening.Editor.Dialect == "" && proc.LineMode(w.terminal.Master) {
 		return "", lineTooLong(w.id, len(request.Line))
 	}
 	if refused, err := w.checkLineEmpty(ctx, opening); err != nil || refused != "" {
@@ -65,24 +72,39 @@ func (w *writer) typeLine(ctx context.Context, request Exec) (messages.Refusal, 
 	ctx = context.WithoutCancel(ctx)
 	opening, err = ask[session.Opening](ctx, w, BeginExec{request})
 	if err == nil && opening.Refused == "" {
-		_, err = w.keyboard.Write(ctx, shell.Submit(opening.Dialect, request.Line, opening.Bracketed), stallTime)
+		_, err = w.keyboard.Write(ctx, opening.Editor.Submit(opening.Editor.Line(request.Line)), stallTime)
 	}
 	return opening.Refused, err
 }
 
 // checkLineEmpty asks the shell, if anything may have been typed. The screen cannot tell.
-func (w *writer) checkLineEmpty(ctx context.Context, opening session.Opening) (messages.Refusal, error) {
+func (w *writer) checkLineEmpty(ctx context.Context, opening session.Opening) (refused messages.Refusal, err error) {
+	w.keyboard.DropReplies()
 	switch {
 	case !opening.Dirty && !opening.Answered:
 		return "", nil
-	case opening.Dialect == "" && opening.Unfinished:
+	case opening.Editor.Dialect == "" && opening.Unfinished:
 		return messages.RefusedTyped, nil
-	case opening.Dialect == "":
+	case opening.Editor.Dialect == "":
 		return "", nil
+	case opening.Dirty:
+		return w.measureLine(ctx, shell.ReportKey)
 	}
-	keys := shell.ReportKey
-	if !opening.Dirty {
-		keys = eraseKey + keys // nobody typed what is there
+	// Nobody typed what is there: it is the terminal's answers to a program that did not read them.
+	if unread, _ := proc.Unread(w.terminal.Master); unread > maxOwnAnswers {
+		_ = proc.Discard(w.terminal.Master)
+	}
+	for range eraseTries {
+		if refused, err = w.measureLine(ctx, eraseKey+shell.ReportKey); refused != messages.RefusedTyped {
+			break
+		}
+	}
+	return refused, err
+}
+
+func (w *writer) measureLine(ctx context.Context, keys string) (messages.Refusal, error) {
+	if _, err := ask[session.Opening](ctx, w, CheckLine{w.turn.ID}); err != nil {
+		return "", err
 	}
 	if _, err := w.keyboard.Write(ctx, []byte(keys), stallTime); err != nil {
 		return "", err

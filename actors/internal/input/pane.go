@@ -14,8 +14,9 @@ import (
 type (
 	// Inspect is answered by a session.InputState.
 	Inspect struct{ Urgent bool }
-	// ShellStarted is answered by a session.InputState once the pane's shell reads.
-	ShellStarted struct{}
+	// ShellStarted is answered by a session.InputState once the pane's shell reads. If its start-up
+	// files ask a question instead, it fails, unless the input is short enough to be an Answer.
+	ShellStarted struct{ Answer bool }
 	// StopHolding says that sends are no longer to wait for the shell to start. It is answered by a session.InputState.
 	StopHolding struct{}
 

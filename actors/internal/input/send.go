@@ -6,7 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"tty7/actors/supervise"
 	"tty7/internal/host/deadline"
@@ -107,7 +110,10 @@ type sender struct {
 
 func (w *writer) send(ctx context.Context, request messages.Send, pressed []keys.Key) (messages.Sent, error) {
 	s := sender{writer: w, gap: request.Gap}
-	err := s.awaitShell(ctx)
+	err := s.awaitShell(ctx, isAnswer(request, pressed))
+	if err == nil && s.takesLine(request) {
+		return s.sent, s.enterLine(ctx, string(request.Text))
+	}
 	if err == nil && len(request.Text) > 0 {
 		err = s.typeText(ctx, request)
 	}
@@ -119,10 +125,38 @@ func (w *writer) send(ctx context.Context, request messages.Send, pressed []keys
 	return s.sent, err
 }
 
-func (s *sender) awaitShell(ctx context.Context) (err error) {
+// isAnswer reports a lone key, with or without Enter. Nobody means that as a command.
+func isAnswer(request messages.Send, pressed []keys.Key) bool {
+	count := utf8.RuneCount(request.Text) + len(pressed)
+	return count == 1 || count == 2 && pressed != nil && pressed[len(pressed)-1].String() == "enter"
+}
+
+// takesLine reports that the send is a command line, and that a shell is ready for one.
+func (s *sender) takesLine(request messages.Send) bool {
+	thenEnter := request.Enter && len(request.Keys) == 0 || !request.Enter && slices.Equal(request.Keys, []string{"enter"})
+	return thenEnter && len(request.Text) > 0 && s.gap == nil && !request.Paste && s.state.Plain && s.state.Opening.Editor.Literal() &&
+		utf8.Valid(request.Text) && !bytes.ContainsFunc(request.Text, unicode.IsControl)
+}
+
+// enterLine goes past the user's widgets and bindings, which could change the line as it is typed.
+func (s *sender) enterLine(ctx context.Context, line string) error {
+	opening := s.state.Opening
+	if opening.Answered && !opening.Dirty {
+		if _, err := s.checkLineEmpty(ctx, opening); err != nil {
+			return err
+		}
+	}
+	if err := s.pause(ctx, false); err != nil {
+		return err
+	}
+	typed := session.Typing{Data: []byte(line + "\r"), Text: line[:min(len(line), session.MaxTypedText)], Echoed: true, Entered: true}
+	return s.writeAs(ctx, typed, opening.Editor.Enter(line))
+}
+
+func (s *sender) awaitShell(ctx context.Context, answer bool) (err error) {
 	hold, cancel := deadline.Within(ctx, holdTime)
 	defer cancel()
-	s.state, err = supervise.Await[session.InputState](hold, s.pane, ShellStarted{})
+	s.state, err = supervise.Await[session.InputState](hold, s.pane, ShellStarted{answer})
 	if errors.Is(err, deadline.ErrPassed) {
 		s.sent.Notes = append(s.sent.Notes, fmt.Sprintf("the shell of pane %%%d showed no prompt within %v; sent anyway", s.id, holdTime))
 		s.state, err = ask[session.InputState](ctx, s.writer, StopHolding{})
@@ -168,11 +202,16 @@ func (s *sender) press(ctx context.Context, key keys.Key) (err error) {
 }
 
 func (s *sender) write(ctx context.Context, piece session.Typing) error {
+	return s.writeAs(ctx, piece, piece.Data)
+}
+
+// writeAs gives the terminal data, which has the effect of typing the piece.
+func (s *sender) writeAs(ctx context.Context, piece session.Typing, data []byte) error {
 	piece.First = s.delivered == 0
 	if _, err := ask[messages.Done](ctx, s.writer, Writing{Operation: s.turn.ID, Typing: piece}); err != nil {
 		return err
 	}
-	written, err := s.keyboard.Write(ctx, piece.Data, stallTime)
+	written, err := s.keyboard.Write(ctx, data, stallTime)
 	s.delivered += written
 	switch {
 	case err == nil:

@@ -20,17 +20,14 @@ import (
 	"tty7/vtgrid"
 )
 
-// maxExecOutput is how much of the end of its output an exec gives.
-const maxExecOutput = 8 << 20
-
 type (
 	// AwaitOpening is answered by a session.Opening once an exec may be typed or must be refused.
 	AwaitOpening struct{ Since time.Time }
 	// FindExec is answered by an ExecState, whose Key is empty if the exec is not known. If Ended is
-	// set, that waits until the exec has an ending.
+	// set, that waits until the exec has an ending, which with StopAtInput may be EndingAwaitingInput.
 	FindExec struct {
-		Key   string
-		Ended bool
+		Key                string
+		Ended, StopAtInput bool
 	}
 )
 
@@ -41,32 +38,26 @@ type ExecState struct {
 }
 
 // A refusal is an exec that typed nothing.
-type refusal messages.Refusal
-
-func (r refusal) Error() string {
-	switch messages.Refusal(r) {
-	case messages.RefusedNoMarks:
-		return "has no shell that sends prompt marks; use `send` and `wait`, or load `tty7 shell-init` in it"
-	case messages.RefusedControl:
-		return "cannot be given a line with a control character by exec; use `send`"
-	case messages.RefusedTyped:
-		return "has text typed at its prompt; clear it with `send --key C-u`, or run it with `send --enter`"
-	}
-	return "is not at its prompt"
+type refusal struct {
+	Refused messages.Refusal
+	Why     string
 }
+
+func (r refusal) Error() string { return string(r.Refused) }
 
 // Exec types a line at the prompt and writes what it printed to out.
 func (p Pane) Exec(ctx context.Context, request messages.Exec, out io.Writer) (messages.Executed, error) {
 	if err := session.CheckKey(request.Key); err != nil {
 		return messages.Executed{}, err
 	}
-	if strings.ContainsFunc(request.Line, unicode.IsControl) {
-		return p.refuse(ctx, refusal(messages.RefusedControl)), nil
+	request.Line = shell.Script(request.Line)
+	if strings.ContainsFunc(request.Line, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
+		return p.refuse(ctx, refusal{Refused: messages.RefusedControl, Why: "the text has a control character"}), nil
 	}
 	if shell.Blank(request.Line) {
 		return messages.Executed{Ending: messages.EndingFinished, Exit: new(0)}, nil
 	}
-	state, err := p.execute(ctx, input.Exec{Key: request.Key, Line: request.Line, Deadline: deadline.After(request.Timeout)}, request.Again)
+	state, err := p.execute(ctx, input.Exec{Key: request.Key, Line: request.Line, Deadline: deadline.After(request.Timeout)}, request.Again, request.StopAtInput)
 	if refused, ok := errors.AsType[refusal](err); ok {
 		return p.refuse(ctx, refused), nil
 	}
@@ -85,15 +76,29 @@ func (p Pane) Exec(ctx context.Context, request messages.Exec, out io.Writer) (m
 	return p.report(ctx, state, request.Raw, out)
 }
 
-func (p Pane) refuse(ctx context.Context, why refusal) messages.Executed {
-	problem := fmt.Sprintf("pane %%%d %v", p.ID, why)
-	if messages.Refusal(why) == messages.RefusedBusy {
-		problem = fmt.Sprintf("not at its prompt: %s; answer it with `send`, or `wait --until free` first", p.describeWork(ctx))
+func (p Pane) refuse(ctx context.Context, r refusal) messages.Executed {
+	var problem string
+	switch r.Refused {
+	case messages.RefusedNoMarks:
+		problem = fmt.Sprintf("pane %%%d has no shell that sends prompt marks; use `send --wait`, or load `tty7 shell-init` in it", p.ID)
+		if r.Why != "" {
+			problem = fmt.Sprintf("the shell of pane %%%d sends no prompt marks, because %s; use `send --wait`, or skip that when TTY7 is set", p.ID, r.Why)
+		}
+	case messages.RefusedControl:
+		problem = fmt.Sprintf("nothing was typed into pane %%%d, because %s; use `send`", p.ID, cmp.Or(r.Why, "its shell takes no line breaks or tabs within a command"))
+	case messages.RefusedTyped:
+		problem = fmt.Sprintf("pane %%%d has text typed at its prompt; clear it with `send --key C-u`, or run it with `send --enter`", p.ID)
+	default:
+		problem = fmt.Sprintf("not at its prompt: the shell of pane %%%[1]d is starting, and %[2]s; answer it with `tty7 send %%%[1]d KEY`", p.ID, r.Why)
+		if r.Why == "" {
+			work := p.work(ctx)
+			problem = fmt.Sprintf("not at its prompt: %v; %s", work, work.advice())
+		}
 	}
-	return messages.Executed{Ending: messages.EndingRefused, Refused: messages.Refusal(why), Problem: problem}
+	return messages.Executed{Ending: messages.EndingRefused, Refused: r.Refused, Problem: problem}
 }
 
-func (p Pane) execute(ctx context.Context, line input.Exec, again bool) (state ExecState, err error) {
+func (p Pane) execute(ctx context.Context, line input.Exec, again, stopAtInput bool) (state ExecState, err error) {
 	limited, cancel := deadline.Until(ctx, line.Deadline)
 	defer cancel()
 	if again {
@@ -103,16 +108,16 @@ func (p Pane) execute(ctx context.Context, line input.Exec, again bool) (state E
 		err = p.typeLine(ctx, limited, line)
 	}
 	if err == nil {
-		state, err = await[ExecState](limited, p, FindExec{Key: line.Key, Ended: true})
+		state, err = await[ExecState](limited, p, FindExec{Key: line.Key, Ended: true, StopAtInput: stopAtInput})
 	}
 	switch {
 	case err != nil:
-	case state.Ending == messages.EndingFinished, state.Ending == messages.EndingRejected:
+	case state.Ending == messages.EndingFinished, state.Ending == messages.EndingRejected, state.Ending == messages.EndingAwaitingInput:
 		p.Actor.Tell(messages.MoveMark{Pane: p.ID, To: state.Freed})
 	case state.Ending == messages.EndingIncomplete:
 		_, err = ask[messages.Done](context.WithoutCancel(ctx), p, input.CancelLine{})
 	case state.Ending == session.EndingLost && state.From == state.To:
-		return p.execute(ctx, line, false)
+		return p.execute(ctx, line, false, stopAtInput)
 	case state.Ending == session.EndingLost:
 		err = messages.Failf("the server restarted while the line was being typed, and it did not run; clear it with `send %%%d --key C-c`", p.ID)
 	}
@@ -126,14 +131,17 @@ func (p Pane) typeLine(ctx, limited context.Context, line input.Exec) error {
 		opening.Refused, err = await[messages.Refusal](ctx, p, line)
 	}
 	if err == nil && opening.Refused != "" {
-		return refusal(opening.Refused)
+		return refusal{opening.Refused, opening.Why}
 	}
 	return err
 }
 
 func (p Pane) report(ctx context.Context, state ExecState, raw bool, out io.Writer) (result messages.Executed, err error) {
-	result = messages.Executed{Ending: state.Ending, Exit: state.Exit, Elapsed: state.Elapsed}
+	result = messages.Executed{Ending: state.Ending, Exit: state.Exit, Elapsed: state.Elapsed, Command: state.Command}
 	switch {
+	case state.Other != "":
+		result.Ending, result.Exit = messages.EndingAltered, nil
+		result.Problem = fmt.Sprintf("the line editor of pane %%%d changed the line, and the shell ran %q; a key binding or hook of that shell is the cause", p.ID, state.Other)
 	case state.Ending == messages.EndingRejected:
 		result.Problem = "the shell rejected the line"
 		// With no command run, a code of 0 is the previous command's.
@@ -145,14 +153,17 @@ func (p Pane) report(ctx context.Context, state ExecState, raw bool, out io.Writ
 	case state.Ending == messages.EndingTimedOut && state.Key == "":
 		result.Problem = fmt.Sprintf("timed out before pane %%%d showed a prompt; nothing was typed", p.ID)
 	case state.Ending == messages.EndingTimedOut:
-		result.Problem = fmt.Sprintf("timed out: %s; stop it with `tty7 send %%%d --key C-c`", p.describeWork(ctx), p.ID)
+		work := p.work(ctx)
+		result.Problem = fmt.Sprintf("timed out: %v; %s", work, work.advice())
+	case state.Ending == messages.EndingAwaitingInput:
+		work := p.work(ctx)
+		result.Problem = fmt.Sprintf("%v; %s", work, work.advice())
 	}
 	output := replay.Range{View: p.Memory.View(state.Log), From: state.From, To: max(state.From, state.To)}
 	if !state.Echoed {
 		output = output.AfterFirstLine()
 	}
 	whole := output.To - output.From
-	output.From = max(output.From, output.To-maxExecOutput)
 	var evicted int64
 	if raw {
 		evicted, err = output.Raw(out)

@@ -6,10 +6,8 @@
 package terminal
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"tty7/actors/supervise"
 	"tty7/messages"
@@ -22,9 +20,6 @@ type Pane struct {
 	Actor  *supervise.Ref
 	Memory *ptyio.Memory
 }
-
-// GetWork is answered by a phrase that says what keeps the pane from its prompt.
-type GetWork struct{}
 
 func ask[Reply any](ctx context.Context, p Pane, request any) (Reply, error) {
 	reply, err := supervise.AskWithin[Reply](ctx, p.Actor, request)
@@ -41,11 +36,6 @@ func (p Pane) explain(err error) error {
 		return messages.NoPane(p.ID)
 	}
 	return err
-}
-
-func (p Pane) describeWork(ctx context.Context) string {
-	work, _ := ask[string](ctx, p, GetWork{})
-	return cmp.Or(work, fmt.Sprintf("pane %%%d has closed", p.ID))
 }
 
 func timedOut(err error) bool { return messages.CauseOf(err) == messages.CauseTimeout }

@@ -45,6 +45,11 @@ func (t Terminal) Sample(epoch int64, need session.Need) session.Sample {
 	if need.Reading && proc.AwaitsInput(t.Master) {
 		seen.Reading, seen.LineMode = true, proc.LineMode(t.Master)
 		seen.Foreground, _ = proc.ForegroundOf(t.Master)
+		job := proc.ForegroundJob(t.Master)
+		seen.Transparent, seen.Relay = proc.Transparent(t.Master), proc.Relay(t.Master, job)
+		if len(job) > 0 {
+			seen.Last = job[len(job)-1].Name
+		}
 	}
 	if need.Ports {
 		seen.Ports = proc.Ports(proc.Tree(t.Pid, t.Master))
@@ -97,4 +102,12 @@ func (t Terminal) Processes(known messages.ProcessContext, marked bool) messages
 		found.Context.AtPrompt = len(tree) > 0 && tree[0].Foreground && proc.AwaitsInput(t.Master)
 	}
 	return found
+}
+
+// Relay names the foreground program that has made the terminal a mere way to another one, if any has.
+func (t Terminal) Relay() string {
+	if proc.LineMode(t.Master) {
+		return ""
+	}
+	return proc.Relay(t.Master, proc.ForegroundJob(t.Master))
 }

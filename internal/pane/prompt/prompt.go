@@ -31,6 +31,8 @@ type Shell struct {
 	Token   string
 	Phase   Phase
 	Dialect shell.Dialect
+	// Version is that of the script that it loaded.
+	Version int
 	// Prompt is the count of its latest prompt, and Count the highest in any of its marks.
 	Prompt, Count int
 }
@@ -47,6 +49,8 @@ type Tracker struct {
 	Answered bool
 	// Seen says that the kernel has shown a reader behind a nested prompt, which output could fake.
 	Seen bool
+	// Obstacle is why the pane's own shell said that it may send no marks.
+	Obstacle string
 }
 
 // A Step is what a mark meant.
@@ -106,7 +110,10 @@ func (t *Tracker) Settle() {
 }
 
 // Unmarked is for when the pane's own process waits for input with no marks, as after `exec sh`.
-func (t *Tracker) Unmarked() { *t = New("", Ready) }
+func (t *Tracker) Unmarked() { *t = Tracker{Shells: []Shell{{Phase: Ready}}, Obstacle: t.Obstacle} }
+
+// ReplaceOuter is for when the innermost shell has taken the process of the one around it.
+func (t *Tracker) ReplaceOuter() { t.Shells = slices.Delete(t.Shells, t.Depth()-1, t.Depth()) }
 
 // Apply takes a mark. Unless it meant Nothing, its shell is then the innermost.
 func (t *Tracker) Apply(mark shell.Mark) Step {
@@ -115,6 +122,9 @@ func (t *Tracker) Apply(mark shell.Mark) Step {
 		return t.meet(mark)
 	}
 	sender := &t.Shells[depth]
+	if sender.Phase == Starting && (mark.Kind == shell.NoMarks || mark.Kind == shell.PromptEnd) {
+		t.Obstacle = mark.Why
+	}
 	if mark.Token == "" {
 		mark.Count = sender.guessCount(mark.Kind)
 	}
@@ -162,7 +172,7 @@ func (t *Tracker) meet(mark shell.Mark) Step {
 	case !t.Marked():
 		top.Phase = Running
 	}
-	t.Shells = append(t.Shells, Shell{Token: mark.Token, Phase: Ready, Dialect: dialectOf(mark), Prompt: mark.Count, Count: mark.Count})
+	t.Shells = append(t.Shells, Shell{Token: mark.Token, Phase: Ready, Dialect: dialectOf(mark), Version: mark.Version, Prompt: mark.Count, Count: mark.Count})
 	t.Unrun, t.Seen = max(0, t.Unrun-1), false
 	return Prompted
 }
@@ -183,11 +193,12 @@ func (s *Shell) apply(mark shell.Mark) Step {
 	s.Count = mark.Count
 	switch {
 	case mark.Kind == shell.PromptEnd && mark.Count > s.Prompt:
-		s.Phase, s.Prompt, s.Dialect = Ready, mark.Count, dialectOf(mark)
+		s.Phase, s.Prompt, s.Dialect, s.Version = Ready, mark.Count, dialectOf(mark), mark.Version
 		return Prompted
 	case mark.Kind == shell.PromptEnd && s.Phase == Ready:
 		return Redrawn
-	case mark.Kind == shell.CommandStart && (editing || newer):
+	// If bash's standard error is a pipe, the first script's D overtakes its C.
+	case mark.Kind == shell.CommandStart && (editing || newer || s.Phase == Ending && s.Version == 0 && mark.Token != "" && mark.Count == s.Prompt):
 		s.Phase = Running
 		return Began
 	case mark.Kind == shell.CommandEnd && s.Phase != Ending,

@@ -1,8 +1,11 @@
 package session
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"tty7/internal/pane/prompt"
 	"tty7/internal/pane/shell"
@@ -11,6 +14,9 @@ import (
 
 // sendPatience is how long after a send an exec waits for the prompt before it is refused.
 const sendPatience = 2 * time.Second
+
+// checkedText is how much of a line is compared with what the shell runs.
+const checkedText = 2 << 10
 
 // The endings that no client is told as such.
 const (
@@ -32,7 +38,12 @@ type Exec struct {
 	// Ran is set by the mark of a command's start, and Over by that of its end.
 	Ran, Over bool
 	Exit      *int
-	Ending    messages.Ending
+	// Command is its number in the history, or 0 if it ran none.
+	Command int
+	// Line is the start of what was typed, until the shell has said what it runs. Other is what it
+	// said, if that was something else.
+	Line, Other string
+	Ending      messages.Ending
 	// Freed is the clock's reading for the prompt that ended it.
 	Freed uint64
 	// Doubted says that a restart came between the decision to type and any sign of the line.
@@ -41,9 +52,10 @@ type Exec struct {
 
 // An Opening says whether an exec may be typed now, and how.
 type Opening struct {
-	Refused   messages.Refusal
-	Dialect   shell.Dialect
-	Bracketed bool
+	Refused messages.Refusal
+	// Why is a phrase for a refusal that has a particular cause.
+	Why    string
+	Editor shell.Editor
 	// Dirty says that the line may hold text, and Unfinished that the last send left some there.
 	Dirty, Unfinished bool
 	// Answered says that it may hold the terminal's answer to a query.
@@ -56,6 +68,11 @@ func (s *Session) AwaitOpening(since time.Time, need *Need) (_ Opening, decided 
 	if shells.Marked() && s.AtPrompt(need) {
 		return s.Opening(), true
 	}
+	if startup, stuck := s.Stuck(need); stuck && startup.Asking {
+		return Opening{Refused: messages.RefusedBusy, Why: fmt.Sprintf("its start-up files wait for input at %q", startup.Question)}, true
+	} else if stuck {
+		return Opening{Refused: messages.RefusedNoMarks, Why: "its start-up files gave the terminal to " + startup.Program}, true
+	}
 	// A prompt is on its way after a command's end, and one that is there may only lack the kernel's word.
 	phase := shells.Top().Phase
 	nearly := shells.Marked() && (phase == prompt.Ready || phase == prompt.Ending) && s.execAt(shells.Depth()) == nil
@@ -63,7 +80,7 @@ func (s *Session) AwaitOpening(since time.Time, need *Need) (_ Opening, decided 
 	case shells.Marked() && s.Starting(), !s.Passed(s.LastInput.Sent.Add(sendPatience), need), nearly && !s.Passed(since.Add(sendPatience), need):
 		return Opening{}, false
 	case !shells.Marked():
-		return Opening{Refused: messages.RefusedNoMarks}, true
+		return Opening{Refused: messages.RefusedNoMarks, Why: shells.Obstacle}, true
 	}
 	return Opening{Refused: messages.RefusedBusy}, true
 }
@@ -75,18 +92,28 @@ func (s *Session) Opening() Opening {
 		return Opening{Refused: messages.RefusedBusy}
 	}
 	return Opening{
-		Dialect: shells.Top().Dialect, Bracketed: s.Screen.Modes().BracketedPaste,
-		Dirty: shells.Dirty, Answered: shells.Answered, Unfinished: s.LastInput.Column > 0 && s.LastInput.Stamp > s.Freed,
+		Editor: s.editor(), Dirty: shells.Dirty, Answered: shells.Answered, Unfinished: s.LastInput.Column > 0 && s.LastInput.Stamp > s.Freed,
 	}
 }
 
+func (s *Session) editor() shell.Editor {
+	top := s.Prompt.Top()
+	return shell.Editor{Dialect: top.Dialect, Version: top.Version, Bracketed: s.Screen.Modes().BracketedPaste}
+}
+
 // BeginExec records an exec whose line is about to be typed, unless it is refused.
-func (s *Session) BeginExec(key, line string) Opening {
+func (s *Session) BeginExec(key, text string) Opening {
 	opening := s.Opening()
 	if opening.Refused == "" {
+		line := opening.Editor.Line(text)
+		s.ExecText = clip(text, maxCommandText)
 		s.NoteTyping(Typing{Data: []byte{'\r'}, Text: line, First: true, Echoed: true, Entered: true})
 		s.LastInput.Sent = time.Time{}
-		s.Execs = append(s.Execs, Exec{Key: key, Depth: s.Prompt.Depth(), Started: s.Now, From: s.Screen.Offset()})
+		begun := Exec{Key: key, Depth: s.Prompt.Depth(), Started: s.Now, From: s.Screen.Offset()}
+		if !opening.Editor.Recalls(line) {
+			begun.Line = clip(line, checkedText)
+		}
+		s.Execs = append(s.Execs, begun)
 	}
 	return opening
 }
@@ -99,9 +126,16 @@ func (s *Session) ExecInProgress(key string, need *Need) (Exec, bool) {
 	}
 	e := s.Execs[at]
 	unmarkedBelow := s.Prompt.Shells[0].Token == "" && s.IsShell()
-	need.Reading = need.Reading || e.Doubted || unmarkedBelow
+	// A new prompt within the command may be that of a shell that has replaced the exec's.
+	unseenAbove := s.Prompt.Depth() > e.Depth && s.Prompt.Top().Phase == prompt.Ready && !s.Prompt.Seen
+	need.Reading = need.Reading || e.Doubted || unmarkedBelow || unseenAbove
 	e.To, e.Elapsed, e.Exit = s.Screen.Offset(), s.Now.Sub(e.Started), nil
 	return e, true
+}
+
+// ExecAwaitsInput reports that an exec's command, and not its shell, waits for input.
+func (s *Session) ExecAwaitsInput(e Exec, need *Need) bool {
+	return e.Ran && !e.Over && s.WantsInput(need)
 }
 
 // ForgetLength comes before the key that makes a shell report the length of its edit buffer.
@@ -130,6 +164,10 @@ func (s *Session) stepExecs(step step) {
 	for last := len(s.Execs) - 1; last >= 0 && s.Execs[last].Depth >= step.depth; last-- {
 		e := &s.Execs[last]
 		e.Doubted = e.Doubted && step.kind == prompt.Redrawn
+		if step.kind == prompt.Began && !e.Ran {
+			e.Command, e.Over = s.CommandCount, false
+			e.check(step.mark.Command)
+		}
 		switch {
 		case step.kind == prompt.Redrawn && !e.Echoed:
 			e.From = step.end
@@ -152,6 +190,18 @@ func (s *Session) stepExecs(step step) {
 	}
 }
 
+// check compares the line with what the shell says that it runs, where it says. Blanks do not
+// count, since a shell may tidy them for its history.
+func (e *Exec) check(running string) {
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	want, got := squeeze(e.Line), squeeze(running)
+	clipped := len(e.Line) > checkedText-utf8.UTFMax
+	if want != "" && got != "" && got != want && (!clipped || !strings.HasPrefix(got, want)) {
+		e.Other = clip(running, checkedText)
+	}
+	e.Line = ""
+}
+
 // giveUpOnExec is for a shell that waits at its prompt. It reports that no exec is still owed a mark.
 func (s *Session) giveUpOnExec() bool {
 	depth := s.Prompt.Depth()
@@ -165,6 +215,7 @@ func (s *Session) giveUpOnExec() bool {
 func (s *Session) endExec(ending messages.Ending, offset int64) {
 	last := len(s.Execs) - 1
 	e := s.Execs[last]
+	e.Line = ""
 	e.Ending, e.Elapsed, e.Freed = ending, s.Now.Sub(e.Started), s.Freed
 	if !e.Over {
 		e.To = offset

@@ -1,12 +1,14 @@
 package session
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
 	"time"
 
 	"tty7/internal/pane/prompt"
+	"tty7/internal/pane/shell"
 	"tty7/messages"
 )
 
@@ -42,8 +44,9 @@ func (s *Session) stepCommands(step step) {
 		}
 		s.endCommands(step.depth, step.start, nil)
 		text := step.mark.Command
-		if text == "" && s.execAt(step.depth) != nil {
-			text = strings.TrimSpace(s.TypedText)
+		// An exec's text may have been quoted for the prompt.
+		if s.execAt(step.depth) != nil && (text == "" || shell.Quoted(text)) {
+			text = cmp.Or(strings.TrimSpace(s.ExecText), text)
 		}
 		if text == "" {
 			text = s.enteredLine(step.start)

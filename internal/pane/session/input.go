@@ -3,7 +3,9 @@ package session
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"tty7/internal/agent"
 	"tty7/internal/pane/prompt"
@@ -27,6 +29,9 @@ type Input struct {
 	Column int
 	// WasText, WasEscape and WasEnter say what it ended with. Escape includes C-c.
 	WasText, WasEscape, WasEnter bool
+	// Keyed says that a key since the last line may have changed what the editor does with text, as
+	// C-r and Escape do.
+	Keyed bool
 }
 
 // Typing is bytes that are about to be written to the terminal.
@@ -50,6 +55,9 @@ type InputState struct {
 	// Idle says that a shell is at its prompt with every line run, and Prompted that the prompt is
 	// newer than the last input.
 	Idle, Prompted bool
+	// Opening is that of an exec, and Plain says that the editor would only insert text.
+	Opening Opening
+	Plain   bool
 }
 
 // Person is what the record holds of the last typing from a window.
@@ -68,8 +76,11 @@ func (s *Session) InputState() InputState {
 	return InputState{
 		Modes: s.Screen.Modes(), Last: s.LastInput, Idle: s.Prompt.Idle(), Prompted: s.Freed > s.LastInput.Stamp,
 		Editing: s.editing(), Continuing: s.Prompt.Top().Phase == prompt.Continuing && s.Exit == nil,
+		Opening: s.Opening(), Plain: !s.keyed() && (!s.Prompt.Dirty || s.LastInput.Stamp != 0),
 	}
 }
+
+func (s *Session) keyed() bool { return s.LastInput.Keyed && s.Freed < s.LastInput.Stamp }
 
 func (s *Session) editing() bool {
 	phase := s.Prompt.Top().Phase
@@ -103,6 +114,7 @@ func (s *Session) NoteTyping(t Typing) {
 	}
 	last.WasText, last.WasEnter = t.Text != "", bytes.HasSuffix(t.Data, []byte{'\r'})
 	last.WasEscape = !last.WasText && (string(t.Data) == "\x1b" || string(t.Data) == "\x03")
+	last.Keyed = s.keyed() || bytes.ContainsFunc(t.Data, func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune("\r\n\x03\x15", r) })
 	if bytes.ContainsAny(t.Data, "\r\n") && s.Prompt.Top().Phase == prompt.Ready {
 		last.Launched = last.At
 	}

@@ -30,6 +30,12 @@ type step struct {
 }
 
 func (s *Session) marked(mark shell.Mark, start int64) {
+	if s.fromAnotherPane(mark) {
+		return
+	}
+	if mark.Kind == shell.PromptStart {
+		s.promptStart = start
+	}
 	wasStarting := s.Starting()
 	meant := s.Prompt.Apply(mark)
 	if meant == prompt.Nothing {
@@ -101,12 +107,15 @@ func (s *Session) settle(seen Sample, waited time.Duration) {
 	shells := &s.Prompt
 	switch {
 	case shells.Idle():
-	case shells.Depth() > 0 && shells.Shells[0].Token != "" && seen.Foreground.Pid == s.Pid && !s.replaced(seen.Foreground):
-		// No other shell is there: fish 4 sends plain marks around its own `read`.
-	case shells.Marked() && shells.Top().Phase == prompt.Ready:
+	case shells.Depth() > 0 && shells.Shells[0].Token != "" && !s.couldBeNested(seen):
+	case shells.Marked() && shells.Top().Phase == prompt.Ready && (shells.Depth() == 0 || s.couldBeNested(seen)):
+		if shells.Depth() > 0 {
+			s.adoptReplacement(seen)
+		}
 		s.settleMarked(seen, waited)
 	case !s.IsShell() || seen.Foreground.Pid != s.Pid || waited == 0:
-	case shells.Shells[0].Token == "" && (shells.Depth() == 0 || seen.LineMode), s.Starting() && s.replaced(seen.Foreground):
+	case shells.Shells[0].Token == "" && (shells.Depth() == 0 || seen.LineMode), s.Starting() && s.replaced(seen.Foreground),
+		s.Starting() && shells.Obstacle != "" && waited >= steadyTime:
 		if !s.Starting() || shells.Unrun > 0 {
 			s.freed()
 		}

@@ -27,6 +27,10 @@ type Sample struct {
 	Reading, LineMode, Alone bool
 	Foreground               proc.Foreground
 	Ports                    []proc.Port
+	// Transparent and Relay are as package proc has them, and Last names the job's last process. They
+	// are set only with Reading.
+	Transparent bool
+	Relay, Last string
 }
 
 type samples struct {
@@ -78,7 +82,9 @@ func (s *Session) WantsInput(need *Need) bool {
 	seen, valid := s.recent()
 	// Only marks can tell a shell's `read` from its prompt.
 	atPrompt := s.IsShell() && own.Token == "" && seen.Foreground.Pid == s.Pid
-	if valid && seen.Reading && !atPrompt && seen.At.Sub(s.samples.readingSince) >= InputTime && seen.At.Sub(s.LastOutput) >= InputTime {
+	// Behind a relay only a shell's marks can tell.
+	hidden := s.relayed(seen) && (s.Prompt.Depth() == 0 || !s.Prompt.Idle())
+	if valid && seen.Reading && !atPrompt && !hidden && seen.At.Sub(s.samples.readingSince) >= InputTime && seen.At.Sub(s.LastOutput) >= InputTime {
 		return true
 	}
 	need.Reading = true

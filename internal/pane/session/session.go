@@ -39,6 +39,8 @@ type Session struct {
 	published  messages.PaneFacts
 	// measured is the length of the edit buffer that the shell last reported.
 	measured *int
+	// promptStart is the offset of the latest mark of a prompt's start, whoever sent it.
+	promptStart int64
 }
 
 // Activity is what is known of recent input and output. It is not stored, because it holds typed
@@ -48,6 +50,8 @@ type Activity struct {
 	LastInput  Input
 	// TypedText is the text that Record.Typed describes.
 	TypedText string
+	// ExecText is the last exec's text as it was given.
+	ExecText string
 	// Epoch rises when something is typed or a shell sends a mark, which voids earlier samples.
 	Epoch    int64
 	lastStir time.Time

@@ -13,7 +13,7 @@
 //
 //	A  the prompt starts. In bash it carries the last exit code, which stands
 //	   in for D after a command that removed PROMPT_COMMAND
-//	B  the prompt has been drawn and the editor has the terminal (sh=, edit=0;
+//	B  the prompt has been drawn and the editor has the terminal (sh=, v=, edit=0;
 //	   in zsh len=, since a command can leave text for the next line)
 //	E  the line was entered and its echo is over (zsh, fish)
 //	K  the line is incomplete
@@ -21,6 +21,7 @@
 //	D  the output is over, before any hook or PROMPT_SP has printed. Without
 //	   a C the code may be an earlier command's
 //	L  the length of the edit buffer (len=), in answer to ReportKey
+//	N  the start-up files are done, and may have left no way to mark a prompt (why=)
 //
 // At prompt 1, a shell sends the following (see TestMarks):
 //

@@ -17,10 +17,14 @@ const (
 	LineEntered  byte = 'E'
 	Incomplete   byte = 'K'
 	BufferLength byte = 'L'
+	NoMarks      byte = 'N'
 )
 
 // maxToken is far above any token of ours. A pane stores those of its nested shells.
 const maxToken = 64
+
+// maxWhy bounds an N mark's reason, which a pane stores too.
+const maxWhy = 200
 
 // Mark is one report from a shell.
 type Mark struct {
@@ -32,6 +36,8 @@ type Mark struct {
 	Command  string  // in C, from zsh and fish
 	Length   int     // in L, and in zsh's B
 	Dialect  Dialect // in B
+	Version  int     // in B: that of the script, or 0 for the first
+	Why      string  // in N
 	NoEditor bool    // in B: the shell reads whole lines and knows no private key
 }
 
@@ -48,7 +54,7 @@ func ParseMark(oscBody []byte) (Mark, bool) {
 	if len(kind) != 1 {
 		return Mark{}, false
 	}
-	mark := Mark{Kind: kind[0], Command: unescape(command)}
+	mark := Mark{Kind: kind[0], Command: strings.TrimRight(unescape(command), " ")}
 	for field := range strings.SplitSeq(fields, ";") {
 		mark.set(field)
 	}
@@ -58,7 +64,7 @@ func ParseMark(oscBody []byte) (Mark, bool) {
 	switch mark.Kind {
 	case PromptStart, PromptEnd, CommandStart, CommandEnd:
 		return mark, true
-	case LineEntered, Incomplete, BufferLength:
+	case LineEntered, Incomplete, BufferLength, NoMarks:
 		// Other tools give these letters other meanings.
 		if mark.Token != "" {
 			return mark, true
@@ -78,6 +84,10 @@ func (m *Mark) set(field string) {
 		m.Length, _ = strconv.Atoi(value)
 	case "sh":
 		m.Dialect = DialectOf(value)
+	case "v":
+		m.Version, _ = strconv.Atoi(value)
+	case "why":
+		m.Why = value[:min(len(value), maxWhy)]
 	case "edit":
 		m.NoEditor = value == "0"
 	default:
@@ -85,6 +95,16 @@ func (m *Mark) set(field string) {
 			m.Exit, m.HasExit = exit, true
 		}
 	}
+}
+
+// PidOf is the process of a shell that made its own token, as one that loads InitScript does. It is
+// 0 for the token that Command gave a pane's shell.
+func PidOf(token string) int {
+	digits, _, isOwn := strings.Cut(token, "x")
+	if pid, err := strconv.Atoi(digits); isOwn && err == nil {
+		return pid
+	}
+	return 0
 }
 
 // ParseDirectory reads the body of an OSC 7. It refuses a directory on another

@@ -188,11 +188,11 @@ func (term *terminal) untilPrompt() []step {
 
 func (term *terminal) submit(line string) {
 	term.t.Helper()
-	d := term.prompt.Dialect
+	editor := Editor{Dialect: term.prompt.Dialect, Version: term.prompt.Version}
 	if term.prompt.NoEditor {
-		d = ""
+		editor.Dialect = ""
 	}
-	term.send(string(Submit(d, line, false)))
+	term.send(string(editor.Submit(line)))
 }
 
 // run returns the visible text between the line's C and D, and its exit code.

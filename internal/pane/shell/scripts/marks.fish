@@ -26,7 +26,7 @@ if status is-interactive; and not set -q __tty7_count
             set -g __tty7_wraps (math $__tty7_wraps + 1)
             set -l inner __tty7_prompt_$__tty7_wraps
             functions --copy fish_prompt $inner 2>/dev/null; or set inner true
-            echo "function fish_prompt; printf %s ($inner | string collect); __tty7_mark B ';sh=fish'; end" | source
+            echo "function fish_prompt; printf %s ($inner | string collect); __tty7_mark B ';sh=fish;v=2'; end" | source
         end
     end
 
@@ -61,13 +61,24 @@ if status is-interactive; and not set -q __tty7_count
         __tty7_mark L ";len="(math (string length -- (commandline | string collect --no-trim-newlines)) - 1)
     end
 
-    function __tty7_submit
+    function __tty7_incomplete
         commandline --is-valid
         # A backslash at the end is valid, yet Enter would only add a line.
-        if test $status = 2; or commandline | string match -qr '(?<!\x5c)(\x5c\x5c)*\x5c$'
+        test $status = 2; or string match -qr '(?<!\x5c)(\x5c\x5c)*\x5c$' -- (commandline)[-1]
+    end
+
+    # The blank keeps the last word from being expanded as an abbreviation.
+    function __tty7_accept
+        __tty7_incomplete; or commandline --insert ' '
+        commandline -f execute
+    end
+
+    function __tty7_submit
+        if __tty7_incomplete
             __tty7_mark K
         else
             set -g __tty7_submitted $__tty7_count
+            commandline --insert ' '
             commandline -f execute
         end
     end
@@ -76,5 +87,6 @@ if status is-interactive; and not set -q __tty7_count
     for mode in default insert visual replace replace_one
         bind -M $mode \e\[24\;8~ __tty7_report
         bind -M $mode \e\[23\;8~ __tty7_submit
+        bind -M $mode \e\[20\;8~ __tty7_accept
     end
 end

@@ -21,7 +21,7 @@ __tty7_escape() {
 
 # PROMPT_SP is printed before any hook runs, so D rides at the front of its mark.
 __tty7_arm() {
-	[[ -z $__tty7_state[end] ]] || return 0
+	[[ -z $__tty7_state[end] && -t 1 ]] || return 0
 	__tty7_eol=(${PROMPT_EOL_MARK+"$PROMPT_EOL_MARK"})
 	__tty7_state[end]=$'%{\e]133;D;%?;'"tty7=$__tty7_token;n=$__tty7_state[count]"$'\a%}'${PROMPT_EOL_MARK-%B%S%#%s%b}
 	typeset -g +x PROMPT_EOL_MARK=$__tty7_state[end]
@@ -41,6 +41,8 @@ __tty7_begin() {
 	__tty7_attach
 	[[ $__tty7_state[phase] != prompt ]] || return 0
 	if ! { __tty7_disarm && [[ -n $2 ]] } && (( __tty7_state[count] )); then
+		# Output that goes through a pipe, as to tee, gets time to arrive.
+		[[ -t 1 || ! -p /dev/fd/1 ]] || command sleep 0.05
 		__tty7_mark "D;$1"
 	fi
 	(( ++__tty7_state[count] ))
@@ -93,10 +95,12 @@ __tty7_zle-line-init() {
 	case $CONTEXT in
 	start)
 		__tty7_begin "$1" ''
-		__tty7_state[phase]=editing
+		__tty7_state[phase]=editing __tty7_state[line]=
 		# zsh turns bracketed paste on only after this hook.
 		builtin print -rn -- "${zle_bracketed_paste[1]-}" >/dev/tty
-		__tty7_mark 'B' ";sh=zsh;len=$#BUFFER"
+		# A plugin may have made a new keymap, or emptied this one.
+		__tty7_bind_in main
+		__tty7_mark 'B' ";sh=zsh;v=2;len=$#BUFFER"
 		;;
 	cont) __tty7_mark 'K' ;;
 	esac
@@ -104,6 +108,9 @@ __tty7_zle-line-init() {
 
 __tty7_zle-line-finish() {
 	[[ $CONTEXT == (start|cont) ]] || return 0
+	# The user's hooks have run, and may have edited the line.
+	[[ -z $__tty7_state[line] ]] || BUFFER=$__tty7_state[line]
+	__tty7_state[line]=
 	__tty7_arm
 	builtin zle -R
 	__tty7_mark 'E'
@@ -143,6 +150,21 @@ __tty7_report() {
 	__tty7_mark 'L' ";len=$#BUFFER"
 }
 
+# The widgets with a dot are zsh's own, which no plugin can replace.
+__tty7_insert() {
+	{ set +x } 2>/dev/null
+	builtin emulate -L zsh
+	local text
+	builtin zle .bracketed-paste text
+	LBUFFER+=$text POSTDISPLAY=
+	__tty7_state[line]=$BUFFER
+}
+
+__tty7_accept() {
+	{ set +x } 2>/dev/null
+	builtin zle .accept-line
+}
+
 # A script's line may hold a comment, and nobody is there to confirm a correction.
 __tty7_submit() {
 	{ set +x } 2>/dev/null
@@ -151,7 +173,7 @@ __tty7_submit() {
 		[[ -o $option ]] || __tty7_options+=("$option")
 	done
 	(( ! ${#__tty7_options[@]} )) || builtin setopt "${__tty7_options[@]}"
-	builtin zle accept-line
+	builtin zle .accept-line
 }
 
 __tty7_restore_options() {
@@ -159,13 +181,19 @@ __tty7_restore_options() {
 	__tty7_options=()
 }
 
+__tty7_bind_in() {
+	builtin bindkey -M $1 '\e[24;8~' __tty7_report '\e[23;8~' __tty7_submit '\e[21;8~' __tty7_insert '\e[20;8~' __tty7_accept
+}
+
 __tty7_bind() {
 	builtin emulate -L zsh
-	local keymap
-	builtin zle -N __tty7_report
-	builtin zle -N __tty7_submit
-	for keymap in main emacs viins vicmd; do
-		builtin bindkey -M $keymap '\e[24;8~' __tty7_report '\e[23;8~' __tty7_submit '\e[200~' bracketed-paste
+	local name
+	for name in __tty7_report __tty7_submit __tty7_insert __tty7_accept; do
+		builtin zle -N $name
+	done
+	for name in main emacs viins vicmd; do
+		__tty7_bind_in $name
+		builtin bindkey -M $name '\e[200~' bracketed-paste
 	done
 	# In this keymap a stray Escape waits for the next key, however late.
 	builtin bindkey -M emacs '\e\e[24;8~' __tty7_report
