@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"tty7/actors/layout"
 	"tty7/actors/supervise"
 	"tty7/internal/layout/store"
 	"tty7/messages"
@@ -12,6 +13,9 @@ import (
 // outputSize is the most output in one frame: enough to make framing cheap, and quick to send.
 const outputSize = 64 << 10
 
+// maxMoves is how often a request follows its target to another place.
+const maxMoves = 100
+
 // A call is one request being served. It is also the writer of the request's streamed Output.
 type call struct {
 	*peer
@@ -19,6 +23,8 @@ type call struct {
 	permit permit
 	// output goes out with the next message, so that a short answer is one write.
 	output []byte
+	// tab is the id of the tab that the request named when it came, which its ordinal may not name later.
+	tab string
 	// afterwards runs once the reply has been written.
 	afterwards func()
 }
@@ -44,14 +50,32 @@ func (p *peer) serve(actor *supervise.Ref, request messages.Message) {
 	p.sweeper.Reset(sweepPause)
 }
 
-// answer takes a request through the root, and does its work if that comes back with a permit.
-func (c *call) answer(ctx context.Context, message messages.Message) (messages.Message, error) {
+// answer follows a pane or tab that moves while the request is on its way to it.
+func (c *call) answer(ctx context.Context, message messages.Message) (reply messages.Message, err error) {
+	for range maxMoves {
+		if reply, err = c.attempt(ctx, message); messages.CauseOf(err) != messages.CauseMoved {
+			break
+		}
+	}
+	return reply, err
+}
+
+// attempt takes a request through the root, and does its work if that comes back with a permit.
+func (c *call) attempt(ctx context.Context, message messages.Message) (messages.Message, error) {
 	traits, _ := messages.TraitsOf(message)
 	route, known := routes[traits.Name]
 	if !known {
 		return nil, tooOld(messages.Kind(message))
 	}
 	sent := request{Message: messages.Packed{Message: message}, Guarded: c.Config.Guard}
+	if traits.Touches.Scope == messages.ScopeTab && c.tab == "" {
+		tab, err := c.Store.Tab(traits.Touches.Address)
+		if err != nil {
+			return nil, err
+		}
+		c.tab = tab.ID
+	}
+	sent.Tab = c.tab
 	if sent.Guarded || route.needsCaller {
 		sent.From = c.callerPane()
 	}
@@ -65,6 +89,9 @@ func (c *call) answer(ctx context.Context, message messages.Message) (messages.M
 	}
 	if errors.Is(err, supervise.ErrGone) {
 		err = missing(traits.Touches)
+		if route.forward != nil && route.needsOwner {
+			err = layout.ErrMoved // Its workspace has gone, but it may have left that first.
+		}
 	}
 	return reply, err
 }

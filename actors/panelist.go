@@ -2,6 +2,7 @@ package actors
 
 import (
 	"slices"
+	"time"
 
 	"tty7/actors/internal/directory"
 	"tty7/internal/layout/store"
@@ -25,7 +26,7 @@ func getPane(c *call, request messages.GetPane) (messages.Pane, error) {
 	if err != nil {
 		return messages.Pane{}, err
 	}
-	return paneRow(entries[0], place.Workspace, place.Tab), nil
+	return paneRow(entries[0], place), nil
 }
 
 func listPanes(c *call, request messages.ListPanes) (list messages.Panes, err error) {
@@ -86,28 +87,36 @@ func (c *call) paneRows(workspace string, unfiledToo bool) (list []messages.Pane
 		return nil, err
 	}
 	for i, tab := range tabs {
-		for range tab.Root.Panes() {
-			row := paneRow(entries[len(list)], tab.Workspace, tab.ID)
+		for _, id := range tab.Root.Panes() {
+			row := paneRow(entries[len(list)], store.Pane{Workspace: tab.Workspace, Tab: tab.ID, Name: tab.Names[id]})
 			row.Ordinal = before + i + 1
 			list = append(list, row)
 		}
 	}
 	for _, entry := range entries[len(list):] {
 		if entry.Actor != nil {
-			list = append(list, paneRow(entry, "", ""))
+			list = append(list, paneRow(entry, store.Pane{}))
 		}
 	}
 	return list, nil
 }
 
-func paneRow(known directory.Entry, workspace, tab string) messages.Pane {
+// paneRow takes the pane's workspace, tab and name from stored, which is zero if no tab holds it.
+func paneRow(known directory.Entry, stored store.Pane) messages.Pane {
+	workspace, tab, life := stored.Workspace, stored.Tab, known.Life
 	row := messages.Pane{
 		Pane: known.Row.ID, Workspace: messages.OrNull(workspace), Tab: messages.OrNull(tab), Owner: workspace,
 		Title: known.Facts.Title, Cwd: known.Facts.Cwd, Live: known.Facts.Live, Pid: messages.OrNull(known.Pid),
 		Cols: known.Row.Cols, Rows: known.Row.Rows, ExitCode: known.ExitCode, CreatedBy: messages.OrNull(known.Row.CreatedBy),
+		Name: messages.OrNull(stored.Name), Started: messages.OrNull(life.Started / int64(time.Second)), Ended: messages.OrNull(life.Ended / int64(time.Second)),
+		Restart: known.Launch.Restart, Restarts: life.Restart.Count, Restarting: life.Restarting(),
+		Revision: known.Launch.Revision, Cursor: life.Cursor, StartedIn: life.StartedIn,
+	}
+	if argv := known.Launch.Argv; len(argv) > 0 {
+		row.Argv = new(messages.List[string](argv))
 	}
 	if tab == "" {
-		row.Owner, row.Orphan = runOwner, !known.Followed
+		row.Owner, row.Orphan, row.Name = runOwner, !known.Followed, messages.OrNull(known.Row.Name)
 	}
 	return row
 }

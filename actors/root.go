@@ -1,6 +1,7 @@
 package actors
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/google/uuid"
@@ -27,6 +28,8 @@ type (
 		// From is the pane in which the client runs, if that matters to the request and there is one.
 		From    uint64
 		Guarded bool
+		// Tab is the id of the tab that it names.
+		Tab string
 	}
 	// findPane is answered by a permit, with no guard applied.
 	findPane        struct{ Pane uint64 }
@@ -93,6 +96,7 @@ func (r *root) owner(workspace string) *supervise.Ref {
 func (r *root) route(req request, caller *supervise.Caller) {
 	traits, _ := messages.TraitsOf(req.Message.Message)
 	route := routes[traits.Name]
+	traits.Touches.Address = cmp.Or(req.Tab, traits.Touches.Address)
 	found, err := r.resolve(traits.Touches, route.needsOwner)
 	if err == nil && req.Guarded && req.From != 0 {
 		err = r.guard(req.From, traits.Touches, &found)

@@ -27,6 +27,8 @@ const (
 	CauseLinkDown Cause = "link_down"
 	// CauseLinkLost is a link that broke under a request and did not come back.
 	CauseLinkLost Cause = "link_lost"
+	// CauseMoved is a pane or tab that moved while its request waited. Nothing was done, and the server tries again.
+	CauseMoved Cause = "moved"
 	// CauseTimeout is a request whose deadline passed before it could be answered.
 	CauseTimeout Cause = "timeout"
 )

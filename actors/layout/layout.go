@@ -1,8 +1,9 @@
 // Package layout is the workspace and tab actors.
 //
-// A workspace owns the life of its panes. Whatever opens, closes, stops or starts one is an operation
-// in its queue, so no two overlap. A tab owns its name and its split tree. Each change is stored and
-// announced before it is acknowledged, so a restart loses nothing, and whoever only reads asks the store.
+// A workspace owns the life of its panes. Whatever opens, closes, stops, starts or arranges one is an
+// operation in its queue, so no two overlap, and a move between workspaces has the turn of both. A tab
+// owns its name, its split tree and its focus. Each change is stored and announced
+// before it is acknowledged, so a restart loses nothing, and whoever only reads asks the store.
 package layout
 
 import (
@@ -17,6 +18,9 @@ import (
 
 // maxName is the limit on a workspace's or a tab's name, in bytes.
 const maxName = 256
+
+// ErrMoved asks for a request's address to be resolved again.
+var ErrMoved = messages.CauseMoved.Failf("the pane or tab kept moving while the request waited, so nothing was done")
 
 // Services are what the actors work with.
 type Services struct {
@@ -73,18 +77,14 @@ func TreeOf(workspace store.Workspace, tabs []store.Tab) messages.Tree {
 		LastActive: workspace.LastActive, ActiveTab: messages.OrNull(workspace.ActiveTab),
 	}
 	for _, tab := range tabs {
-		tree.Tabs = append(tree.Tabs, treeTabOf(tab))
+		tree.Tabs = append(tree.Tabs, tab.Tree())
 	}
 	return tree
 }
 
-func treeTabOf(tab store.Tab) messages.TreeTab {
-	return messages.TreeTab{ID: tab.ID, Name: messages.OrNull(tab.Name), Root: tab.Root}
-}
-
 func tabCreated(at int, pane store.Pane) []messages.Delta {
 	return []messages.Delta{
-		{TabCreated: &messages.TabCreated{At: at, Tab: messages.TreeTab{ID: pane.Tab, Root: split.NewLeaf(pane.ID)}}},
+		{TabCreated: &messages.TabCreated{At: at, Tab: messages.TreeTab{ID: pane.Tab, Root: split.Node{Leaf: &split.Leaf{Pane: pane.ID, Name: pane.Name}}}}},
 		{ActiveTabChanged: &messages.TabRef{Tab: pane.Tab}},
 	}
 }

@@ -103,6 +103,9 @@ func (op operation) keepRun(keep KeepRun) (done messages.Done, err error) {
 	if _, err := op.exists(); err != nil {
 		return done, err
 	}
+	if err := op.Store.CheckPaneName(op.workspace, keep.Pane.ID, keep.Pane.Name); err != nil {
+		return done, err
+	}
 	keep.Pane.Tab = uuid.NewString()
 	return done, op.addTab(keep.Pane)
 }

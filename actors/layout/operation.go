@@ -52,7 +52,7 @@ func (op operation) exists() (store.Workspace, error) { return op.Store.Workspac
 func (op operation) pane(id uint64) (store.Pane, error) {
 	row, err := op.Store.Pane(id)
 	if err == nil && row.Workspace != op.workspace {
-		err = messages.NoPane(id)
+		err = ErrMoved
 	}
 	return row, err
 }

@@ -9,7 +9,7 @@ import (
 	"tty7/messages"
 )
 
-// A tab owns its name and its split tree.
+// A tab owns its name, its split tree, and its panes' names, focus and zoom.
 type tab struct {
 	*Services
 	// row has only its ID until it is first needed, since most tabs never change.
@@ -31,6 +31,7 @@ type (
 var tabKind = supervise.NewKind[tab]("tab")
 
 func init() {
+	supervise.OnNote(tabKind, func(t *tab, _ reload) { t.row = store.Tab{ID: t.row.ID} })
 	supervise.OnRequest(tabKind, (*tab).rename)
 	supervise.OnRequest(tabKind, (*tab).divide)
 	supervise.OnRequest(tabKind, (*tab).removePane)
@@ -71,8 +72,10 @@ func (t *tab) divide(d Divide) (messages.Done, error) {
 		if row.Root, err = row.Root.Divide(d.Old, d.New.ID, d.Axis, d.Ratio); err != nil {
 			return nil, err
 		}
+		row.Zoomed = false
+		name(row, d.New.ID, d.New.Name)
 		facts := &messages.PaneFacts{ID: d.New.ID, Cwd: d.New.Cwd, Live: true}
-		return &messages.Delta{TabRestructured: &messages.TabRestructured{Tab: treeTabOf(*row), Pane: facts}}, t.Store.AddPane(d.New, row.Root)
+		return &messages.Delta{TabRestructured: &messages.TabRestructured{Tab: row.Tree(), Pane: facts}}, t.Store.AddPane(d.New, row.Root)
 	})
 }
 
@@ -86,7 +89,8 @@ func (t *tab) removePane(r removePane) (wasLast bool, err error) {
 			wasLast = true
 			return nil, nil
 		}
-		return &messages.Delta{TabRestructured: &messages.TabRestructured{Tab: treeTabOf(*row)}}, t.Store.RemovePane(r.Pane, row.ID, row.Root)
+		row.Zoomed = false
+		return restructured(*row), t.Store.RemovePane(r.Pane, row.ID, row.Root)
 	})
 	return wasLast, err
 }
@@ -98,6 +102,6 @@ func (t *tab) setRatio(request messages.SetRatio) (messages.Done, error) {
 		}
 		ratio := min(max(request.Ratio, split.MinRatio), split.MaxRatio)
 		changed := &messages.RatioChanged{Tab: row.ID, Path: strings.Split(request.Path, ""), Ratio: ratio}
-		return &messages.Delta{RatioChanged: changed}, t.Store.SetRoot(row.ID, row.Root)
+		return &messages.Delta{RatioChanged: changed}, t.Store.SetTab(*row)
 	})
 }

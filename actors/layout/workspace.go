@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"maps"
 	"slices"
 
 	"tty7/actors/internal/queue"
@@ -32,8 +33,13 @@ type (
 	AddTab struct{ Pane store.Pane }
 	// removeTab is answered by the panes that the tab held.
 	removeTab struct{ Tab string }
-	// reload follows the storing of a new workspace.
-	reload struct{}
+	moveTab   struct {
+		Tab string
+		To  int
+	}
+	selectTab struct{ Tab string }
+	// reload follows the storing of a new workspace, or of a move that changed these tabs.
+	reload struct{ Tabs []string }
 )
 
 // FindTab is answered by the tab's actor.
@@ -44,7 +50,7 @@ var workspaceKind = supervise.NewKind[workspace]("workspace").KeepingChildren()
 func init() {
 	queue.Attach(workspaceKind, func(w *workspace) *queue.Queue { return &w.operations })
 	supervise.OnNote(workspaceKind, func(w *workspace, _ supervise.Started) { w.load() })
-	supervise.OnNote(workspaceKind, func(w *workspace, _ reload) { w.load() })
+	supervise.OnNote(workspaceKind, (*workspace).reload)
 	supervise.OnNote(workspaceKind, func(w *workspace, _ supervise.Stopped) { w.Root.Tell(Gone{w.id, w.self.Ref}) })
 	supervise.OnRequest(workspaceKind, (*workspace).findTab)
 	supervise.OnRequest(workspaceKind, (*workspace).rename)
@@ -52,8 +58,14 @@ func init() {
 	supervise.OnRequest(workspaceKind, (*workspace).removeTab)
 	supervise.OnRequest(workspaceKind, (*workspace).moveTab)
 	supervise.OnRequest(workspaceKind, (*workspace).selectTab)
-	toTab[messages.RenameTab]()
-	toTab[messages.SetRatio]()
+	onOperation(func(op operation, r Routed[messages.MoveTab]) (messages.TabMoved, error) {
+		return supervise.Ask[messages.TabMoved](op.actor, moveTab{r.Tab, r.Request.To})
+	})
+	onOperation(func(op operation, r Routed[messages.SelectTab]) (messages.Done, error) {
+		return supervise.Ask[messages.Done](op.actor, selectTab{r.Tab})
+	})
+	toTab[messages.RenameTab, messages.TabNamed]()
+	toTab[messages.SetRatio, messages.Done]()
 }
 
 // Spawn starts the actor of a stored workspace, or of one that a NewWorkspace is about to make.
@@ -80,8 +92,23 @@ func (w *workspace) load() {
 		return
 	}
 	w.order, w.active = nil, row.ActiveTab
+	left := maps.Clone(w.tabs)
 	for _, tab := range tabs {
 		w.spawnTab(tab.ID)
+		delete(left, tab.ID)
+	}
+	for id, ref := range left {
+		ref.Stop()
+		delete(w.tabs, id)
+	}
+}
+
+func (w *workspace) reload(changed reload) {
+	w.load()
+	for _, id := range changed.Tabs {
+		if ref := w.tabs[id]; ref != nil {
+			ref.Tell(reload{})
+		}
 	}
 }
 
@@ -96,17 +123,12 @@ func (w *workspace) findTab(find FindTab) (*supervise.Ref, error) {
 	if ref := w.tabs[find.Tab]; ref != nil {
 		return ref, nil
 	}
-	return nil, store.NoTab(find.Tab)
+	return nil, ErrMoved
 }
 
-func toTab[Request any]() {
-	supervise.OnSubscription(workspaceKind, func(w *workspace, r Routed[Request], caller *supervise.Caller) {
-		if ref, err := w.findTab(FindTab{r.Tab}); err != nil {
-			caller.Fail(err)
-		} else {
-			caller.Forward(ref, r.Request)
-		}
-	})
+// toTab has a tab answer a request in the workspace's turn, so that no move changes it meanwhile.
+func toTab[Request, Reply any]() {
+	onOperation(func(op operation, r Routed[Request]) (Reply, error) { return askTab[Reply](op, r.Tab, r.Request) })
 }
 
 func (w *workspace) change(save func() error, deltas ...messages.Delta) error {
@@ -135,7 +157,7 @@ func (w *workspace) addTab(add AddTab) (messages.Done, error) {
 func (w *workspace) removeTab(request removeTab) (held []uint64, err error) {
 	at := slices.Index(w.order, request.Tab)
 	if at < 0 {
-		return nil, store.NoTab(request.Tab)
+		return nil, ErrMoved
 	}
 	left, active := slices.Delete(slices.Clone(w.order), at, at+1), w.active
 	deltas := []messages.Delta{{TabClosed: &messages.TabRef{Tab: request.Tab}}}
@@ -157,12 +179,12 @@ func (w *workspace) removeTab(request removeTab) (held []uint64, err error) {
 	return held, err
 }
 
-func (w *workspace) moveTab(request Routed[messages.MoveTab]) (messages.TabMoved, error) {
+func (w *workspace) moveTab(request moveTab) (messages.TabMoved, error) {
 	from := slices.Index(w.order, request.Tab)
 	if from < 0 {
-		return messages.TabMoved{}, store.NoTab(request.Tab)
+		return messages.TabMoved{}, ErrMoved
 	}
-	moved := messages.TabMoved{Tab: request.Tab, To: min(max(request.Request.To, 0), len(w.order)-1)}
+	moved := messages.TabMoved{Tab: request.Tab, To: min(max(request.To, 0), len(w.order)-1)}
 	order := slices.Insert(slices.Delete(slices.Clone(w.order), from, from+1), moved.To, request.Tab)
 	err := w.change(func() error { return w.Store.OrderTabs(order) }, messages.Delta{TabMoved: new(moved)})
 	if err == nil {
@@ -171,8 +193,8 @@ func (w *workspace) moveTab(request Routed[messages.MoveTab]) (messages.TabMoved
 	return moved, err
 }
 
-func (w *workspace) selectTab(request Routed[messages.SelectTab]) (messages.Done, error) {
-	_, err := w.findTab(FindTab{request.Tab})
+func (w *workspace) selectTab(request selectTab) (messages.Done, error) {
+	_, err := w.findTab(FindTab(request))
 	if err == nil && w.active != request.Tab {
 		err = w.change(func() error { return w.Store.SelectTab(w.id, request.Tab) }, messages.Delta{ActiveTabChanged: &messages.TabRef{Tab: request.Tab}})
 	}

@@ -133,6 +133,12 @@ func (a *actor) log() ptyio.Extent { return a.slot.Log.View(a.Screen.Offset()).E
 // finish is called when all the output that there will ever be has been parsed.
 func (a *actor) finish() {
 	a.Finish(*a.exit)
+	a.Life.Ended = a.Now.UnixNano()
+	if a.Life.Respawning {
+		a.commit()
+		return
+	}
+	a.planRestart(true)
 	a.commit()
 	a.expireIfOrphan()
 	if a.PersonLeft() {
@@ -141,7 +147,10 @@ func (a *actor) finish() {
 	if a.reader.Deserted() {
 		// The pty is freed, unless the keeper has processes to end when the pane is closed.
 		id, pty, line := a.id, a.terminal, a.Keeper
-		a.self.Job(func(life context.Context) {
+		self := a.self.Ref
+		a.freeing = true
+		self.Job(func(life context.Context) {
+			defer self.Tell(terminalFreed{})
 			if proc.SessionEnded(pty.Pid) && life.Err() == nil {
 				line.Release(id)
 				_ = pty.Master.Close()

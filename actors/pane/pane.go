@@ -26,12 +26,14 @@ import (
 
 // Options are what a pane is started with.
 type Options struct {
-	Config    config.Config
-	Keeper    Keeper
+	Config config.Config
+	Keeper Keeper
+	// Process finds the process that a respawn has started.
+	Process   func(pane uint64) (keeper.Process, bool)
 	Memory    *ptyio.Memory
 	Events    *events.Bus
 	Directory directory.Directory
-	// Parent is told OverBudget, and Root is told messages.ClosePane when the pane has had its day.
+	// Parent is told OverBudget and RestartDue, and Root is told messages.ClosePane when the pane has had its day.
 	Parent, Root *supervise.Ref
 }
 
@@ -48,6 +50,8 @@ type durable struct {
 	// notified says that an outputRead is in the mailbox. It is all that the reader shares with the actor.
 	notified *atomic.Bool
 	exit     *keeper.Exit
+	// freeing says that a job may be freeing the terminal.
+	freeing  bool
 	activity *session.Activity
 
 	input, tracker *supervise.Ref
@@ -56,7 +60,7 @@ type durable struct {
 	follower       follower
 	crash          crashState
 	// These timers are long, and one that is left running keeps a closed pane in memory.
-	alarm, comeback, expiry *time.Timer
+	alarm, comeback, expiry, restartTimer *time.Timer
 }
 
 // An actor is a pane between two restarts.
@@ -72,6 +76,8 @@ type actor struct {
 	// trackerStarts counts the times that the tracker has started since it last answered.
 	trackerStarts int
 	lastExec      session.Exec
+	// started is what loadLaunch keeps.
+	started messages.Launch
 }
 
 // The children hold operations in progress and the agent's state, which a pane's panic must not cost.
@@ -107,7 +113,7 @@ func onNote[M any](handle func(*actor, M)) {
 }
 
 func (a *actor) stopped(supervise.Stopped) {
-	for _, timer := range []*time.Timer{a.alarm, a.comeback, a.expiry} {
+	for _, timer := range []*time.Timer{a.alarm, a.comeback, a.expiry, a.restartTimer} {
 		stopTimer(timer)
 	}
 	if a.reader != nil {

@@ -59,6 +59,8 @@ func (a *actor) restore(supervise.Started) {
 		a.loadTracker()
 	}
 	a.resumeRun()
+	a.loadLaunch()
+	a.orderRestart()
 	a.unlisted = true
 	a.notified.Store(false)
 	a.orderLook()

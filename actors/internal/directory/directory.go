@@ -31,6 +31,11 @@ type Entry struct {
 	Followed bool
 	// MayBeUnfiled is set for a pane that can live in no tab. Any other is being opened or closed.
 	MayBeUnfiled bool
+	// Unfiled says that it is known to be in none.
+	Unfiled bool
+	Life    session.Life
+	// Launch has only the command, its restart policy and its revision.
+	Launch messages.Launch
 	// Certain says that a look at the kernel could add nothing, and Stale that one is due.
 	Certain, Stale bool
 }
@@ -132,5 +137,5 @@ func (a *actor) write() {
 
 // RowOf is a pane as the store would hold it, less its tab.
 func RowOf(id uint64, r *session.Record) store.Pane {
-	return store.Pane{ID: id, Workspace: r.Workspace, Cwd: r.Cwd, Shell: r.Shell, Cols: r.Cols, Rows: r.Rows, CreatedBy: r.Maker(), Resume: r.ResumeCommand()}
+	return store.Pane{ID: id, Workspace: r.Workspace, Cwd: r.Cwd, Shell: r.Shell, Cols: r.Cols, Rows: r.Rows, CreatedBy: r.Maker(), Name: r.Life.Name, Resume: r.ResumeCommand()}
 }

@@ -52,16 +52,20 @@ func (a *actor) close(id uint64) {
 	a.Root.Tell(Gone{id})
 	// The actor releases the slot as it stops. That goes first: a server that finds a process with no slot ends it.
 	found.Actor.Stop()
-	a.endProcess(id, found.master, found.Actor.Gone())
+	after := []<-chan struct{}{found.Actor.Gone()}
+	if respawn := a.replacing[id]; respawn != nil {
+		after = append(after, respawn.done) // It may yet start a process.
+	}
+	a.endProcess(id, found.master, after...)
 }
 
-func (a *actor) endProcess(id uint64, master *os.File, after <-chan struct{}) {
+func (a *actor) endProcess(id uint64, master *os.File, after ...<-chan struct{}) {
 	a.busy[subject{pane: id}] = nil
 	self, line := a.self.Ref, a.Keeper
 	self.Job(func(context.Context) {
 		defer self.Tell(closed{id})
-		if after != nil {
-			<-after
+		for _, done := range after {
+			<-done
 		}
 		_ = line.Close(id)
 		_ = master.Close()

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"tty7/actors/pane"
 	"tty7/internal/host/config"
 	"tty7/internal/layout/store"
 	"tty7/internal/pane/prompt"
+	"tty7/internal/pane/restart"
 	"tty7/internal/pane/session"
 	"tty7/internal/pane/shell"
 	"tty7/messages"
@@ -24,8 +26,41 @@ const (
 	maxProgram = 1024
 )
 
+// A prepared pane is ready to be started.
+type prepared struct {
+	process keeper.Spec
+	first   session.Record
+	// kept is what a respawn will need of its launch.
+	kept []byte
+}
+
 // launch is the job that starts a pane's process.
 func (s Services) launch(request Open, lineage []uint64) (started adopt, err error) {
+	if err := s.checkName(request); err != nil {
+		return started, err
+	}
+	next, err := s.prepare(request, lineage)
+	if err != nil {
+		return started, err
+	}
+	slot, err := s.start(next)
+	if err != nil {
+		return started, spawnFailure(err, next.first.Life.Command)
+	}
+	// No change in the layout tells of these.
+	if request.ID != 0 || request.Run != nil {
+		s.Events.Publish(session.FactsEvent(request.Workspace, messages.PaneFacts{ID: next.process.Pane, Cwd: next.first.Cwd, Title: next.first.Program, Live: true}))
+	}
+	return adopt{next.process.Pane, slot.Address()}, nil
+}
+
+func (s Services) prepare(request Open, lineage []uint64) (started prepared, err error) {
+	if err := restart.Check(request.Launch); err != nil {
+		return started, err
+	}
+	if request.Run != nil && restart.Applies(request.Launch.Restart) {
+		return started, messages.CauseUsage.Failf("a run ends with its command, so it cannot be restarted; use `tty7 tab new` or `tty7 split`")
+	}
 	row := store.Pane{ID: request.ID}
 	if row.Cols, row.Rows, err = config.PaneSize(request.Launch.Cols, request.Launch.Rows, s.Config.Cols, s.Config.Rows); err != nil {
 		return started, err
@@ -48,6 +83,7 @@ func (s Services) launch(request Open, lineage []uint64) (started adopt, err err
 		Cwd: row.Cwd, Run: request.Run, Prompt: prompt.New("", prompt.Running),
 	}
 	isCommand := len(process.Argv) > 0
+	first.Life = session.Life{Started: time.Now().UnixNano(), Command: isCommand, Name: request.Launch.Name}
 	if !isCommand {
 		token := rand.Text()[:tokenSize]
 		launch := shell.Command(row.Shell, s.Dir.Scripts(), token, env)
@@ -59,24 +95,19 @@ func (s Services) launch(request Open, lineage []uint64) (started adopt, err err
 	}
 	name := filepath.Base(process.Argv[0])
 	first.Program = strings.ToValidUTF8(name[:min(len(name), maxProgram)], "")
-	slot, err := s.start(process, first)
-	if err != nil {
-		return started, spawnFailure(err, isCommand)
-	}
-	// No change in the layout tells of these.
-	if request.ID != 0 || request.Run != nil {
-		s.Events.Publish(session.FactsEvent(request.Workspace, messages.PaneFacts{ID: row.ID, Cwd: row.Cwd, Title: first.Program, Live: true}))
-	}
-	return adopt{row.ID, slot.Address()}, nil
+	kept, err := keep(request.Launch, row.Cwd)
+	return prepared{process, first, kept}, err
 }
 
 // start fills the slot before there is a process, so that a server that dies here loses track of none.
-func (s Services) start(spec keeper.Spec, first session.Record) (*ptyio.Slot, error) {
+func (s Services) start(next prepared) (*ptyio.Slot, error) {
+	spec, first := next.process, next.first
 	slot, err := s.Memory.NewSlot(s.Config.HistoryPerPane)
 	if err != nil {
 		return nil, err
 	}
 	slot.Log.Cut(0, vtgrid.New(spec.Cols, spec.Rows).AppendSnapshot(nil))
+	first.Life.Launch = slot.SaveLaunch(next.kept, ptyio.Span{})
 	if err = slot.SaveRecord(session.Encode(&first)); err == nil {
 		slot.Claim(spec.Pane)
 		_, err = s.Keeper.Spawn(spec)

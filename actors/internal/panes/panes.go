@@ -70,8 +70,10 @@ type actor struct {
 	lastOpening uint64
 	// busy has an entry for each pane or run that is being started or ended, with the requests that
 	// must wait for that.
-	busy     map[subject][]parked
-	trimming bool
+	busy map[subject][]parked
+	// replacing holds the respawns in progress, by pane.
+	replacing map[uint64]*replacement
+	trimming  bool
 }
 
 // A subject is a pane by its id, or a run that may not have one yet by its key.
@@ -90,7 +92,9 @@ var kind = supervise.NewKind[actor]("panes").Resuming()
 func init() {
 	supervise.OnNote(kind, func(a *actor, e exited) {
 		// The end of a process that is not yet adopted is read from the keeper's line when it is.
-		if found, ok := a.children[e.Pane]; ok {
+		// One that was replaced while this was on its way is not the pane's any more.
+		process, held := a.Keeper.Process(e.Pane)
+		if found, ok := a.children[e.Pane]; ok && (!held || process.Exit != nil) {
 			found.Actor.Tell(e.Exit)
 		}
 	})
@@ -101,8 +105,9 @@ func Spawn(s Services) (Parent, error) {
 	ref, err := kind.SpawnUnder(s.Root, "", func(self *supervise.Self) *actor {
 		return &actor{
 			Services: s, self: self,
-			options:  &pane.Options{Config: s.Config, Keeper: s.Keeper, Memory: s.Memory, Events: s.Events, Directory: s.Directory, Parent: self.Ref, Root: s.Root},
+			options:  &pane.Options{Config: s.Config, Keeper: s.Keeper, Process: s.Keeper.Process, Memory: s.Memory, Events: s.Events, Directory: s.Directory, Parent: self.Ref, Root: s.Root},
 			children: map[uint64]child{}, runs: map[string]uint64{}, openings: map[uint64]opening{}, busy: map[subject][]parked{},
+			replacing: map[uint64]*replacement{},
 		}
 	})
 	return Parent{ref}, err

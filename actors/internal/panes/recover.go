@@ -25,7 +25,7 @@ func init() {
 	supervise.OnNote(kind, func(a *actor, _ strays) {
 		for _, process := range a.Keeper.Processes() {
 			if _, adopted := a.children[process.Pane]; !adopted {
-				a.endProcess(process.Pane, process.Master, nil)
+				a.endProcess(process.Pane, process.Master)
 			}
 		}
 	})
@@ -101,6 +101,12 @@ func (r *recovery) judge(slot *ptyio.Slot) (keep bool, err error) {
 	stored, filed := r.rows[id]
 	if neverStarted := !held && saved.Pid == 0; neverStarted || !filed && saved.Run == nil && !saved.LayoutLost {
 		return false, nil
+	}
+	// The last server may have died between storing a move and telling the pane.
+	if filed && saved.File(stored.Workspace) {
+		if err := slot.SaveRecord(session.Encode(&saved)); err != nil {
+			return false, err
+		}
 	}
 	if row := directory.RowOf(id, &saved); filed && isNews(row, stored) {
 		_ = r.Store.UpdatePane(row) // The last server died before it could. A full disk must not stop this one.

@@ -12,15 +12,16 @@ type Pane struct {
 	Cwd, Shell     string
 	Cols, Rows     int
 	CreatedBy      uint64
+	Name           string
 	// Resume is the command that reopens its agent's conversation.
 	Resume []string
 }
 
-const selectPanes = `SELECT p.id, p.tab, t.workspace, p.cwd, p.shell, p.cols, p.rows, p.created_by, p.resume
+const selectPanes = `SELECT p.id, p.tab, t.workspace, p.cwd, p.shell, p.cols, p.rows, p.created_by, p.resume, p.name
 	FROM tabs t JOIN panes p ON p.tab = t.id `
 
 func (p *Pane) columns() []any {
-	return []any{&p.ID, &p.Tab, &p.Workspace, &p.Cwd, &p.Shell, &p.Cols, &p.Rows, &p.CreatedBy, inJSON(&p.Resume)}
+	return []any{&p.ID, &p.Tab, &p.Workspace, &p.Cwd, &p.Shell, &p.Cols, &p.Rows, &p.CreatedBy, inJSON(&p.Resume), &p.Name}
 }
 
 // NextPane issues an id that was never issued before.
@@ -61,8 +62,8 @@ func (s *Store) AddPane(pane Pane, root split.Node) error {
 }
 
 func addPane(p Pane) step {
-	return do(`INSERT INTO panes (id, tab, cwd, shell, cols, rows, created_by) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		p.ID, p.Tab, p.Cwd, p.Shell, p.Cols, p.Rows, p.CreatedBy)
+	return do(`INSERT INTO panes (id, tab, cwd, shell, cols, rows, created_by, name) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		p.ID, p.Tab, p.Cwd, p.Shell, p.Cols, p.Rows, p.CreatedBy, p.Name)
 }
 
 // UpdatePane stores the fields that change in a pane's life, if a tab holds it.

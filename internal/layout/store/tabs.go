@@ -12,14 +12,22 @@ import (
 type Tab struct {
 	ID, Workspace, Name string
 	Root                split.Node
+	Focus               uint64
+	Zoomed              bool
+	// Names has those of its panes that have one.
+	Names map[uint64]string
 }
 
 const (
-	selectTabs = `SELECT t.id, t.workspace, t.name, t.root FROM workspaces w JOIN tabs t ON t.workspace = w.id `
-	treeOrder  = ` ORDER BY w.position, t.position`
+	selectTabs = `SELECT t.id, t.workspace, t.name, t.root, t.focus, t.zoomed,
+		(SELECT json_group_object(p.id, p.name) FROM panes p INDEXED BY panes_by_tab WHERE p.tab = t.id AND p.name != '')
+		FROM workspaces w JOIN tabs t ON t.workspace = w.id `
+	treeOrder = ` ORDER BY w.position, t.position`
 )
 
-func (t *Tab) columns() []any { return []any{&t.ID, &t.Workspace, &t.Name, inJSON(&t.Root)} }
+func (t *Tab) columns() []any {
+	return []any{&t.ID, &t.Workspace, &t.Name, inJSON(&t.Root), &t.Focus, &t.Zoomed, inJSON(&t.Names)}
+}
 
 // Tabs lists a workspace's tabs in order, or with no workspace all tabs in tree order.
 func (s *Store) Tabs(workspace string) ([]Tab, error) {
@@ -71,15 +79,15 @@ func (s *Store) RenameTab(id, name string) error {
 }
 
 // OrderTabs puts all of a workspace's tabs in this order.
-func (s *Store) OrderTabs(ids []string) error {
-	return s.change(do(`UPDATE tabs SET position = place.key FROM json_each(?) place WHERE tabs.id = place.value`, inJSON(&ids)))
+func (s *Store) OrderTabs(ids []string) error { return s.change(orderTabs(ids)) }
+
+func orderTabs(ids []string) step {
+	return do(`UPDATE tabs SET position = place.key FROM json_each(?) place WHERE tabs.id = place.value`, inJSON(&ids))
 }
 
-// SetRoot replaces a tab's tree with one of the same panes.
-func (s *Store) SetRoot(tab string, root split.Node) error { return s.change(setRoot(tab, root)) }
-
+// setRoot is for a tab that gains or loses a pane, which ends its zoom.
 func setRoot(tab string, root split.Node) step {
-	return do(`UPDATE tabs SET root = ? WHERE id = ?`, inJSON(&root), tab)
+	return do(`UPDATE tabs SET root = ?, zoomed = 0 WHERE id = ?`, inJSON(&root), tab)
 }
 
 // RemoveTab deletes it, makes another tab active, and returns the panes that it held.

@@ -34,6 +34,7 @@ type Record struct {
 	Cleared int64
 	Exit    *keeper.Exit
 	Run     *Run
+	Life    Life
 	// LayoutLost is set on a pane whose tab went with a damaged database, and that stays as an orphan.
 	LayoutLost bool
 

@@ -69,7 +69,7 @@ func (w Wait) Judge(s *session.Session, flooding bool, need *session.Need) (_ me
 		return w.matched(s, found), true
 	}
 	switch {
-	case s.Exit != nil:
+	case s.Exit != nil && (!s.Life.Restarting() || slices.Contains(w.Until, messages.StateExit)):
 		return ended(w.Until, reportOf(s, messages.StateExit)), true
 	case w.awaitsDeadWork(s, need):
 		problem := fmt.Sprintf("pane %%%[1]d is back at its shell with nothing left running, and nothing matched; `tty7 capture %%%[1]d --plain` shows why", s.ID)

@@ -1,0 +1,193 @@
+package pane
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"tty7/actors/supervise"
+	"tty7/internal/pane/probe"
+	"tty7/internal/pane/restart"
+	"tty7/internal/pane/session"
+	"tty7/messages"
+	"tty7/ptyio/keeper"
+	"tty7/ptyio/proc"
+)
+
+// The steps by which the pane's parent replaces its process. The actor, its callers and its log stay.
+type (
+	// GetLaunch is answered by Launched.
+	GetLaunch struct{}
+	// Retire begins a respawn, and keeps the launch that it is for, as EncodeLaunch gave it. One that
+	// is Automatic keeps the launch as it is, and is refused unless a restart is due.
+	Retire struct {
+		Launch             []byte
+		Automatic, IfEnded bool
+	}
+	// Retired is answered by Input once the old process's output is parsed, and its terminal let go.
+	Retired struct{}
+	// Renew ends a respawn: with the record of the process that the keeper now holds, or a failure to
+	// start one. It is answered by messages.Respawned.
+	Renew struct {
+		First   []byte
+		Failure string
+	}
+	// RestartDue is what a pane tells its parent when its process is to be started again.
+	RestartDue struct{ Pane uint64 }
+)
+
+// Input holds the pane's input actor, if it has one.
+type Input struct{ Actor *supervise.Ref }
+
+// Launched is how the pane was started, as far as that was kept, and its record.
+type Launched struct {
+	Launch messages.Launch
+	Record []byte
+}
+
+type (
+	// Filed says that a tab of this workspace now holds the pane.
+	Filed struct{ Workspace string }
+	// Rename is for a pane that no tab holds.
+	Rename struct{ Name string }
+	// terminalFreed ends the job that frees the terminal of a process that has ended.
+	terminalFreed struct{}
+)
+
+// resetTerminal cancels half a sequence, and undoes the modes that the last process may have left on.
+const resetTerminal = "\x18\x1b[!p\x1b[?5;9;1000;1002;1003;1004;1006;2004;2026l\x1b[=0u\x1b[>4m"
+
+func init() {
+	onRequestUnless(always, func(a *actor, _ GetLaunch) (Launched, error) {
+		return Launched{a.launch(), session.Encode(&a.Record)}, nil
+	})
+	onRequestUnless(always, (*actor).retire)
+	onSubscriptionUnless(always, func(a *actor, _ Retired, _ *session.Need) any {
+		return when(Input{a.input}, a.Exit != nil && !a.freeing && !a.AgentChanging())
+	})
+	onRequest((*actor).renew)
+	onNote(func(a *actor, _ terminalFreed) { a.freeing = false })
+	onRequestUnless(always, func(a *actor, filed Filed) (messages.Done, error) {
+		stopTimer(a.expiry)
+		a.Refile(filed.Workspace)
+		return messages.Done{}, nil
+	})
+	onRequestUnless(always, func(a *actor, rename Rename) (messages.Done, error) {
+		a.Life.Name, a.Unsaved = rename.Name, true
+		return messages.Done{}, nil
+	})
+}
+
+// EncodeLaunch gives the form in which a slot keeps a launch.
+func EncodeLaunch(launch messages.Launch) []byte {
+	data, err := msgpack.Marshal(launch)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
+func (a *actor) launch() (launch messages.Launch) {
+	_ = msgpack.Unmarshal(a.slot.Launch(a.Life.Launch), &launch) // Most shells have none.
+	return launch
+}
+
+// loadLaunch keeps at hand the part of the launch that lists show.
+func (a *actor) loadLaunch() {
+	launch := a.launch()
+	a.started = messages.Launch{Argv: launch.Argv, Restart: launch.Restart, Revision: launch.Revision}
+}
+
+func (a *actor) retire(r Retire) (done messages.Done, err error) {
+	switch {
+	case r.Automatic && !a.Life.Restarting():
+		return done, messages.Failf("no restart of pane %%%d is due", a.id)
+	case r.IfEnded && a.Exit == nil:
+		return done, messages.Failf("the process of pane %%%d is still running", a.id)
+	case a.Followed() && !r.Automatic:
+		return done, messages.Failf("a `tty7 run` is still following pane %%%d; end that first", a.id)
+	case !r.Automatic:
+		a.Life.Launch = a.slot.SaveLaunch(r.Launch, a.Life.Launch)
+		a.loadLaunch()
+		a.Life.Command = len(a.started.Argv) > 0
+	}
+	stopTimer(a.restartTimer)
+	a.BeginRespawn(r.Automatic)
+	if a.exit == nil {
+		a.exit = &keeper.Exit{} // The keeper does not report the end of a process that it hangs up.
+	}
+	a.reader.Finish()
+	notify(a.notified, a.self.Ref)
+	return done, nil
+}
+
+func (a *actor) renew(r Renew) (messages.Respawned, error) {
+	a.reader.Stop()
+	if a.input != nil {
+		a.input.Stop()
+		a.input = nil
+	}
+	process, held := a.Process(a.id)
+	if r.Failure != "" || !held {
+		a.Life.Respawning = false
+		a.say("cannot start: " + r.Failure)
+		a.planRestart(false)
+		return messages.Respawned{}, messages.Failf("%s", r.Failure)
+	}
+	first, err := session.Decode[session.Record](r.First)
+	if err != nil {
+		return messages.Respawned{}, err
+	}
+	if a.Screen.Modes().AltScreen {
+		a.print("\x18\x1b[?1049l")
+	}
+	a.print(resetTerminal)
+	a.endLine()
+	a.terminal, a.exit = probe.Terminal{Master: process.Master, Pid: process.Pid}, process.Exit
+	first.Pid = process.Pid
+	a.Renew(first)
+	a.commit()
+	if first.Cols != a.Cols || first.Rows != a.Rows {
+		_ = proc.Resize(process.Master, a.Cols, a.Rows)
+	}
+	a.startReader()
+	a.orderLook()
+	return messages.Respawned{Pane: a.id, Pid: a.Pid, Cursor: a.Life.Cursor}, nil
+}
+
+// print adds to the output of a pane whose reader has ended.
+func (a *actor) print(text string) {
+	a.slot.Log.Append([]byte(text))
+	for a.behind() {
+		a.parse(a.nextChunk())
+	}
+}
+
+func (a *actor) endLine() {
+	if a.Screen.Cursor().Col > 0 {
+		a.print("\r\n")
+	}
+}
+
+// say puts a line where the user will look for why the process is not running.
+func (a *actor) say(text string) {
+	a.endLine()
+	a.print("tty7: " + text + "\r\n")
+}
+
+func (a *actor) planRestart(started bool) {
+	a.PlanRestart(a.started.Restart, started)
+	if a.Life.Restart.GaveUp() {
+		a.say(fmt.Sprintf("gave up after %d quick failures; `tty7 pane respawn %%%d` tries again", restart.MaxFailures, a.id))
+	}
+	a.orderRestart()
+}
+
+// orderRestart also finishes a respawn that the last server began.
+func (a *actor) orderRestart() {
+	stopTimer(a.restartTimer)
+	if a.Life.Restarting() {
+		a.restartTimer = a.Parent.TellAfter(min(time.Until(time.Unix(0, a.Life.Restart.Due)), a.Life.Restart.Pause), RestartDue{a.id})
+	}
+}
