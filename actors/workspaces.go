@@ -2,9 +2,11 @@ package actors
 
 import (
 	"context"
+	"slices"
 
 	"tty7/actors/layout"
 	"tty7/actors/supervise"
+	"tty7/internal/layout/store"
 	"tty7/messages"
 )
 
@@ -24,12 +26,38 @@ func listWorkspaces(c *call, _ messages.ListWorkspaces) (list messages.Workspace
 		return list, err
 	}
 	stored, err := c.Store.Workspaces()
+	if err != nil {
+		return list, err
+	}
+	stopped, err := c.stoppedWorkspaces(stored)
 	for _, w := range stored {
 		list.Workspaces = append(list.Workspaces, messages.Workspace{
 			ID: w.ID, Name: messages.OrNull(w.Name), Tabs: w.Tabs, Panes: w.Panes, Attached: messages.OrNull(held[w.ID]), LastActive: w.LastActive,
+			Stopped: new(stopped[w.ID]),
 		})
 	}
 	return list, err
+}
+
+// stoppedWorkspaces finds those that hold a pane with no actor.
+func (c *call) stoppedWorkspaces(all []store.Summary) (map[string]bool, error) {
+	entries, err := c.Directory.Known(c.ctx)
+	open, filed, stopped := map[uint64]bool{}, map[string]int{}, map[string]bool{}
+	for i := range entries {
+		open[entries[i].Row.ID] = true
+		if !entries[i].MayBeUnfiled {
+			filed[entries[i].Row.Workspace]++
+		}
+	}
+	for _, w := range all {
+		if filed[w.ID] >= w.Panes || err != nil {
+			continue // The counts spare most lists a look at the store.
+		}
+		var rows []store.Pane
+		rows, err = c.Store.Panes(w.ID)
+		stopped[w.ID] = slices.ContainsFunc(rows, func(row store.Pane) bool { return !open[row.ID] })
+	}
+	return stopped, err
 }
 
 func getTree(c *call, _ messages.GetTree) (messages.Tree, error) {

@@ -10,6 +10,7 @@ import (
 
 	"tty7/client"
 	"tty7/internal/agent"
+	"tty7/internal/agent/transcript"
 	"tty7/messages"
 )
 
@@ -20,6 +21,8 @@ const (
 	hookPatience = 2 * time.Second
 	// hookInputPatience leaves time to report even if the agent never closes standard input.
 	hookInputPatience = time.Second
+	// transcriptPatience is how long an agent's log gets to catch up with the end of its turn.
+	transcriptPatience = 750 * time.Millisecond
 	// maxHookInput is far above a tool's largest result. The rest is read and dropped.
 	maxHookInput = 32 << 20
 )
@@ -29,6 +32,7 @@ func agentHook(args []string) {
 	if len(args) < 2 {
 		return
 	}
+	began := time.Now()
 	ctx, cancel := context.WithTimeout(context.Background(), hookPatience)
 	defer cancel()
 	slug, input := args[0], hookInput()
@@ -43,6 +47,13 @@ func agentHook(args []string) {
 	c, err := client.New("")
 	if !ok || err != nil {
 		return
+	}
+	if signal.Event == agent.Stop && signal.Answer.Source == "" {
+		reading, stop := context.WithDeadline(ctx, began.Add(transcriptPatience))
+		defer stop()
+		if answer, found := transcript.Await(reading, slug, input); found {
+			signal = signal.WithAnswer(answer)
+		}
 	}
 	named, _ := client.ParsePane(os.Getenv(client.PaneVariable))
 	// A crash of the server must not lose the end of a turn, and hearing of one twice does no harm.

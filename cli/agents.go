@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
+	"tty7/internal/agent"
 	"tty7/messages"
 )
 
@@ -34,7 +35,8 @@ An agent that runs but has given no status is named below the table, with the fi
 func agentTable(reply messages.Agents) table {
 	t := table{header: []string{"PANE", "AGENT", "STATUS", "MESSAGE"}, whenEmpty: "no agents running"}
 	for _, row := range reply.Agents {
-		t.add(paneAddress(row.PaneID), strings.ToLower(orDash(row.Agent)), string(row.State.Status), orDash(row.State.Message))
+		t.add(paneAddress(row.PaneID), strings.ToLower(orDash(row.Agent)), messages.StatusText(row.State.Status, row.State.Outcome),
+			agent.OneLine(orDash(row.State.Message)))
 	}
 	for _, diagnostic := range reply.Diagnostics {
 		t.whenEmpty, t.footer = "no agents reporting status", append(t.footer, diagnostic.Message)

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"tty7/client"
+	"tty7/internal/agent"
 	"tty7/messages"
 )
 
@@ -14,15 +16,26 @@ func init() { register("events", newEvents) }
 
 func newEvents(a *app) *cobra.Command {
 	var seq uint64
+	var panes, kinds []string
 	cmd := &cobra.Command{
 		Use:   "events",
 		Short: "Stream changes to workspaces, tabs, panes and agents",
 		Long: `Print one line for each event until interrupted. Each has a rising number, which
---since takes. layout_resync means that events were missed: list again.`,
-		Example: `  tty7 events --json | jq -c 'select(.command.exit > 0)'`,
-		Args:    takes(0, 0),
+--since takes. layout_resync means that events were missed: list again.
+
+--kind takes an event's or a delta's key, such as command or tab_created, or what
+happened: agent.waiting, agent.done, command.failed, pane.exited, pane.bell.`,
+		Example: `  tty7 events --json | jq -c 'select(.command.exit > 0)'
+  tty7 events --pane %3 --kind agent.waiting,agent.done`,
+		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			var options client.EventsOptions
+			options := client.EventsOptions{Kinds: kinds}
+			for _, pane := range panes {
+				options.Panes = append(options.Panes, client.Address(pane))
+			}
+			if cmd.Flags().Changed("pane") && len(panes) == 0 || cmd.Flags().Changed("kind") && len(kinds) == 0 {
+				return usagef("an empty --pane or --kind would keep every event; say which to keep")
+			}
 			if cmd.Flags().Changed("since") {
 				options.Since = &seq
 			}
@@ -39,6 +52,15 @@ func newEvents(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().Uint64Var(&seq, "since", 0, "first replay the events after number `SEQ`")
+	cmd.Flags().StringSliceVar(&panes, "pane", nil, "only the events about `%PANE,...`")
+	cmd.Flags().StringSliceVar(&kinds, "kind", nil, "only the events of `KIND,...`")
+	a.completeFlag(cmd, "pane", a.paneCandidates)
+	a.completeFlag(cmd, "kind", func(typed string) (words []cobra.Completion) {
+		for _, kind := range messages.EventKinds() {
+			words = append(words, typed[:strings.LastIndexByte(typed, ',')+1]+kind)
+		}
+		return words
+	})
 	return cmd
 }
 
@@ -79,18 +101,25 @@ func describeDelta(d messages.Delta) string {
 	case d.RatioChanged != nil:
 		return fmt.Sprintf("ratio_changed @%s %.2f", d.RatioChanged.Tab, d.RatioChanged.Ratio)
 	case d.PaneFacts != nil:
-		return "pane_facts " + describeFacts(d.PaneFacts.Pane)
+		return "pane_facts " + describeFacts(*d.PaneFacts)
 	}
 	return "unknown"
 }
 
-func describeFacts(pane messages.PaneFacts) string {
+func describeFacts(change messages.PaneFactsChanged) string {
+	pane := change.Pane
 	words := []string{paneAddress(pane.ID), orDash(&pane.Title), orDash(&pane.Cwd)}
 	if pane.Agent != nil {
-		words = append(words, pane.Agent.Agent, orDash(pane.Agent.Status))
+		words = append(words, pane.Agent.Agent, messages.StatusText(orDash(pane.Agent.Status), pane.Agent.Outcome))
 	}
 	if !pane.Live {
 		words = append(words, "(ended)")
+	}
+	if slices.Contains(change.Happened, messages.PaneBell) {
+		words = append(words, "(bell)")
+	}
+	if pane.Agent != nil && pane.Agent.Message != nil {
+		return strings.Join(words, " ") + ": " + agent.OneLine(*pane.Agent.Message)
 	}
 	return strings.Join(words, " ")
 }

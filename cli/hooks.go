@@ -61,6 +61,7 @@ type hooksReport struct {
 	Installed    messages.List[string] `json:"installed"`
 	Outdated     messages.List[string] `json:"outdated"`
 	NotInstalled messages.List[string] `json:"not_installed"`
+	Disabled     messages.List[string] `json:"disabled,omitempty"`
 }
 
 func (d *doctor) checkHooks() {
@@ -72,15 +73,16 @@ func (d *doctor) checkHooks() {
 	report := &d.report.Hooks
 	lists := map[agent.HookState]*messages.List[string]{
 		agent.HooksInstalled: &report.Installed, agent.HooksOutdated: &report.Outdated, agent.HooksNotInstalled: &report.NotInstalled,
+		agent.HooksDisabled: &report.Disabled,
 	}
 	var parts []string
 	for _, row := range reply.Hooks {
 		list := cmp.Or(lists[row.State], &report.NotInstalled)
 		*list = append(*list, row.Agent)
-		parts = append(parts, row.Agent+": "+cmp.Or(row.Problem, strings.ReplaceAll(string(row.State), "_", " ")))
+		parts = append(parts, row.Agent+": "+cmp.Or(row.Problem, row.Advice, strings.ReplaceAll(string(row.State), "_", " ")))
 	}
 	summary := cmp.Or(strings.Join(parts, ", "), "no agents found on this machine")
-	if len(report.Installed) < len(reply.Hooks) {
+	if len(report.Installed)+len(report.Disabled) < len(reply.Hooks) {
 		summary += "; run `tty7 hooks install`"
 	}
 	d.rows.add("hooks", summary)

@@ -29,7 +29,11 @@ func workspaceTable(reply messages.Workspaces) table {
 		whenEmpty: "no workspaces; `tty7 new` makes one",
 	}
 	for _, w := range reply.Workspaces {
-		t.add(shortID(w.ID), orDash(w.Name), strconv.Itoa(w.Tabs), strconv.Itoa(w.Panes), orDash(w.Attached))
+		cells := []string{shortID(w.ID), orDash(w.Name), strconv.Itoa(w.Tabs), strconv.Itoa(w.Panes), orDash(w.Attached)}
+		if w.Stopped != nil && *w.Stopped {
+			cells = append(cells, "(stopped)")
+		}
+		t.add(cells...)
 	}
 	return t
 }

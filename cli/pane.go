@@ -13,7 +13,7 @@ func init() { register("pane", newPane) }
 
 func newPane(a *app) *cobra.Command {
 	return group("pane", "List, split, resize and close panes", "  tty7 pane ls --all\n  tty7 pane close %83",
-		newPaneLs(a), newSplit(a), newPaneResize(a), newPaneClose(a))
+		newPaneLs(a), newSplit(a), newPaneResize(a), newPaneResume(a), newPaneClose(a))
 }
 
 // onPane finishes a verb whose only argument is a pane, by default the caller's.

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
+	"tty7/internal/agent"
 	"tty7/messages"
 )
 
@@ -17,7 +18,7 @@ func init() { register("wait", newWait) }
 
 func newWait(a *app) *cobra.Command {
 	var options client.WaitOptions
-	var all, first bool
+	var all, first, agents, check bool
 	port := bounded{least: 1, most: math.MaxUint16}
 	cmd := &cobra.Command{
 		Use:   "wait [%PANE...]",
@@ -35,10 +36,14 @@ States:
 --changed counts from the last send, exec or prompt, so a command that ends
 before wait starts is not missed.
 
+--agents waits on every other pane that has an agent, now or later, and with
+-m all on every machine.
+
 Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended first.`,
 		Example: `  tty7 send %3 make --enter && tty7 wait %3 --until free --changed --timeout 900
   tty7 wait %4 --text 'Listening on' --port 3000 --timeout 60
-  tty7 wait %5 %6 %7 --all --until done`,
+  tty7 wait %5 %6 %7 --all --until done --check
+  tty7 -m all wait --agents --until waiting`,
 		ValidArgsFunction: a.completeEach(a.paneCandidates),
 	}
 	flags := cmd.Flags()
@@ -49,12 +54,16 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 	flags.Var(&port, "port", "wait until a process of the pane listens on this TCP port")
 	flags.BoolVar(&first, "any", false, "answer for the first of the panes (the default)")
 	flags.BoolVar(&all, "all", false, "wait for every one of the panes")
+	flags.BoolVar(&agents, "agents", false, "wait on every agent, also those that start later")
+	flags.BoolVar(&check, "check", false, "exit 1 unless the turn was completed or the exit code is 0")
 	settled := millisecondsFlag(cmd, "settled", "wait until there has been no input or output for this long")
 	timeout := secondsFlag(cmd, "timeout", "give up after this long and exit 124")
 	millisecondsFlag(cmd, "interval", "accepted and unused, since wait does not poll")
 	a.completeFlag(cmd, "until", stateCandidates)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		switch {
+		case agents && len(args) > 0:
+			return usagef("give panes or --agents, not both")
 		case all && first:
 			return usagef("give --any or --all, not both")
 		case flags.Changed("text") && options.Text == "", flags.Changed("regex") && options.Regex == "":
@@ -63,31 +72,41 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 			options.Settled = max(*settled.value, 1) // 0 would mean that it was not asked for
 		}
 		options.Port, options.Timeout = port.value, timeout.value
-		panes, err := a.panes(args)
+		replies, err := a.wait(args, options, agents, all)
 		if err != nil {
 			return err
 		}
 		if all {
-			return a.waitAll(options, panes)
+			return a.printWaits(replies, check)
 		}
-		return a.waitAny(options, panes)
+		return a.printFailing(replies[0], waitLine(replies[0]), waitStatus(replies[0], check))
 	}
 	return cmd
 }
 
-func (a *app) waitAny(options client.WaitOptions, panes []client.Address) error {
-	reply, err := a.client().WaitAny(a.ctx, panes, options)
-	if err != nil {
-		return err
+func (a *app) wait(args []string, options client.WaitOptions, agents, all bool) ([]client.WaitResult, error) {
+	if agents {
+		c, everywhere := a.local, a.machine == messages.AllMachines
+		if !everywhere {
+			c = a.client()
+		}
+		return c.WaitAgents(a.ctx, client.WaitAgentsOptions{
+			WaitOptions: options, All: all, Everywhere: everywhere,
+			Unreachable: func(machine string, err error) { a.note("waiting without %s until it answers: %v", machine, err) },
+		})
 	}
-	return a.printFailing(reply, waitLine(reply.WaitReport), waitStatus(reply))
+	panes, err := a.panes(args)
+	if err != nil {
+		return nil, err
+	}
+	if all {
+		return a.client().WaitAll(a.ctx, panes, options)
+	}
+	reply, err := a.client().WaitAny(a.ctx, panes, options)
+	return []client.WaitResult{reply}, err
 }
 
-func (a *app) waitAll(options client.WaitOptions, panes []client.Address) error {
-	replies, err := a.client().WaitAll(a.ctx, panes, options)
-	if err != nil {
-		return err
-	}
+func (a *app) printWaits(replies []client.WaitResult, check bool) error {
 	var report struct {
 		Panes []client.WaitResult `json:"panes"`
 	}
@@ -95,16 +114,18 @@ func (a *app) waitAll(options client.WaitOptions, panes []client.Address) error 
 	var worst exitStatus
 	for _, reply := range replies {
 		report.Panes = append(report.Panes, reply)
-		text.WriteString(waitLine(reply.WaitReport))
-		if status := waitStatus(reply); status.code > worst.code {
+		text.WriteString(waitLine(reply))
+		if status := waitStatus(reply, check); status.code > worst.code {
 			worst = status
 		}
 	}
 	return a.printFailing(report, text.String(), worst)
 }
 
-func waitStatus(reply client.WaitResult) exitStatus {
+func waitStatus(reply client.WaitResult, check bool) exitStatus {
 	switch {
+	case reply.Matched && check && reply.Check() != nil:
+		return exitStatus{exitFailure, reply.Check().Error()}
 	case reply.Matched:
 		return exitStatus{}
 	case reply.TimedOut:
@@ -114,15 +135,18 @@ func waitStatus(reply client.WaitResult) exitStatus {
 }
 
 // waitLine is empty for a wait that failed, which is explained on stderr.
-func waitLine(report messages.WaitReport) string {
+func waitLine(report client.WaitResult) string {
 	if !report.Matched {
 		return ""
 	}
-	line := paneAddress(report.Pane) + " " + string(report.Status)
+	line := paneAddress(report.Pane) + " " + messages.StatusText(report.Status, report.Outcome)
+	if report.Machine != "" && report.Machine != messages.MachineLocal {
+		line = report.Machine + ":" + line
+	}
 	if report.ExitCode != nil {
 		line += fmt.Sprintf(" (exit %d)", *report.ExitCode)
 	}
-	if detail := cmp.Or(orEmpty(report.Match), orEmpty(report.Message)); detail != "" {
+	if detail := cmp.Or(orEmpty(report.Match), agent.OneLine(orEmpty(report.Message))); detail != "" {
 		line += ": " + printable(detail)
 	}
 	return line + "\n"

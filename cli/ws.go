@@ -102,16 +102,30 @@ func newWsStop(a *app) *cobra.Command {
 
 func newWsStart(a *app) *cobra.Command {
 	var options client.StartOptions
-	cmd := a.onWorkspace(&cobra.Command{
+	var all bool
+	cmd := &cobra.Command{
 		Use:   "start WS",
 		Short: "Start shells again in a stopped workspace",
 		Long: `Start a shell in each stopped pane, in its last directory and under the same
 address. Panes are stopped by ws stop, by server stop and by a reboot.`,
-		Example: "  tty7 ws start api --resume",
-		Args:    takes(1, 1),
-	}, func(workspace string, _ []string) error {
-		return a.done(a.client().StartWorkspace(a.ctx, workspace, options))
-	})
+		Example:           "  tty7 ws start api\n  tty7 ws start --all --resume",
+		Args:              takes(0, 1),
+		ValidArgsFunction: a.completeFirst(a.workspaceCandidates),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if all == (len(args) == 1) {
+				return usagef("give a workspace or --all")
+			}
+			if all {
+				started, err := a.client().StartAllWorkspaces(a.ctx, options)
+				if err != nil && len(started.Started) == 0 {
+					return err
+				}
+				return a.printFailing(started, "", err)
+			}
+			return a.done(a.client().StartWorkspace(a.ctx, args[0], options))
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "start every stopped workspace")
 	cmd.Flags().BoolVar(&options.Resume, "resume", false, "also resume the conversations of the agents that ran there")
 	return cmd
 }

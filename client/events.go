@@ -3,6 +3,8 @@ package client
 import (
 	"context"
 	"iter"
+	"slices"
+	"strings"
 
 	"tty7/messages"
 )
@@ -11,6 +13,10 @@ import (
 type EventsOptions struct {
 	// Since replays the events after this number first. Nil starts from now.
 	Since *uint64
+	// Panes and Kinds keep only the events about one of those panes, and of one of messages.EventKinds.
+	// layout_resync always comes.
+	Panes []Address
+	Kinds []string
 	// Subscribed, if set, is called whenever the stream has started or started again.
 	Subscribed func()
 }
@@ -18,6 +24,10 @@ type EventsOptions struct {
 // Events gives each event in turn, until the loop is left or an error ends it.
 func (c *Client) Events(ctx context.Context, options EventsOptions) iter.Seq2[messages.Event, error] {
 	return sequence(func(each func(messages.Event) error) error {
+		c, filter, err := c.eventFilter(ctx, options)
+		if err != nil {
+			return err
+		}
 		since := options.Since
 		return c.Resume(ctx, func() error {
 			_, err := Stream(ctx, c, messages.Subscribe{Since: since}, func(message messages.Message) error {
@@ -29,11 +39,41 @@ func (c *Client) Events(ctx context.Context, options EventsOptions) iter.Seq2[me
 					}
 				case messages.Event:
 					since = new(message.Sequence().Seq)
-					return each(message)
+					if filter.Keeps(message) {
+						return each(message)
+					}
 				}
 				return nil
 			})
 			return err
 		})
 	})
+}
+
+// eventFilter also gives the client of the machine that the panes are on.
+func (c *Client) eventFilter(ctx context.Context, options EventsOptions) (*Client, messages.EventFilter, error) {
+	filter := messages.EventFilter{Kinds: options.Kinds}
+	for _, kind := range options.Kinds {
+		if known := messages.EventKinds(); !slices.Contains(known, kind) {
+			return nil, filter, usagef("%q is not a kind of event; they are %s", kind, strings.Join(known, ", "))
+		}
+	}
+	if len(options.Panes) == 0 {
+		return c, filter, nil
+	}
+	targets, err := c.resolveAll(ctx, options.Panes)
+	if err != nil {
+		return nil, filter, err
+	}
+	for _, target := range targets {
+		if target.Client.Machine != targets[0].Client.Machine {
+			return nil, filter, usagef("events come from one machine, and these panes are on several")
+		}
+		// A pane that has closed may still have events to replay.
+		if _, err := Ask(ctx, target.Client, messages.GetPane{Pane: target.ID}); err != nil && options.Since == nil {
+			return nil, filter, err
+		}
+		filter.Panes = append(filter.Panes, target.ID)
+	}
+	return targets[0].Client, filter, nil
 }

@@ -38,6 +38,8 @@ func (o WaitOptions) request() (messages.Wait, error) {
 // WaitResult is the pane as the wait found it. Unless it Matched, Problem says why not.
 type WaitResult struct {
 	messages.WaitReport
+	// Machine is set when the wait was over several.
+	Machine string `json:"machine,omitempty"`
 	Problem string `json:"-"`
 }
 
@@ -111,7 +113,7 @@ type answer struct {
 	err    error
 }
 
-func (a answer) result() WaitResult { return WaitResult{a.Report, a.Problem} }
+func (a answer) result() WaitResult { return WaitResult{WaitReport: a.Report, Problem: a.Problem} }
 
 // watchEach gives one answer for each pane. The channel's capacity is their number.
 func (c *Client) watchEach(ctx context.Context, panes []Address, options WaitOptions) (<-chan answer, error) {

@@ -1,8 +1,14 @@
 package client
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"os"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"tty7/messages"
 )
@@ -90,3 +96,38 @@ type StartOptions struct {
 func (c *Client) StartWorkspace(ctx context.Context, workspace string, options StartOptions) (messages.WorkspaceStarted, error) {
 	return askWorkspace(ctx, c, messages.StartWorkspace{Workspace: workspace, Resume: options.Resume, Env: c.Env()})
 }
+
+// StartAllResult holds the ids of the workspaces that were started.
+type StartAllResult struct {
+	Started messages.List[string] `json:"started"`
+}
+
+// StartAllWorkspaces starts every one that is stopped. One that fails holds up no other, and is named in the error.
+func (c *Client) StartAllWorkspaces(ctx context.Context, options StartOptions) (result StartAllResult, _ error) {
+	listed, err := c.Workspaces(ctx)
+	if err != nil {
+		return result, err
+	}
+	stopped := slices.DeleteFunc(listed.Workspaces, func(w messages.Workspace) bool { return w.Stopped != nil && !*w.Stopped })
+	failures := make([]error, len(stopped))
+	var starts errgroup.Group
+	starts.SetLimit(maxStarts)
+	for i, w := range stopped {
+		starts.Go(func() error {
+			if _, err := c.StartWorkspace(ctx, w.ID, options); err != nil {
+				failures[i] = fmt.Errorf("workspace %s: %w", *cmp.Or(w.Name, &w.ID), err)
+			}
+			return nil
+		})
+	}
+	_ = starts.Wait()
+	for i, w := range stopped {
+		if failures[i] == nil {
+			result.Started = append(result.Started, w.ID)
+		}
+	}
+	return result, errors.Join(failures...)
+}
+
+// maxStarts keeps a day's shells and agents from all loading at once.
+const maxStarts = 4

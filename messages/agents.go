@@ -38,6 +38,14 @@ type AgentState struct {
 	SinceMs    int64         `json:"since_ms"`
 }
 
+// StatusText is a status as people read it, with the outcome of a turn that was not completed: "done (error)".
+func StatusText[S, O ~string](status S, outcome O) string {
+	if outcome == "" || agent.Outcome(outcome) == agent.Completed {
+		return string(status)
+	}
+	return string(status) + " (" + string(outcome) + ")"
+}
+
 // The kinds of diagnostic.
 const (
 	DiagnosticHooks  = "agent_status_hooks_unavailable"

@@ -50,7 +50,7 @@ type EventFilter struct {
 
 // Keeps is always true of layout_resync, since what was missed may have been wanted.
 func (f EventFilter) Keeps(e Event) bool {
-	return e.Resync != nil || overlap(f.Panes, e.panes()) && overlap(f.Kinds, e.kinds())
+	return e.Resync != nil || len(f.Panes)+len(f.Kinds) == 0 || overlap(f.Panes, e.panes()) && overlap(f.Kinds, e.kinds())
 }
 
 func overlap[T comparable](wanted, have []T) bool {

@@ -63,6 +63,7 @@ type WaitReport struct {
 	Cursor    int64   `json:"cursor"`
 	ExitCode  *int    `json:"exit_code"`
 	Outcome   string  `json:"outcome,omitempty"`
+	Turn      int     `json:"turn,omitempty"`
 	Match     *string `json:"match,omitempty"`
 }
 

@@ -19,6 +19,8 @@ type Workspace struct {
 	Tabs     int     `json:"tabs"`
 	Panes    int     `json:"panes"`
 	Attached *string `json:"attached"`
+	// Stopped says that it has panes for `ws start` to start. An older server does not say.
+	Stopped *bool `json:"stopped"`
 	// LastActive is as in Tree.
 	LastActive int64 `json:"-" msgpack:"last_active"`
 }

@@ -39,6 +39,9 @@ func NewAnswer(text, source string) Answer {
 	return Answer{Text: text[:end], Source: source, Truncated: end < len(text)}
 }
 
+// OneLine is a message for a table or a line of status, where its line breaks become spaces.
+func OneLine(message string) string { return strings.Join(strings.Fields(message), " ") }
+
 // A Turn is one that has ended. Its answer is too large for a State, which only says where that is.
 type Turn struct {
 	N       int
