@@ -27,7 +27,7 @@ func (t *Terminal) Cursor() Cursor {
 
 type cursor struct {
 	x, y        int
-	pendingWrap bool // the last column has been filled, and the cursor is still on it
+	pendingWrap bool // the last column, or the right margin, has been filled, and the cursor is still on it
 	style       rendition
 	charsets    charsets
 }
@@ -53,30 +53,22 @@ type savedCursor struct {
 
 func (t *Terminal) saveCursor() {
 	t.screen.saved = savedCursor{t.cursor, t.modes&modeOrigin != 0}
+	t.screen.saved.style.link = 0
 }
 
 func (t *Terminal) restoreCursor() {
 	saved := t.screen.saved
 	t.modes.set(modeOrigin, saved.origin)
+	saved.style.link = t.cursor.style.link
 	t.cursor = saved.cursor
 	t.moveTo(saved.x, saved.y)
 	t.updatePen()
 }
 
-func (t *Terminal) inRegion() bool { return t.cursor.y >= t.top && t.cursor.y <= t.bottom }
-
-// originRow is the row that a program addresses as the first.
-func (t *Terminal) originRow() int {
-	if t.modes&modeOrigin != 0 {
-		return t.top
-	}
-	return 0
-}
-
 // moveTo stops at the edges of the screen, or in origin mode of the region.
 func (t *Terminal) moveTo(x, y int) {
 	if t.modes&modeOrigin != 0 {
-		y = clamp(y, t.top, t.bottom)
+		x, y = clamp(x, t.left, t.right), clamp(y, t.top, t.bottom)
 	}
 	t.cursor.x, t.cursor.y = clamp(x, 0, t.cols-1), clamp(y, 0, t.rows-1)
 	t.cursor.pendingWrap, t.addressed = false, false
@@ -95,21 +87,36 @@ func (t *Terminal) moveDown(x, n int) {
 	t.moveTo(x, y)
 }
 
+// moveLeft stops at the left margin, or with reverse wrap goes on from the
+// right margin of the row above, and from the top row to the bottom one.
 func (t *Terminal) moveLeft(n int) {
-	x, y := t.cursor.x-n, t.cursor.y
-	if both := modeReverseWrap | modeAutowrap; t.modes&both == both {
-		for x = t.cursor.next() - n; x < 0 && y > 0 && t.screen.rows[y-1].wrapped; y-- {
-			x += t.cols
-		}
+	c, left := t.cursor, t.left
+	if c.x < left {
+		left = 0
 	}
-	t.moveTo(x, y)
+	both := modeReverseWrap | modeAutowrap
+	switch x := c.next() - n; {
+	case t.modes&both != both:
+		t.moveTo(max(c.x-n, left), c.y)
+	case x >= left:
+		t.moveTo(x, c.y)
+	case c.x == t.left && c.y == t.top:
+		t.moveTo(t.right, t.bottom)
+	default:
+		width := t.right + 1 - left
+		area := width * t.rows
+		at := ((c.y*width+x-left)%area + area) % area
+		t.moveTo(left+at%width, at/width)
+	}
 }
 
 // index moves down a row, and scrolls at the bottom of the region.
 func (t *Terminal) index() {
 	t.cursor.pendingWrap = false
 	if t.cursor.y == t.bottom {
-		t.scrollUp(1)
+		if t.inMargins() {
+			t.scrollUp(1)
+		}
 	} else if t.cursor.y < t.rows-1 {
 		t.cursor.y++
 	}
@@ -120,27 +127,23 @@ func (t *Terminal) lineFeed() {
 	if r.marks&unfinished != 0 {
 		r.marks |= touched
 	}
-	if t.cursor.y == t.bottom {
+	if t.cursor.y == t.bottom && !t.narrowed() {
 		r.wrapped = false // a new row comes between it and its continuation
 	}
 	t.index()
 }
 
 func (t *Terminal) carriageReturn() {
-	t.cursor.x, t.cursor.pendingWrap, t.addressed = 0, false, false
+	x := t.left
+	if t.cursor.x < x && t.modes&modeOrigin == 0 {
+		x = 0
+	}
+	t.cursor.x, t.cursor.pendingWrap, t.addressed = x, false, false
 }
 
 func (t *Terminal) reverseIndex() {
-	if t.cursor.y == t.top {
+	if t.cursor.y == t.top && t.inMargins() {
 		t.insertRows(t.top, 1)
 	}
 	t.moveDown(t.cursor.x, -1)
-}
-
-// setRegion is DECSTBM, with rows counted from 1.
-func (t *Terminal) setRegion(top, bottom int) {
-	if bottom = min(bottom, t.rows); top < bottom {
-		t.top, t.bottom = top-1, bottom-1
-		t.moveTo(0, 0)
-	}
 }

@@ -65,6 +65,14 @@ func (t *Terminal) plainEscape(final byte) {
 		t.cursor.charsets.single = 2 + final - 'N'
 	case 'n', 'o': // LS2, LS3
 		t.cursor.charsets.active = 2 + final - 'n'
+	case '6': // DECBI
+		t.backIndex()
+	case '9': // DECFI
+		t.forwardIndex()
+	case 'V': // SPA
+		t.protect(protectFromAll, true)
+	case 'W': // EPA
+		t.protect(t.protection, false)
 	case 'Z': // DECID
 		t.answer(primaryAttributes)
 	case 'c': // RIS
@@ -92,40 +100,47 @@ func (t *Terminal) plainCSI(p *parser.Parser) {
 		t.moveDown(x, -n)
 	case 'B': // CUD
 		t.moveDown(x, n)
-	case 'C', 'a': // CUF, HPR
+	case 'C': // CUF
+		t.moveTo(min(x+n, t.edge()-1), y)
+	case 'a': // HPR
 		t.moveTo(x+n, y)
 	case 'D': // CUB
 		t.moveLeft(n)
 	case 'E': // CNL
-		t.moveDown(0, n)
+		t.moveDown(x, n)
+		t.carriageReturn()
 	case 'F': // CPL
-		t.moveDown(0, -n)
+		t.moveDown(x, -n)
+		t.carriageReturn()
 	case 'G', '`': // CHA, HPA
-		t.moveTo(n-1, y)
+		t.moveTo(t.page().left+n-1, y)
 	case 'H', 'f': // CUP, HVP
-		t.moveTo(p.Param(1, 1)-1, t.originRow()+n-1)
+		page := t.page()
+		t.moveTo(page.left+p.Param(1, 1)-1, page.top+n-1)
 		t.addressed = true
 	case 'd': // VPA
-		t.moveTo(x, t.originRow()+n-1)
+		t.moveTo(x, t.page().top+n-1)
 	case 'e': // VPR
 		t.moveTo(x, y+n)
 	case 'I': // CHT
 		t.tabForward(n)
 	case 'Z': // CBT
 		t.tabBack(n)
-	case 'J': // ED
-		t.eraseDisplay(p.Param(0, 0))
-	case 'K': // EL
-		t.eraseLine(p.Param(0, 0))
+	case 'J', 'K': // ED, EL
+		t.erase(p.Final, p.Param(0, 0), t.protection == protectFromAll)
 	case '@': // ICH
-		t.cursor.pendingWrap = false
-		t.cursorRow().insert(x, n, t.blank, t.cols)
+		if t.inMargins() {
+			t.cursor.pendingWrap = false
+			t.insertCells(t.cursorRow(), x, n, t.blank)
+		}
 	case 'P': // DCH
-		t.cursor.pendingWrap = false
-		t.cursorRow().remove(x, n, t.blank, t.cols)
+		if t.inMargins() {
+			t.cursor.pendingWrap = false
+			t.removeCells(t.cursorRow(), x, n, t.blank)
+		}
 	case 'X': // ECH
 		t.cursor.pendingWrap = false
-		t.cursorRow().erase(x, min(x+n, t.cols), t.blank, t.cols)
+		t.eraseCells(t.cursorRow(), x, min(x+n, t.cols), t.protection == protectFromAll)
 	case 'L': // IL
 		if t.inRegion() {
 			t.insertRows(y, n)
@@ -159,8 +174,12 @@ func (t *Terminal) plainCSI(p *parser.Parser) {
 		}
 	case 'r': // DECSTBM
 		t.setRegion(n, p.Param(1, t.rows))
-	case 's': // SCOSC
-		t.saveCursor()
+	case 's': // DECSLRM or SCOSC
+		if t.modes&modeSideMargins != 0 {
+			t.setMargins(n, p.Param(1, t.cols))
+		} else {
+			t.saveCursor()
+		}
 	case 'u': // SCORC
 		t.restoreCursor()
 	case 'c': // DA1
@@ -184,31 +203,60 @@ func (t *Terminal) extendedCSI(p *parser.Parser) {
 		for _, number := range p.Params() {
 			t.setPrivateMode(number, p.Final == 'h')
 		}
-	case name{'?', 0, 'J'}: // DECSED
-		t.eraseDisplay(first)
-	case name{'?', 0, 'K'}: // DECSEL
-		t.eraseLine(first)
+	case name{'?', 0, 's'}: // XTSAVE
+		for _, number := range p.Params() {
+			t.saveMode(number)
+		}
+	case name{'?', 0, 'r'}: // XTRESTORE
+		for _, number := range p.Params() {
+			t.restoreMode(number)
+		}
+	case name{'?', 0, 'J'}, name{'?', 0, 'K'}: // DECSED, DECSEL
+		t.erase(p.Final, first, t.protection != protectNothing)
+	case name{0, '"', 'q'}: // DECSCA
+		if first <= 2 {
+			t.protect(protectFromSelective, first == 1)
+		}
 	case name{0, ' ', '@'}: // SL
-		t.shiftColumns((*row).remove, 0, n)
+		t.shiftColumns(t.removeCells, t.left, n)
 	case name{0, ' ', 'A'}: // SR
-		t.shiftColumns((*row).insert, 0, n)
+		t.shiftColumns(t.insertCells, t.left, n)
 	case name{0, '\'', '}'}: // DECIC
-		t.shiftColumns((*row).insert, t.cursor.x, n)
+		t.shiftColumns(t.insertCells, t.cursor.x, n)
 	case name{0, '\'', '~'}: // DECDC
-		t.shiftColumns((*row).remove, t.cursor.x, n)
+		t.shiftColumns(t.removeCells, t.cursor.x, n)
+	case name{0, '$', 'v'}: // DECCRA
+		t.copyRectangle(p)
+	case name{0, '$', 'x'}: // DECFRA
+		t.fillRectangle(t.rectangle(p, 1), rune(first))
+	case name{0, '$', 'z'}: // DECERA
+		t.paintRectangle(t.rectangle(p, 0), t.blank)
+	case name{0, '$', '{'}: // DECSERA
+		t.eraseRectangleText(t.rectangle(p, 0))
+	case name{0, '$', 'r'}, name{0, '$', 't'}: // DECCARA, DECRARA
+		t.restyleRectangle(p, p.Final == 't')
+	case name{0, '*', 'x'}: // DECSACE
+		t.modes.set(modeRectangular, first == 2)
+	case name{'>', 0, 'u'}, name{'<', 0, 'u'}, name{'=', 0, 'u'}, name{'?', 0, 'u'}:
+		t.kittyKeyboard(p)
+	case name{'>', 0, 'm'}, name{'>', 0, 'n'}, name{'?', 0, 'm'}: // XTMODKEYS, XTQMODKEYS
+		t.modifyOtherKeys(p)
 	case name{0, ' ', 'q'}: // DECSCUSR
 		if first <= int(CursorBar) {
 			t.shape = CursorShape(first)
 		}
-	case name{0, '!', 'p'}: // DECSTR
+	case name{0, '!', 'p'}, name{0, '"', 'p'}: // DECSTR, DECSCL
 		t.softReset()
 	case name{0, '$', 'p'}: // DECRQM
 		t.answer("\x1b[#;#$y", first, t.modes.report(ansiMode(uint16(first))))
 	case name{'?', '$', 'p'}:
 		t.answer("\x1b[?#;#$y", first, t.reportPrivateMode(uint16(first)))
-	case name{'?', 0, 'n'}: // DECXCPR
-		if first == statusCursor {
+	case name{'?', 0, 'n'}: // DECDSR
+		switch first {
+		case statusCursor:
 			t.reportCursor("\x1b[?#;#R")
+		case statusColorScheme:
+			t.reportColorScheme()
 		}
 	case name{'>', 0, 'c'}: // DA2
 		if first == 0 {

@@ -20,9 +20,14 @@ const (
 )
 
 const (
-	sectionLinks = 1 + iota // the URIs, which later sections name by number
-	sectionRun              // cells of one row that have the same extras
-	sectionTab              // cells of one row that are a tab, or what is left of one
+	sectionLinks    = 1 + iota // the URIs, which later sections name by number
+	sectionRun                 // cells of one row that have the same extras
+	sectionTab                 // cells of one row that are a tab, or what is left of one
+	sectionMargins             // the left and right ones
+	sectionCursor              // one of the three: a wrap pending at a margin, and its extras
+	sectionSettings            // saved modes, the kind of protection and modifyOtherKeys
+	sectionKeys                // one screen's kitty keyboard flags
+	sectionColor               // one that the program has set
 )
 
 // emptyCell gives an empty first row the length that it needs to have tokens.
@@ -45,7 +50,7 @@ func (e *encoder) embed() {
 
 func (e *encoder) embedChunk(b [bytesPerStyle]byte) {
 	e.numbers(tokenStyle)
-	e.style(rendition{Fg: rgb(b[0], b[1], b[2]), Bg: rgb(b[3], b[4], b[5]), UnderlineColor: rgb(b[6], b[7], b[8])})
+	e.style(rendition{Fg: RGB(b[0], b[1], b[2]), Bg: RGB(b[3], b[4], b[5]), UnderlineColor: RGB(b[6], b[7], b[8])})
 }
 
 func (d *decoder) embedded() []byte {
@@ -79,6 +84,7 @@ func (t *Terminal) appendExtension(dst []byte) []byte {
 			e.data = append(e.data, uri...)
 		}
 	}
+	e.settings(t)
 	for y := range t.main.rows {
 		e.rowExtras(t, y, &t.main.rows[y])
 	}
@@ -89,6 +95,41 @@ func (t *Terminal) appendExtension(dst []byte) []byte {
 		return e.data[:len(dst)]
 	}
 	return e.data
+}
+
+func (t *Terminal) screens() [2]*screen { return [...]*screen{&t.main, &t.alt} }
+
+func (t *Terminal) cursors() [3]*cursor {
+	return [...]*cursor{&t.cursor, &t.main.saved.cursor, &t.alt.saved.cursor}
+}
+
+func (e *encoder) settings(t *Terminal) {
+	if t.narrowed() {
+		e.numbers(sectionMargins, t.left, t.right)
+	}
+	for i, c := range t.cursors() {
+		if c.pendingWrap && c.x < t.cols-1 || c.style.extras != (extras{}) {
+			e.numbers(sectionCursor, i)
+			e.flags(c.pendingWrap)
+			e.extras(c.style.extras)
+		}
+	}
+	if t.savedModes.named != 0 || t.protection != protectNothing || t.otherKeys != 0 {
+		e.numbers(sectionSettings, int(t.savedModes.named), int(t.savedModes.values), int(t.protection), int(t.otherKeys))
+	}
+	for i, s := range t.screens() {
+		if s.keys != (keyStack{}) {
+			e.numbers(sectionKeys, i)
+			for _, flags := range s.keys {
+				e.numbers(int(flags))
+			}
+		}
+	}
+	for index := 0; len(t.colors) > 0 && index <= colorCursor; index++ {
+		if color := t.colors[index]; color != 0 {
+			e.numbers(sectionColor, index, int(color))
+		}
+	}
 }
 
 func (e *encoder) extras(x extras) {
@@ -137,6 +178,25 @@ func (t *Terminal) restoreExtension(extension []byte) (ok bool) {
 			d.run(t)
 		case sectionTab:
 			d.tab(t)
+		case sectionMargins:
+			t.left = d.number(0, t.cols-2)
+			t.right = d.number(t.left+1, t.cols-1)
+		case sectionCursor:
+			c := t.cursors()[d.number(0, 2)]
+			d.flags(&c.pendingWrap)
+			c.style.extras = d.extras(t)
+			d.require(c.style.tabs == 0 && (c.style.link == 0 || c == &t.cursor))
+		case sectionSettings:
+			t.savedModes = savedModes{mode(d.number(0, math.MaxInt32)), mode(d.number(0, math.MaxInt32))}
+			t.protection = protection(d.number(0, int(protectFromAll)))
+			t.otherKeys = uint8(d.number(0, maxOtherKeys))
+		case sectionKeys:
+			keys := &t.screens()[d.number(0, 1)].keys
+			for i := range keys {
+				keys[i] = KeyFlags(d.number(0, int(allKeyFlags)))
+			}
+		case sectionColor:
+			t.setColor(d.number(0, colorCursor), colorRGB|d.color())
 		default:
 			return true
 		}
@@ -157,36 +217,29 @@ func (d *decoder) links(t *Terminal) {
 }
 
 // stretch reads a row, a column and a width.
-func (d *decoder) stretch(t *Terminal) (*row, []cell) {
+func (d *decoder) stretch(t *Terminal) (r *row, x, end int) {
 	rows, y := t.main.rows, d.number(0, t.rows+len(t.alt.rows)-1)
 	if y >= t.rows {
 		rows, y = t.alt.rows, y-t.rows
 	}
-	x := d.number(0, t.cols-1)
-	end := x + d.number(1, t.cols-x)
+	x = d.number(0, t.cols-1)
+	end = x + d.number(1, t.cols-x)
 	rows[y].extend(end, t.cols)
-	return &rows[y], rows[y].cells[x:end]
+	return &rows[y], x, end
 }
 
 func (d *decoder) run(t *Terminal) {
-	r, cells := d.stretch(t)
+	r, x, end := d.stretch(t)
 	run := d.extras(t)
 	if run.tabs > 0 {
 		r.marks |= tabbed
 	}
-	var from, to cell
-	for x, c := range cells {
-		if x == 0 || c.style() != from {
-			style := t.renditionOf(c)
-			style.extras = run
-			from, to = c.style(), t.styleID(style)
-		}
-		cells[x] = to | c&cellContent
-	}
+	t.restyle(r, x, end, func(s *rendition) { s.extras = run })
 }
 
 func (d *decoder) tab(t *Terminal) {
-	r, cells := d.stretch(t)
+	r, start, end := d.stretch(t)
+	cells := r.cells[start:end]
 	ends := cell(d.number(0, int(tabFirst|tabLast)))
 	for x, c := range cells {
 		if !d.require(c.empty()) {

@@ -22,6 +22,9 @@ type Modes struct {
 	MouseSGR       bool
 	Synchronized   bool // the program is in the middle of a frame
 	ReverseVideo   bool
+	KeyFlags       KeyFlags // of the kitty keyboard protocol
+	OtherKeys      uint8    // the level of modifyOtherKeys, from 0 to 2
+	ColorReports   bool     // the program is told when the theme changes
 }
 
 // Modes returns the current modes.
@@ -48,6 +51,9 @@ func (t *Terminal) Modes() Modes {
 		MouseSGR:       on(modeMouseSGR),
 		Synchronized:   on(modeSynchronized),
 		ReverseVideo:   on(modeReverseVideo),
+		KeyFlags:       t.screen.keys.top(),
+		OtherKeys:      t.otherKeys,
+		ColorReports:   on(modeColorReports),
 	}
 }
 
@@ -72,6 +78,12 @@ const (
 	modeMouseDrag
 	modeMouseMotion
 	modeMouseSGR
+	modeSideMargins
+	modeTabWraps
+	modeGraphemes
+	modeColorReports
+	modeRectangular // DECSACE
+	modeAltScreen   // only among saved modes
 
 	initialModes = modeAutowrap | modeCursorVisible
 	mouseModes   = modeMousePress | modeMouseClick | modeMouseDrag | modeMouseMotion
@@ -110,10 +122,14 @@ func privateMode(number uint16) mode {
 		return modeMousePress
 	case 25:
 		return modeCursorVisible
-	case 45:
+	case 41:
+		return modeTabWraps
+	case 45, 1045:
 		return modeReverseWrap
 	case 66:
 		return modeKeypad
+	case 69:
+		return modeSideMargins
 	case 1000:
 		return modeMouseClick
 	case 1002:
@@ -128,6 +144,12 @@ func privateMode(number uint16) mode {
 		return modeBracketedPaste
 	case 2026:
 		return modeSynchronized
+	case 2027:
+		return modeGraphemes
+	case 2031:
+		return modeColorReports
+	case altScreen, altScreenClearOnExit, altScreenAndCursor:
+		return modeAltScreen
 	}
 	return 0
 }
@@ -159,12 +181,14 @@ func (t *Terminal) setPrivateMode(number uint16, on bool) {
 			if t.screen == &t.main {
 				t.useAltScreen(true)
 				t.clearScreen()
+				t.cursor.pendingWrap = false
 			}
 		} else {
 			// It is cleared on the way in, so no later snapshot need carry it.
-			t.alt = screen{saved: t.alt.saved}
+			t.alt = screen{saved: t.alt.saved, keys: t.alt.keys}
 			t.useAltScreen(false)
 			t.restoreCursor()
+			t.cursor.pendingWrap = t.main.saved.pendingWrap && t.cursor.x == t.main.saved.x
 		}
 	default:
 		which := privateMode(number)
@@ -174,6 +198,9 @@ func (t *Terminal) setPrivateMode(number uint16, on bool) {
 		t.modes.set(which, on)
 		if which == modeOrigin {
 			t.moveTo(0, 0)
+		}
+		if which == modeSideMargins && !on {
+			t.left, t.right = 0, t.cols-1
 		}
 	}
 }
@@ -196,11 +223,41 @@ func (m mode) report(which mode) int {
 }
 
 func (t *Terminal) reportPrivateMode(number uint16) int {
-	if number != altScreen && number != altScreenClearOnExit && number != altScreenAndCursor {
-		return t.modes.report(privateMode(number))
+	return t.privateModes().report(privateMode(number))
+}
+
+func (t *Terminal) privateModes() mode {
+	modes := t.modes
+	modes.set(modeAltScreen, t.screen == &t.alt)
+	return modes
+}
+
+// savedModes holds the values of the modes that XTSAVE has named.
+type savedModes struct{ named, values mode }
+
+// saveMode treats the mouse modes, which exclude each other, as one setting.
+func (t *Terminal) saveMode(number uint16) {
+	which := privateMode(number)
+	if which&mouseModes != 0 {
+		which = mouseModes
 	}
-	if t.screen == &t.alt {
-		return modeIsSet
+	saved := &t.savedModes
+	saved.named, saved.values = saved.named|which, saved.values&^which|t.privateModes()&which
+	if number == saveCursorMode {
+		t.saveCursor()
 	}
-	return modeIsReset
+}
+
+func (t *Terminal) restoreMode(number uint16) {
+	switch which, saved := privateMode(number), t.savedModes; {
+	case number == saveCursorMode:
+		t.restoreCursor()
+	case which&saved.named == 0:
+	case which&mouseModes != 0:
+		t.modes = t.modes&^mouseModes | saved.values&mouseModes
+	case which == modeAltScreen:
+		t.useAltScreen(saved.values&which != 0)
+	default:
+		t.setPrivateMode(number, saved.values&which != 0)
+	}
 }

@@ -12,13 +12,6 @@ const (
 	// maxTitle and maxTitleStack keep titles a small part of a snapshot.
 	maxTitle      = 1024
 	maxTitleStack = 10
-
-	// The dynamic colours, by OSC number. A pane claims light text on black.
-	oscForeground = 10
-	oscBackground = 11
-	oscCursor     = 12
-	lightReply    = "\x1b]#;rgb:e5e5/e5e5/e5e5"
-	darkReply     = "\x1b]#;rgb:0000/0000/0000"
 )
 
 func (t *Terminal) osc(p *parser.Parser) {
@@ -26,34 +19,19 @@ func (t *Terminal) osc(p *parser.Parser) {
 	switch string(command) {
 	case "0", "2":
 		t.title = append(t.title[:0], rest[:min(len(rest), maxTitle)]...)
-	case "10":
-		t.reportColors(oscForeground, rest, p.Final)
-	case "11":
-		t.reportColors(oscBackground, rest, p.Final)
-	case "12":
-		t.reportColors(oscCursor, rest, p.Final)
+	case "4":
+		t.paletteColors(rest, p.Final)
+	case "8":
+		t.setLink(rest)
+	case "10", "11", "12":
+		t.dynamicColors(colorForeground+int(command[1]-'0'), rest, p.Final)
+	case "104":
+		t.resetPalette(rest)
+	case "110", "111", "112":
+		t.setColor(colorForeground+int(command[2]-'0'), 0)
 	}
 	if t.OnOSC != nil {
 		t.OnOSC(p.Body(), p.Start())
-	}
-}
-
-// reportColors answers each ? among the arguments, which name successive
-// colours, and ends each answer as the query ended.
-func (t *Terminal) reportColors(number int, args []byte, terminator byte) {
-	for ; number <= oscCursor; number++ {
-		var arg []byte
-		if arg, args, _ = bytes.Cut(args, []byte{';'}); string(arg) != "?" {
-			continue
-		}
-		color, end := lightReply, "\x1b\\"
-		if number == oscBackground {
-			color = darkReply
-		}
-		if terminator == '\a' {
-			end = "\a"
-		}
-		t.answer(color+end, number)
 	}
 }
 

@@ -35,10 +35,10 @@ func (t *Terminal) print(text []byte) {
 // printSimple overwrites the cursor's row with the leading characters of text
 // that fit and start a cell of their own, and returns their length.
 func (t *Terminal) printSimple(text []byte) int {
-	r, start := t.cursorRow(), t.cursor.x
+	r, start, edge := t.cursorRow(), t.cursor.x, t.edge()
 	r.extend(start, t.cols)
 	splitsWide := start < len(r.cells) && r.cells[start]&cellTail != 0
-	used, n := fillText(r.cells[start:t.cols], text, t.pen)
+	used, n := fillText(r.cells[start:edge], text, t.pen)
 	if n == 0 {
 		return 0
 	}
@@ -52,7 +52,7 @@ func (t *Terminal) printSimple(text []byte) int {
 		r.cells[end] = r.cells[end].style()
 	}
 	r.touch(start)
-	t.cursor.setNext(end, t.cols)
+	t.cursor.setNext(end, edge)
 	return used
 }
 
@@ -97,6 +97,7 @@ func (t *Terminal) printRune(r rune) {
 	case class == classControl:
 	case class == classMark:
 		t.join(r, class)
+	case class == classSpacing && t.modes&modeGraphemes != 0 && t.join(r, class):
 	case (class == classJoiner || r >= utf8.RuneSelf && t.afterJoiner()) && t.join(r, class):
 	case class == classWide || class == classJoiner && displaywidth.Rune(r) == 2:
 		t.put(cellWide | cell(r))
@@ -108,7 +109,7 @@ func (t *Terminal) printRune(r rune) {
 // put draws one character at the cursor, in the cursor's style.
 func (t *Terminal) put(content cell) {
 	width := content.width()
-	if t.cursor.next()+width > t.cols {
+	if t.cursor.pendingWrap || t.cursor.x+width > t.edge() {
 		if t.modes&modeAutowrap != 0 {
 			t.wrap(t.cursor.next())
 		} else if width > 1 {
@@ -116,8 +117,8 @@ func (t *Terminal) put(content cell) {
 		}
 	}
 	r, x := t.cursorRow(), t.cursor.x
-	if t.modes&modeInsert != 0 {
-		r.insert(x, width, 0, t.cols)
+	if t.modes&modeInsert != 0 && t.inMargins() {
+		t.insertCells(r, x, width, 0)
 	}
 	t.place(r, x, t.pen|content)
 }
@@ -131,19 +132,19 @@ func (t *Terminal) place(r *row, x int, c cell) {
 	r.cells[end-1] = c.style() | cellTail
 	r.cells[x] = c
 	r.touch(x)
-	t.cursor.setNext(end, t.cols)
+	t.cursor.setNext(end, max(end, t.edge()))
 }
 
 // wrap continues the line in the next row, from column x of this one. A column
 // too narrow for a wide character is erased, or it would join the line's text.
 func (t *Terminal) wrap(x int) {
 	r := t.cursorRow()
-	r.erase(x, t.cols, t.blank, t.cols)
+	r.erase(x, t.edge(), t.blank, t.cols)
 	// Below the region, the last row has no next one to continue in.
-	r.wrapped = t.cursor.y == t.bottom || t.cursor.y < t.rows-1
+	r.wrapped = !t.narrowed() && (t.cursor.y == t.bottom || t.cursor.y < t.rows-1)
 	r.touch(t.cols)
 	t.index()
-	t.cursor.x = 0
+	t.cursor.x = t.left
 }
 
 // previous returns the character before the cursor and its column, which is
@@ -159,9 +160,12 @@ func (t *Terminal) previous() (c cell, x int) {
 	return cells[x], x
 }
 
+// afterJoiner reports that a character which would start a cell may instead
+// continue the one before it.
 func (t *Terminal) afterJoiner() bool {
 	c, _ := t.previous()
-	return c&cellCluster != 0 && bytes.HasSuffix(clusterIn(t.clusters.entries, c), []byte(zeroWidthJoiner))
+	return c&cellCluster != 0 &&
+		(t.modes&modeGraphemes != 0 || bytes.HasSuffix(clusterIn(t.clusters.entries, c), []byte(zeroWidthJoiner)))
 }
 
 // join adds r to the character before the cursor, if it belongs there.
@@ -188,15 +192,15 @@ func (t *Terminal) join(r rune, class runeClass) bool {
 // widen redraws the narrow character at column x as c, which a variation
 // selector has made wide.
 func (t *Terminal) widen(x int, c cell) {
-	if x == t.cols-1 {
+	if x == t.edge()-1 {
 		if t.modes&modeAutowrap == 0 {
 			return
 		}
 		t.wrap(x)
-		x = 0
+		x = t.cursor.x
 	}
 	if t.modes&modeInsert != 0 {
-		t.cursorRow().insert(t.cursor.x, x+2-t.cursor.x, 0, t.cols)
+		t.insertCells(t.cursorRow(), t.cursor.x, x+2-t.cursor.x, 0)
 	}
 	t.place(t.cursorRow(), x, c)
 }
@@ -214,7 +218,7 @@ func (t *Terminal) repeat(n int) {
 		}
 		// All but the last that fit in this row are filled in at once.
 		r, x := t.cursorRow(), t.cursor.next()
-		if run := min(n-1, t.cols-x) - 1; run > 0 {
+		if run := min(n-1, t.edge()-x) - 1; run > 0 {
 			r.erase(x, x+run, t.pen|c&cellContent, t.cols)
 			t.cursor.x, n = x+run, n-run
 		}

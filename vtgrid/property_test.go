@@ -18,12 +18,15 @@ import (
 func checkIntegrity(t *testing.T, term *Terminal) {
 	t.Helper()
 	for _, c := range []cursor{term.cursor, term.main.saved.cursor, term.alt.saved.cursor} {
-		if c.x < 0 || c.x >= term.cols || c.y < 0 || c.y >= term.rows || c.pendingWrap && c.x != term.cols-1 {
+		if c.x < 0 || c.x >= term.cols || c.y < 0 || c.y >= term.rows {
 			t.Fatalf("cursor %+v on a screen of %d by %d", c, term.cols, term.rows)
 		}
 	}
 	if term.top < 0 || term.top > term.bottom || term.bottom >= term.rows {
 		t.Fatalf("region %d to %d of %d rows", term.top, term.bottom, term.rows)
+	}
+	if term.left < 0 || term.left >= term.right || term.right >= term.cols {
+		t.Fatalf("margins %d to %d of %d columns", term.left, term.right, term.cols)
 	}
 	if len(term.main.rows) != term.rows || len(term.screen.rows) != term.rows || term.renditionOf(term.pen) != term.cursor.style {
 		t.Fatal("a screen's height or the pen is out of step")
@@ -78,8 +81,11 @@ var (
 		"\x1b", "\x1b[", "\x1b[1;", "\x1b7", "\x1b8", "\x1bM", "\x1bD", "\x1bE", "\x1bH", "\x1bN", "\x1bc", "\x1b#8", "\x1b(0", "\x1b)0", "\x1b(B",
 		"\x1b]2;日\a", "\x1b]11;?\x1b\\", "\x1b]0;cut", "\x1bPq\x1b\\", "\x1b[22t", "\x1b[23t", "\x1b[!p", "\x1b[6n", "\x1b[4h", "\x1b[4l",
 		"\x1b[m", "\x1b[1;44m", "\x1b[4:3m", "\x1b[48;2;1;2;3m", "\x1b[38:2::4:5:6m", "\x1b[ @", "\x1b[ A", "\x1b['}", "\x1b['~", "\x1b[3 q",
+		"\x1b[?69h\x1b[2;5s", "\x1b[?69h\x1b[3s", "\x1b6", "\x1b9", "\x1bV", "\x1bW", "\x1b[1\"q", "\x1b[\"q", "\x1b[?J", "\x1b[?1K", "\x1b[2*x",
+		"\x1b]8;;http://a\a", "\x1b]8;id=1;b\x1b\\", "\x1b]8;;\a", "\x1b]4;1;#123\a", "\x1b]4;1;?\a", "\x1b]11;#fff\a", "\x1b]104\a",
+		"\x1b[>5u", "\x1b[<u", "\x1b[=2;2u", "\x1b[?u", "\x1b[>4;2m", "\x1bP$qm\x1b\\", "\x1bP$qs\x1b\\", "\x1bP+q544e\x1b\\", "क", "ि", "्",
 	}
-	someModes = []int{1, 6, 7, 25, 45, 47, 1002, 1047, 1048, 1049}
+	someModes = []int{1, 6, 7, 25, 41, 45, 47, 69, 1002, 1047, 1048, 1049, 2027}
 )
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
@@ -87,7 +93,7 @@ func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(fr
 func randomInput(random *rand.Rand) []byte {
 	var input []byte
 	for range random.IntN(60) {
-		switch random.IntN(8) {
+		switch random.IntN(9) {
 		case 0, 1, 2:
 			input = append(input, pick(random, someText)...)
 		case 3, 4:
@@ -97,7 +103,11 @@ func randomInput(random *rand.Rand) []byte {
 		case 6:
 			input = fmt.Appendf(input, "\x1b[%d;%d%c", random.IntN(6), random.IntN(14), pick(random, []byte("HHr")))
 		case 7:
-			input = fmt.Appendf(input, "\x1b[?%d%c", pick(random, someModes), pick(random, []byte("hl")))
+			input = fmt.Appendf(input, "\x1b[?%d%c", pick(random, someModes), pick(random, []byte("hhllsr")))
+		case 8:
+			operation := pick(random, []string{"%s$z", "%s${", "65;%s$x", "%s;1;2;3$v", "%s;1;1;1$v", "%s;1;4$r", "%s;7$t"})
+			area := fmt.Sprintf("%d;%d;%d;%d", random.IntN(3), random.IntN(6), random.IntN(6), random.IntN(14))
+			input = fmt.Appendf(input, "\x1b["+operation, area)
 		}
 	}
 	return input

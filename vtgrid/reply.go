@@ -8,8 +8,9 @@ const (
 	versionReply        = "\x1bP>|tty7\x1b\\"
 
 	// The parameter of DSR.
-	statusHealth = 5
-	statusCursor = 6
+	statusHealth      = 5
+	statusCursor      = 6
+	statusColorScheme = 996
 
 	// A pane has no pixels, but programs that ask divide by the answer.
 	cellPixelsWide, cellPixelsHigh = 8, 16
@@ -41,7 +42,8 @@ func (t *Terminal) reportStatus(kind int) {
 }
 
 func (t *Terminal) reportCursor(template string) {
-	t.answer(template, t.cursor.y-t.originRow()+1, t.cursor.x+1)
+	page := t.page()
+	t.answer(template, t.cursor.y-page.top+1, t.cursor.x-page.left+1)
 }
 
 // windowOperation never reports the title, which would let output type input.

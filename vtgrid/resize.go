@@ -17,7 +17,7 @@ func (t *Terminal) Resize(cols, rows int) {
 	}
 	t.alt.crop(cols, rows)
 	t.cols, t.rows = cols, rows
-	t.top, t.bottom = 0, rows-1
+	t.clearMargins()
 	t.redraw = true
 }
 

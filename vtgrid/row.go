@@ -15,6 +15,7 @@ const (
 	damaged    rowMarks = 1 << iota // changed since ClearDamage
 	touched                         // changed since Transcribe
 	unfinished                      // held the cursor at Transcribe
+	given                           // in the transcript as it stands, unless touched
 	tabbed                          // may hold a tab
 )
 

@@ -18,6 +18,7 @@ const (
 	classWide              // the same, two columns wide
 	classMark              // has no width, and always joins the cell before it
 	classJoiner            // joins some cells: a skin tone, half a flag, a jamo
+	classSpacing           // a spacing mark: narrow, or in mode 2027 part of the cell before it
 	classControl           // a C1 control, which is dropped
 
 	classBits      = 4
@@ -56,8 +57,10 @@ func classify(r rune) runeClass {
 	switch {
 	case unicode.IsControl(r):
 		return classControl
-	case r == softHyphen || unicode.Is(unicode.Mc, r):
+	case r == softHyphen:
 		return classNarrow
+	case unicode.Is(unicode.Mc, r):
+		return classSpacing
 	case width == 0:
 		return classMark
 	case (width == 2 || unicode.Is(unicode.Hangul, r)) && oneCluster(utf8.AppendRune(utf8.AppendRune(pair[:0], r), r)):

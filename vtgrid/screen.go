@@ -8,6 +8,7 @@ type screen struct {
 	track     []row // what rows slides along, once the screen has scrolled
 	continued bool  // the top row continues a row that has scrolled off
 	saved     savedCursor
+	keys      keyStack
 }
 
 // slide moves the top row to the bottom. Moving the window and not the rows
@@ -52,7 +53,8 @@ func (t *Terminal) cursorRow() *row { return &t.screen.rows[t.cursor.y] }
 // screen have scrolled off, even if the region stops short of the bottom.
 func (t *Terminal) scrollUp(n int) {
 	s := t.screen
-	if t.top > 0 {
+	if t.top > 0 || t.narrowed() {
+		t.transcribeRegionTop(n)
 		t.deleteRows(t.top, n)
 		return
 	}
@@ -86,6 +88,10 @@ func (t *Terminal) scrollOff(rows []row, n int) {
 
 // deleteRows removes n rows at y, and pulls up the rest of the region.
 func (t *Terminal) deleteRows(y, n int) {
+	if t.narrowed() {
+		t.scrollMargins(y, -n)
+		return
+	}
 	rows := t.screen.rows[y : t.bottom+1]
 	n = min(n, len(rows))
 	t.eraseRows(y, y+n)
@@ -95,6 +101,10 @@ func (t *Terminal) deleteRows(y, n int) {
 
 // insertRows opens n rows at y, and pushes down the rest of the region.
 func (t *Terminal) insertRows(y, n int) {
+	if t.narrowed() {
+		t.scrollMargins(y, n)
+		return
+	}
 	rows := t.screen.rows[y : t.bottom+1]
 	n = min(n, len(rows))
 	t.screen.breakAbove(y)
@@ -171,19 +181,9 @@ func (t *Terminal) eraseDisplay(part int) {
 	}
 }
 
-// shiftColumns applies row.insert or row.remove to every row of the region.
-func (t *Terminal) shiftColumns(shift func(*row, int, int, cell, int), x, n int) {
-	if !t.inRegion() {
-		return
-	}
-	for y := t.top; y <= t.bottom; y++ {
-		shift(&t.screen.rows[y], x, n, t.blank, t.cols)
-	}
-}
-
 // alignmentTest is DECALN, which fills the screen with E.
 func (t *Terminal) alignmentTest() {
-	t.top, t.bottom = 0, t.rows-1
+	t.clearMargins()
 	t.modes &^= modeOrigin
 	t.moveTo(0, 0)
 	t.clearScreen()

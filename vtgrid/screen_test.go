@@ -65,6 +65,7 @@ func TestScreens(t *testing.T) {
 		{"saved cursor", "a\x1b7\r\nb\x1b8c", "ac|b"},
 		{"restore without a save goes home", "ab\x1b8c", "cb"},
 		{"restore drops a pending wrap", "0123456789\x1b7\r\n\x1b8x", "012345678x"},
+		{"the alternate screen keeps it", "0123456789\x1b[?1049h\x1b[Hy\x1b[?1049lx", "0123456789|x"},
 		{"alternate screen", "a\x1b[?1049hb", " b"},
 		{"back from the alternate screen", "a\x1b[?1049h\x1b[3H\x1b7b\x1b[?1049lc", "ac"},
 		{"entering it twice keeps it", "\x1b[?1049ha\x1b[?1049hb", "ab"},

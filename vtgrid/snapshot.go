@@ -38,7 +38,7 @@ func (t *Terminal) AppendSnapshot(dst []byte) []byte {
 	for _, title := range t.titleStack {
 		e.bytes([]byte(title))
 	}
-	e.cursor(&t.cursor)
+	e.cursor(t, &t.cursor)
 	e.screen(t, &t.main)
 	e.screen(t, &t.alt)
 	e.data = t.parser.AppendState(e.data)
@@ -75,8 +75,12 @@ func (e *encoder) style(s rendition) {
 	e.numbers(int(s.Fg), int(s.Bg), int(s.UnderlineColor), int(s.Attrs), int(s.Underline))
 }
 
-func (e *encoder) cursor(c *cursor) {
-	e.numbers(c.next(), c.y, int(c.charsets.active), int(c.charsets.single))
+func (e *encoder) cursor(t *Terminal, c *cursor) {
+	x := c.x
+	if x == t.cols-1 {
+		x = c.next() // a wrap pending at any other column is in the extension
+	}
+	e.numbers(x, c.y, int(c.charsets.active), int(c.charsets.single))
 	for _, set := range c.charsets.slots {
 		e.numbers(int(set))
 	}
@@ -84,7 +88,7 @@ func (e *encoder) cursor(c *cursor) {
 }
 
 func (e *encoder) screen(t *Terminal, s *screen) {
-	e.cursor(&s.saved.cursor)
+	e.cursor(t, &s.saved.cursor)
 	e.flags(s.saved.origin, s.continued)
 	for y := range s.rows {
 		e.row(t, &s.rows[y])

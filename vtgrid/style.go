@@ -164,5 +164,3 @@ func (c *Color) parse(args []uint16, attached int) int {
 	}
 	return len(args)
 }
-
-func rgb(r, g, b uint8) Color { return colorRGB | Color(r)<<16 | Color(g)<<8 | Color(b) }

@@ -17,9 +17,18 @@ func (s *tabStops) has(x int) bool { return s[x/8]&(1<<(x%8)) != 0 }
 func (s *tabStops) add(x int)      { s[x/8] |= 1 << (x % 8) }
 func (s *tabStops) remove(x int)   { s[x/8] &^= 1 << (x % 8) }
 
-// tabForward leaves a pending wrap pending.
+// wrapBeforeTab is mode 41. Without it a tab leaves a pending wrap pending.
+func (t *Terminal) wrapBeforeTab() {
+	if both := modeTabWraps | modeAutowrap; t.cursor.pendingWrap && t.modes&both == both {
+		t.wrap(t.cursor.next())
+	}
+}
+
 func (t *Terminal) tabForward(n int) {
-	for c := &t.cursor; n > 0 && c.x < t.cols-1; {
+	t.wrapBeforeTab()
+	c := &t.cursor
+	c.x = min(c.x, t.right)
+	for n > 0 && c.x < t.right {
 		if c.x++; t.tabs.has(c.x) {
 			n--
 		}
@@ -48,10 +57,11 @@ func (c cell) inTab() bool { return c&cellContent&^(tabFirst|tabLast) == tabPart
 
 // tab is HT. On the alternate screen, or over text, it only moves the cursor.
 func (t *Terminal) tab() {
+	t.wrapBeforeTab()
 	from := t.cursor.x
 	t.tabForward(1)
 	r, to := t.cursorRow(), t.cursor.x
-	if t.screen != &t.main {
+	if t.screen != &t.main || to < from {
 		return
 	}
 	if from == to {
@@ -116,7 +126,7 @@ func (t *Terminal) appendTabbed(dst []byte, cells []cell) []byte {
 			x += width - 1
 			start = x + 1
 		}
-		for range t.extrasOf(cells[x]).tabs {
+		for range min(cells[x].width(), 1) * int(t.extrasOf(cells[x]).tabs) {
 			dst = append(t.appendText(dst, cells[start:x+1]...), '\t')
 			start = x + 1
 		}

@@ -9,15 +9,18 @@
 //
 // It departs from xterm where that would lose, garble or multiply text:
 //   - A cell holds a whole grapheme cluster, such as a flag or a ZWJ family.
-//   - Erasing to the right with a wrap pending spares the last column, which
-//     coloured grep and gcc output would otherwise lose.
+//   - ED and EL leave a wrap pending, and to the right they then spare the last
+//     column, which coloured grep and gcc output would otherwise lose.
 //   - A wide character that wraps erases the column that it could not use.
 //   - Entering the alternate screen again does not clear it.
+//   - DECRC drops a pending wrap, as most terminals do. Leaving the alternate
+//     screen brings one back.
 //   - REP repeats at most a screenful.
 //   - Resizing reflows the main screen.
 //
-// There are no left and right margins, protected cells, double-size lines or
-// images, and a program cannot change the size or the palette.
+// There are no double-size lines or images. A program cannot change the size,
+// nor read back the title, the screen or the clipboard, by which output could
+// type text of its own choosing.
 package vtgrid
 
 import "tty7/vtgrid/parser"
@@ -58,7 +61,13 @@ type Terminal struct {
 	screen      *screen // the one on show
 	cursor      cursor
 	top, bottom int // the scroll region, inclusive
+	left, right int // its margins, inclusive
 	modes       mode
+	savedModes  savedModes
+	protection  protection
+	otherKeys   uint8 // the level of modifyOtherKeys
+	theme       Theme
+	colors      map[int]Color // those that the program has set
 	shape       CursorShape
 	tabs        tabStops
 	title       []byte
@@ -77,6 +86,7 @@ type Terminal struct {
 	joined     []byte // reused for the cluster being built
 	reply      []byte // reused for OnReply
 	extension  []byte // reused for snapshots
+	moving     []cell // reused for cells on their way to another place
 	scrolled   []Cell // reused for OnScrollOff
 }
 
@@ -117,6 +127,8 @@ func (t *Terminal) Write(data []byte) {
 		case parser.OSC:
 			t.afterText = false
 			t.osc(p)
+		case parser.DCS:
+			t.dcs(p.Body())
 		}
 		data = data[n:]
 	}
@@ -132,15 +144,16 @@ func (t *Terminal) SetOffset(offset int64) { t.parser.SetOffset(offset) }
 func (t *Terminal) Size() (cols, rows int) { return t.cols, t.rows }
 
 // Tidy undoes what a full-screen program leaves behind when it is killed: the
-// alternate screen, margins, the pen, a hidden cursor and every mode but
-// bracketed paste, which shells manage. It may be called from OnOSC.
+// alternate screen, margins, the pen, a hidden cursor, keyboard protocols and
+// every mode but bracketed paste, which shells manage. It may be called from OnOSC.
 func (t *Terminal) Tidy() {
 	wasAlt := t.screen == &t.alt
 	if wasAlt {
 		t.setPrivateMode(altScreenAndCursor, false)
 	}
 	t.modes = t.modes&modeBracketedPaste | initialModes
-	t.top, t.bottom = 0, t.rows-1
+	t.clearMargins()
+	t.resetKeyboard()
 	t.cursor.style, t.cursor.charsets = rendition{}, charsets{}
 	t.updatePen()
 	// A program that saved no cursor must not leave it among earlier text.
@@ -152,8 +165,10 @@ func (t *Terminal) Tidy() {
 
 // softReset is DECSTR: the screen and the cursor's position stay.
 func (t *Terminal) softReset() {
-	t.modes = t.modes&^(modeInsert|modeCursorKeys|modeKeypad|modeOrigin|modeReverseWrap) | initialModes
-	t.top, t.bottom = 0, t.rows-1
+	t.modes = t.modes&^(modeInsert|modeCursorKeys|modeKeypad|modeOrigin|modeReverseWrap|modeSideMargins|modeRectangular) | initialModes
+	t.clearMargins()
+	t.resetKeyboard()
+	t.protection = protectNothing
 	t.cursor = cursor{x: t.cursor.x, y: t.cursor.y, pendingWrap: t.cursor.pendingWrap}
 	t.screen.saved = savedCursor{}
 	t.shape = CursorDefault
@@ -164,6 +179,7 @@ func (t *Terminal) softReset() {
 func (t *Terminal) reset() {
 	t.screen, t.alt = &t.main, screen{}
 	t.cursor, t.modes, t.tabs = cursor{}, 0, defaultTabs()
+	t.savedModes, t.colors = savedModes{}, nil
 	t.softReset()
 	t.clearScreen()
 }

@@ -18,7 +18,7 @@ func TestReplies(t *testing.T) {
 		"\x1b[?2026$p\x1b[?7$p\x1b[?8$p":   "\x1b[?2026;2$y|\x1b[?7;1$y|\x1b[?8;0$y",
 		"\x1b[?47h\x1b[?1049$p\x1b[4$p":    "\x1b[?1049;1$y|\x1b[4;2$y",
 		"\x1b[18t\x1b[14t":                 "\x1b[8;4;10t|\x1b[4;64;80t",
-		"\x1b[?u\x1b[21t\x1b]11;red\a":     "",
+		"\x1b[?0u\x1b[21t\x1b]11;red\a":    "",
 		"\x1b[?62;22c\x1b[>1;10;0c\x1b[0n": "", // an echoed reply must not start a loop
 	} {
 		term := New(10, 4)

@@ -16,7 +16,8 @@ const (
 	Output
 	// Isolated is Output as a new terminal would draw it, with the cursor in
 	// the same place: no earlier text, margin or mode can spoil it. Transcribe
-	// resets the terminal to that end, so use it on a copy.
+	// resets the terminal to that end, so use it on a copy. Rows that scroll out
+	// of a region are kept, even if it starts below the top.
 	Isolated
 )
 
@@ -37,19 +38,19 @@ func (t *Terminal) Transcribe(scope Scope, emit func(text []byte, endOfLine bool
 		t.transcript.emit = nil
 		t.reset()
 		t.cursor.setNext(at.next(), t.cols)
-		t.cursor.y, scope = at.y, Output
+		t.cursor.y = at.y
 	}
 	t.transcript.lines, t.transcript.scope = lines{emit: emit}, scope
 	for _, rows := range [...][]row{t.main.rows, t.alt.rows} {
 		for y := range rows {
-			rows[y].marks &^= touched | unfinished
+			rows[y].marks &^= touched | unfinished | given
 			rows[y].hidden = 0
 		}
 	}
 	switch rows, y := t.screen.rows, t.cursor.y; scope {
 	case Changes:
 		rows[y].marks |= unfinished
-	case Output:
+	case Output, Isolated:
 		rows[y].hidden = uint16(t.cursor.next())
 		for y--; y >= 0 && rows[y].wrapped; y-- {
 			rows[y].hidden = uint16(t.cols)
@@ -80,6 +81,20 @@ func (t *Terminal) transcribeBeforeClear() {
 	}
 }
 
+// transcribeRegionTop gives out the n rows that are about to leave a region
+// below the top, after any new ones above it.
+func (t *Terminal) transcribeRegionTop(n int) {
+	out, rows := &t.transcript.lines, t.main.rows
+	if out.emit == nil || t.transcript.scope != Isolated || t.screen != &t.main || t.narrowed() {
+		return
+	}
+	n = t.top + min(n, t.bottom+1-t.top)
+	t.transcribeRows(out, rows, n, out.open)
+	for y := range t.top {
+		rows[y].marks = rows[y].marks&^touched | given
+	}
+}
+
 func (t *Terminal) transcribeScreen(out *lines, s *screen) {
 	t.transcribeRows(out, s.rows, s.usedRows(), s.continued)
 	out.closeLine()
@@ -93,6 +108,9 @@ func (t *Terminal) transcribeRows(out *lines, rows []row, n int, continued bool)
 	skipUntil := 0
 	for y := range n {
 		r := &rows[y]
+		if r.marks&(given|touched) == given {
+			continue
+		}
 		if t.transcript.scope != Everything && !out.open && r.marks&touched == 0 && y >= skipUntil {
 			skipUntil = y + untouchedLine(rows[y:])
 		}

@@ -154,3 +154,12 @@ func TestIsolatedOutputIgnoresEarlierState(t *testing.T) {
 		}
 	}
 }
+
+func TestIsolatedOutputKeepsWhatLeavesALowerRegion(t *testing.T) {
+	for _, region := range []string{"\x1b[2;3r", "\x1b[3;4r"} {
+		const want = "1||3|0123456789abcdefghijklmnopqrstuvwxyz|5||7|8"
+		if got := transcribed(t, Isolated, "", region+strings.ReplaceAll(want, "|", "\r\n")); got != want {
+			t.Errorf("in %q: got %q, want %q", region, got, want)
+		}
+	}
+}

@@ -7,7 +7,8 @@
 //   - Text comes in whole runs, which never end in a partial character.
 //   - A colon separates sub-parameters.
 //   - BEL ends an OSC too, and an OSC cut short by anything else is dropped.
-//   - DCS, SOS, PM and APC strings are skipped unread.
+//   - A short DCS is delivered whole, at the ESC that ends it. Longer ones, and
+//     SOS, PM and APC strings, are skipped unread.
 //   - A sequence with more than one intermediate byte is ignored.
 package parser
 
@@ -28,11 +29,16 @@ const (
 	Escape               // ESC Intermediate Final
 	CSI                  // ESC [ Prefix Params Intermediate Final
 	OSC                  // ESC ] Body, ended by Final: BEL or a backslash
+	DCS // ESC P Body ESC; the backslash follows as an Escape
 )
 
 const (
-	// MaxString is the longest OSC body that is delivered.
+	// MaxString is the longest OSC body that is delivered, but for MaxCopy.
 	MaxString = 64 << 10
+	// MaxCopy is the longest body of an OSC 52, which carries a clipboard.
+	MaxCopy = 1 << 20
+	// maxDCS holds any query, and passes over images.
+	maxDCS = 4 << 10
 	// keptBuffer is the largest buffer that outlives its string, so that one
 	// clipboard write does not cost an idle pane 64 KiB for ever.
 	keptBuffer = 2 << 10
@@ -51,6 +57,9 @@ const (
 	// malformed stands in for the intermediate of a sequence that must be
 	// read to its end and then ignored.
 	malformed = 0xff
+	// keptDCS is the Prefix of a skippedString whose body is being kept. A state
+	// of its own would be refused by earlier builds, which read saved states.
+	keptDCS = 'P'
 )
 
 type state uint8
@@ -96,7 +105,7 @@ func (p *Parser) SetOffset(offset int64) {
 // Start is the stream position of the sequence's ESC.
 func (p *Parser) Start() int64 { return p.start }
 
-// Body is the content of an OSC or Joined event.
+// Body is the content of an OSC, DCS or Joined event.
 func (p *Parser) Body() []byte { return p.body }
 
 // Params lists a CSI's parameters: at least one, with 0 for an omitted one.
@@ -233,7 +242,10 @@ func (p *Parser) escape(b byte) Event {
 	case b == ']':
 		p.state, p.body = oscString, p.body[:0]
 		return None
-	case b == 'P' || b == 'X' || b == '^' || b == '_':
+	case b == 'P':
+		p.state, p.Prefix, p.body = skippedString, keptDCS, p.body[:0]
+		return None
+	case b == 'X' || b == '^' || b == '_':
 		p.state = skippedString
 		return None
 	}
@@ -299,12 +311,16 @@ func (p *Parser) csiParam(data []byte, i int) (Event, int) {
 
 func (p *Parser) controlString(data []byte) (Event, int) {
 	n := printable(data)
-	if p.state == oscString {
-		if len(p.body)+n > MaxString {
+	switch {
+	case p.state == oscString:
+		p.body = append(p.body, data[:min(n, MaxCopy+1)]...)
+		if len(p.body) > MaxCopy || len(p.body) > MaxString && string(p.body[:3]) != "52;" {
 			p.state, p.body = oscTooLong, nil
-		} else {
-			p.body = append(p.body, data[:n]...)
 		}
+	case p.Prefix == keptDCS && len(p.body)+n > maxDCS:
+		p.Prefix, p.body = 0, nil
+	case p.Prefix == keptDCS:
+		p.body = append(p.body, data[:n]...)
 	}
 	if n == len(data) {
 		return None, n
@@ -314,6 +330,11 @@ func (p *Parser) controlString(data []byte) (Event, int) {
 		return p.finish(OSC, b), n + 1
 	case b == esc && p.state == oscString:
 		p.state = oscEscape
+	case b == esc && p.Prefix == keptDCS:
+		body := p.body
+		p.beginEscape(n)
+		p.body = body
+		return DCS, n + 1
 	case b == esc:
 		p.beginEscape(n)
 	case b == can || b == sub || b == bel && p.state == oscTooLong:

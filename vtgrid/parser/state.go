@@ -17,7 +17,8 @@ type savedSequence struct {
 
 var errBadState = errors.New("impossible parser state")
 
-// AppendState appends what Restore needs to carry on at this very byte.
+// AppendState appends what Restore needs to carry on at this very byte. An
+// unfinished OSC that has passed MaxString is lost.
 func (p *Parser) AppendState(dst []byte) []byte {
 	dst = binary.AppendVarint(dst, p.offset)
 	if p.state == ground {
@@ -28,8 +29,15 @@ func (p *Parser) AppendState(dst []byte) []byte {
 		saved = savedSequence{p.state, p.Prefix, p.Intermediate, p.last, p.colons, p.start, p.params}
 		clear(saved.Params[p.last+1:])
 	}
+	hasBody := p.state == partialRune || p.state == oscString || p.state == oscEscape || p.state == skippedString && p.Prefix == keptDCS
+	if hasBody && len(p.body) > MaxString {
+		saved.State, hasBody = oscTooLong, false
+		if p.state == oscEscape {
+			saved.State = escape
+		}
+	}
 	dst, _ = binary.Append(dst, binary.LittleEndian, saved) // fails only for types without a fixed size
-	if p.state == partialRune || p.state == oscString || p.state == oscEscape {
+	if hasBody {
 		dst = append(dst, p.body...)
 	}
 	return dst
