@@ -49,8 +49,9 @@ func TestSendIsHeldOnlySoLong(t *testing.T) {
 	s.write("home/.bashrc", "read -r answer\n")
 	c := s.shellConsole("bash")
 	c.mentions(c.exits(124, "exec", c.address, briefly, "--", "echo x > out").Stderr, "nothing was typed")
-	c.mentions(c.exits(0, "send", c.address, "yes", "--enter").Stderr, "sent anyway")
-	c.prints("echo $answer", "yes")
+	c.mentions(c.exits(1, "send", c.address, "yes", "--enter").Stderr, "wait for input")
+	c.enter("y")
+	c.prints("echo $answer", "y")
 	c.holds("out", "")
 }
 

@@ -30,7 +30,7 @@ type step struct {
 }
 
 func (s *Session) marked(mark shell.Mark, start int64) {
-	if s.fromAnotherPane(mark) {
+	if s.agentsMark(mark) || s.fromAnotherPane(mark) {
 		return
 	}
 	if mark.Kind == shell.PromptStart {

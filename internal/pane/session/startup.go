@@ -10,6 +10,8 @@ const (
 	// questionTime is how long a shell that is starting must be quiet, with a reader, to have asked
 	// something. Until then it may be about to draw its prompt.
 	questionTime = 500 * time.Millisecond
+	// drainTime is that for a reader that shows no question, and may only be throwing input away.
+	drainTime = 2 * time.Second
 	// steadyTime is how long that reader must have been seen, so that output on its way has arrived.
 	steadyTime = 100 * time.Millisecond
 	// takeoverTime is how long a wrapper may take to start the shell that it stands for.
@@ -37,7 +39,11 @@ func (s *Session) Stuck(need *Need) (_ Startup, stuck bool) {
 	if s.replaced(front) && !isKnownShell(front.Name) && (fullScreen || s.Passed(s.LastInput.Launched.Add(takeoverTime), need)) {
 		return Startup{Program: front.Name}, true
 	}
-	if !s.Passed(s.QuietSince().Add(questionTime), need) {
+	patience := questionTime
+	if s.Screen.Cursor().Col == 0 && !fullScreen {
+		patience = drainTime
+	}
+	if !s.Passed(s.QuietSince().Add(patience), need) {
 		return Startup{}, false
 	}
 	seen, valid := s.recent()
