@@ -34,6 +34,7 @@ import (
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"
+	"tty7/ptyio/proc"
 )
 
 // A server is what every connection's job can reach: the addresses of actors, and what never changes.
@@ -78,9 +79,11 @@ func Serve(dir paths.Dir) error {
 		}
 		return err
 	}
+	files := listOwnFiles(dir)
 	line.Ready()
 	s.log.Info("serving", "pid", os.Getpid(), "build", build.Version(), "panes", line.Held())
 	s.Root.Job(func(context.Context) { s.accept() })
+	s.Root.Job(func(context.Context) { s.watchFiles(files) })
 	<-serving.Done()
 
 	// None of this is needed to be safe: it only spares callers an unknown outcome, and leaves the
@@ -91,7 +94,7 @@ func Serve(dir paths.Dir) error {
 	}
 	s.work.drain()
 	_ = s.Directory.Save(context.Background())
-	return s.Store.Flush()
+	return s.closeStore(files)
 }
 
 func (s *server) open() (err error) {
@@ -99,12 +102,10 @@ func (s *server) open() (err error) {
 	if s.Memory, slots, err = ptyio.OpenMemory(s.Keeper.Memory()); err != nil {
 		return err
 	}
-	// After a crash, a mistake that was made in the settings since is no reason to stay down.
-	if s.Config, err = config.Load(s.Dir.Config()); err != nil && s.Keeper.Origin().First {
+	if err := s.loadSettings(); err != nil {
 		return err
-	} else if err != nil {
-		s.notice("running with the default settings: %v", err)
 	}
+	s.notices = append(s.notices, proc.Lacking()...)
 	if err := shell.Install(s.Dir.Scripts()); err != nil {
 		s.notice("new shells may send no prompt marks: %v", err)
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tty7/internal/host/build"
+	"tty7/internal/host/daemon"
 	"tty7/internal/host/deadline"
 	"tty7/internal/host/paths"
 	"tty7/messages"
@@ -134,9 +135,12 @@ func exchange[Reply any](ctx context.Context, conn *connection, request messages
 	}
 }
 
+// renewTime is how long a server whose socket has been removed may take to make it again.
+const renewTime = 4 * time.Second
+
 // Dial opens a bare connection to the server.
 func Dial(ctx context.Context, dir paths.Dir) (net.Conn, error) {
-	for giveUp := silenceLimit(ctx); ctx.Err() == nil; {
+	for giveUp, began := silenceLimit(ctx), time.Now(); ctx.Err() == nil; {
 		var conn net.Conn
 		err := dir.CheckSocket()
 		if err == nil {
@@ -146,6 +150,9 @@ func Dial(ctx context.Context, dir paths.Dir) (net.Conn, error) {
 		case err == nil:
 			return conn, nil
 		case errors.Is(err, syscall.ENOENT), errors.Is(err, syscall.ECONNREFUSED):
+			if time.Since(began) < renewTime && daemon.Alive(dir) {
+				break
+			}
 			return nil, messages.CauseNoServer.Failf("no server is running for %s; start one with `tty7 server start`", dir)
 		case !errors.Is(err, syscall.EAGAIN):
 			return nil, fmt.Errorf("cannot reach the server: %w", err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"tty7/internal/host/config"
 	"tty7/internal/host/daemon"
@@ -33,6 +34,9 @@ func (c *Client) StartServer(ctx context.Context) (ServerResult, error) {
 		return ServerResult{}, err
 	}
 	status, err := c.Status(ctx)
+	if c.foundNoServer(err) {
+		err = messages.CauseOf(err).Failf("the server was running, but someone else stopped it at once")
+	}
 	return ServerResult{Started: started, Pid: status.Pid, Notices: status.Notices}, err
 }
 
@@ -52,14 +56,28 @@ func (c *Client) launchServer(ctx context.Context) (started bool, err error) {
 	return daemon.Start(dir)
 }
 
+// stopAnswerTime is how long a server gets to agree to stop, before its keeper is signalled instead.
+const stopAnswerTime = 5 * time.Second
+
 // StopServer ends every pane and stops the server. It reports whether there was one to stop.
 func (c *Client) StopServer(ctx context.Context) (stopped bool, err error) {
 	c.Close()
 	// This connection is not pooled, since its end tells that a far server has gone.
 	own := c.apart()
 	defer own.Close()
-	_, err = Ask(ctx, own, messages.StopServer{})
-	switch {
+	asking, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if c.Machine == "" {
+		defer time.AfterFunc(stopAnswerTime, cancel).Stop()
+	}
+	_, err = Ask(asking, own, messages.StopServer{})
+	switch unanswered := asking.Err() != nil && ctx.Err() == nil; {
+	case c.Machine == "" && (unanswered || c.foundNoServer(err)):
+		dir, err := c.dir()
+		if err != nil {
+			return false, err
+		}
+		return daemon.Terminate(dir)
 	case c.foundNoServer(err):
 		return false, nil
 	case err != nil:

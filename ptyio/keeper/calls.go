@@ -47,7 +47,7 @@ func (c *Client) notify(m message) {
 
 // listen never waits for a caller or for the keeper's attention, so that neither can stall the other.
 func (c *Client) listen(l *link) {
-	var heir *exec.Cmd
+	var replacement *exec.Cmd
 	for failures := 0; ; failures++ {
 		began := time.Now()
 		for l != nil {
@@ -58,9 +58,9 @@ func (c *Client) listen(l *link) {
 			}
 			c.dispatch(m)
 		}
-		if heir != nil {
-			_ = heir.Process.Kill() // Two keepers must never run at once.
-			_ = heir.Wait()
+		if replacement != nil {
+			_ = replacement.Process.Kill() // Two keepers must never run at once.
+			_ = replacement.Wait()
 		}
 		if time.Since(began) > settledAfter {
 			failures = 0
@@ -68,7 +68,7 @@ func (c *Client) listen(l *link) {
 		time.Sleep(backoff(failures))
 		c.log.Warn("the keeper has gone; starting another")
 		var err error
-		if l, heir, err = c.heal(); err != nil {
+		if l, replacement, err = c.heal(); err != nil {
 			c.log.Error("cannot start a keeper", "error", err)
 		}
 	}
@@ -112,12 +112,12 @@ func (c *Client) heal() (*link, *exec.Cmd, error) {
 	if err != nil {
 		return nil, nil, explainShortage(err)
 	}
-	heir := &exec.Cmd{
+	replacement := &exec.Cmd{
 		Path: c.self.runnable(), Args: []string{c.self.path, "keeper"},
-		Env: append(os.Environ(), heirVariable+"=1"), Stderr: os.Stderr, ExtraFiles: []*os.File{theirs},
+		Env: append(os.Environ(), replacementVariable+"=1"), Stderr: os.Stderr, ExtraFiles: []*os.File{theirs},
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
-	err = heir.Start()
+	err = replacement.Start()
 	theirs.Close()
 	if err != nil {
 		l.conn.Close()
@@ -125,9 +125,9 @@ func (c *Client) heal() (*link, *exec.Cmd, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.link, c.keeperPid = l, heir.Process.Pid
+	c.link, c.keeperPid = l, replacement.Process.Pid
 	if err := c.handOver(l); err != nil {
-		_ = heir.Process.Kill() // It must not carry on with some of the panes.
+		_ = replacement.Process.Kill() // It must not carry on with some of the panes.
 	}
 	var repeats []message
 	for _, id := range slices.Sorted(maps.Keys(c.calls)) {
@@ -142,11 +142,11 @@ func (c *Client) heal() (*link, *exec.Cmd, error) {
 			_ = l.send(request)
 		}
 	}()
-	return l, heir, nil
+	return l, replacement, nil
 }
 
 func (c *Client) handOver(l *link) error {
-	if err := l.send(c.estate.hello(Origin{})); err != nil {
+	if err := l.send(c.sharedFDs.hello(Origin{})); err != nil {
 		return err
 	}
 	for _, p := range c.panes {

@@ -33,13 +33,13 @@ type Process struct {
 // Client is the server's line to the keeper. It is safe for concurrent use,
 // and if the keeper dies it starts another, while calls wait.
 type Client struct {
-	estate   estate
-	self     *build
-	log      *slog.Logger
-	listener *net.UnixListener
-	memory   *os.File
-	initial  []Process
-	origin   Origin
+	sharedFDs sharedFDs
+	self      *build
+	log       *slog.Logger
+	listener  *net.UnixListener
+	memory    *os.File
+	initial   []Process
+	origin    Origin
 
 	mu        sync.Mutex
 	link      *link
@@ -86,7 +86,7 @@ func (c *Client) takeOver() error {
 	if err != nil {
 		return err
 	}
-	c.estate, c.keeperPid, c.origin = h.estate, h.from, h.origin
+	c.sharedFDs, c.keeperPid, c.origin = h.sharedFDs, h.from, h.origin
 	for _, m := range h.held {
 		if m.attached() == noFd {
 			return fileLimitError()

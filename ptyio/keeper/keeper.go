@@ -26,8 +26,8 @@ import (
 	"tty7/internal/host/paths"
 )
 
-// heirVariable tells a keeper that a living server started it, with a link at inheritedFd.
-const heirVariable = "TTY7_KEEPER_HEIR"
+// replacementVariable tells a keeper that a living server started it, with a link at inheritedFd.
+const replacementVariable = "TTY7_KEEPER_HEIR"
 
 type phase int
 
@@ -38,7 +38,7 @@ const (
 )
 
 type keeper struct {
-	estate
+	sharedFDs
 	dir     paths.Dir
 	log     *slog.Logger
 	starter *daemon.Starter
@@ -66,9 +66,9 @@ func Main(dir paths.Dir) (err error) {
 			starter.Report(err)
 		}
 	}()
-	heir := os.Getenv(heirVariable) != ""
-	if heir {
-		os.Unsetenv(heirVariable)
+	replacement := os.Getenv(replacementVariable) != ""
+	if replacement {
+		os.Unsetenv(replacementVariable)
 		unix.CloseOnExec(inheritedFd)
 	}
 	k := &keeper{
@@ -87,18 +87,18 @@ func Main(dir paths.Dir) (err error) {
 	if k.builds.proven, err = ownBuild(); err != nil {
 		return err
 	}
-	if heir {
+	if replacement {
 		err = k.inherit()
 	} else {
-		k.estate, err = claim(dir)
+		k.sharedFDs, err = claim(dir)
 	}
 	if err != nil {
 		return err
 	}
-	k.sign()
+	k.writePid()
 	k.log = logfile.Open(dir.Log()).With("keeper", os.Getpid())
 	k.log.Info("keeper started", "adopted", len(k.panes))
-	if !heir {
+	if !replacement {
 		k.startServer()
 	}
 	for k.phase != stopping || k.server != nil || len(k.closing.panes) > 0 {
@@ -166,7 +166,7 @@ func (k *keeper) inherit() error {
 	if err != nil {
 		return err
 	}
-	k.estate, k.phase = h.estate, serving
+	k.sharedFDs, k.phase = h.sharedFDs, serving
 	for _, m := range h.held {
 		k.hold(&pane{id: m.Pane, pid: m.Pid, master: m.attached(), exit: m.Exit})
 		if m.Exit != nil {
@@ -187,7 +187,9 @@ func (k *keeper) stop() {
 		return
 	}
 	k.phase = stopping
-	k.dir.RemoveSocket()
+	if k.owns(k.dir) {
+		k.dir.RemoveSocket()
+	}
 	if k.server == nil {
 		k.closeEverything()
 		return

@@ -43,6 +43,9 @@ func (k *keeper) startServer() {
 	if k.phase == stopping {
 		return
 	}
+	if err := k.renew(k.dir); err != nil {
+		k.log.Error("cannot make the lock and the socket again", "error", err)
+	}
 	s, err := k.forkServer()
 	if err != nil {
 		k.serverFailed(err)

@@ -1,7 +1,7 @@
 // Package daemon starts a server in the background and waits for one to come or go.
 //
 // Callers do not coordinate: each starts a keeper, the keepers race for the
-// lock, and each tells its starter how that went. Nothing here polls.
+// lock, and each tells its starter how that went.
 package daemon
 
 import (
@@ -25,6 +25,8 @@ const (
 	answerTimeout = 20 * time.Second
 	// startAttempts allows for meeting servers that are on their way out.
 	startAttempts = 5
+	// socketPause is the wait between looks for a socket that is not there.
+	socketPause = 10 * time.Millisecond
 )
 
 var errNotListening = errors.New("no server is listening")
@@ -34,6 +36,9 @@ func Start(dir paths.Dir) (started bool, err error) {
 	if err := dir.Prepare(); err != nil {
 		return false, err
 	}
+	if err := dir.CheckHost(); err != nil {
+		return false, err
+	}
 	if err := awaitAnswer(dir); !errors.Is(err, errNotListening) {
 		return false, err
 	}
@@ -41,11 +46,15 @@ func Start(dir paths.Dir) (started bool, err error) {
 		if err := launch(dir); !errors.Is(err, ErrRunning) {
 			return err == nil, err
 		}
-		if err := awaitAnswer(dir); !errors.Is(err, errNotListening) {
-			return false, err
+		// The lock's holder may be stopping, or be about to make its socket again.
+		err := awaitAnswer(dir)
+		for until := time.Now().Add(answerTimeout); errors.Is(err, errNotListening) && Alive(dir); err = awaitAnswer(dir) {
+			if time.Now().After(until) {
+				return false, stuck(dir, "has not stopped")
+			}
+			time.Sleep(socketPause)
 		}
-		// The lock's holder is stopping, or has failed to start.
-		if err := AwaitExit(dir); err != nil {
+		if !errors.Is(err, errNotListening) {
 			return false, err
 		}
 	}

@@ -15,37 +15,84 @@ import (
 	"tty7/internal/host/paths"
 )
 
-// estate is what, besides the panes, both the keeper and the server hold, so
+// sharedFDs is what, besides the panes, both the keeper and the server hold, so
 // that either can hand it to the other's successor. The descriptors are bare:
 // as files, the keeper would be woken by traffic that it never reads.
-type estate struct {
+type sharedFDs struct {
 	lock, listener, memory int
 }
 
 // claim becomes the server of dir, or returns daemon.ErrRunning.
-func claim(dir paths.Dir) (estate, error) {
-	if err := dir.Prepare(); err != nil {
-		return estate{}, err
-	}
-	// Locking and listening are one step, so whoever loses the lock finds a socket to wait on.
-	gate := flock.New(dir.Private(), flock.SetFlag(os.O_RDONLY))
-	if err := gate.Lock(); err != nil {
-		return estate{}, fmt.Errorf("cannot lock %q: %w", dir.Private(), err)
+func claim(dir paths.Dir) (sharedFDs, error) {
+	gate, err := enter(dir)
+	if err != nil {
+		return sharedFDs{}, err
 	}
 	defer gate.Close()
 
-	var e estate
-	var err error
+	var e sharedFDs
 	if e.lock, err = takeLock(dir.Lock()); err != nil {
-		return estate{}, err
+		return sharedFDs{}, err
 	}
 	if e.listener, err = listen(dir.Socket()); err != nil {
-		return estate{}, fmt.Errorf("cannot make the server's socket: %w", err)
+		return sharedFDs{}, fmt.Errorf("cannot make the server's socket: %w", err)
 	}
 	if e.memory, err = newMemory(); err != nil {
-		return estate{}, fmt.Errorf("cannot make the memory for the panes' output: %w", err)
+		return sharedFDs{}, fmt.Errorf("cannot make the memory for the panes' output: %w", err)
 	}
 	return e, nil
+}
+
+// enter makes locking and listening one step, so whoever loses the lock finds a socket to wait on.
+func enter(dir paths.Dir) (*flock.Flock, error) {
+	if err := dir.Prepare(); err != nil {
+		return nil, err
+	}
+	gate := flock.New(dir.Private(), flock.SetFlag(os.O_RDONLY))
+	if err := gate.Lock(); err != nil {
+		return nil, fmt.Errorf("cannot lock %q: %w", dir.Private(), err)
+	}
+	if err := dir.ClaimHost(); err != nil {
+		return nil, errors.Join(err, gate.Close())
+	}
+	return gate, nil
+}
+
+// owns reports that the directory's lock is ours. Once it has been removed, another server may have made its own.
+func (e sharedFDs) owns(dir paths.Dir) bool {
+	var ours, there unix.Stat_t
+	return unix.Fstat(e.lock, &ours) == nil && unix.Stat(dir.Lock(), &there) == nil && ours.Dev == there.Dev && ours.Ino == there.Ino
+}
+
+// renew makes the lock and the socket again if they have been removed, and the config directory has not.
+func (e *sharedFDs) renew(dir paths.Dir) error {
+	_, noSocket := os.Stat(dir.Socket())
+	if _, err := os.Stat(string(dir)); err != nil || noSocket == nil && e.owns(dir) {
+		return err
+	}
+	gate, err := enter(dir)
+	if err != nil {
+		return err
+	}
+	defer gate.Close()
+	if !e.owns(dir) {
+		lock, err := takeLock(dir.Lock())
+		if err != nil {
+			return err
+		}
+		closeAll(e.lock)
+		e.lock = lock
+		e.writePid()
+	}
+	if _, err := os.Stat(dir.Socket()); err == nil {
+		return nil
+	}
+	listener, err := listen(dir.Socket())
+	if err == nil {
+		closeAll(e.listener)
+		e.listener = listener
+	}
+	return err
 }
 
 // takeLock uses flock, which stays held for as long as any process has a copy of the descriptor.
@@ -55,6 +102,7 @@ func takeLock(path string) (int, error) {
 		err = unix.Flock(fd, unix.LOCK_EX|unix.LOCK_NB)
 	}
 	if errors.Is(err, unix.EWOULDBLOCK) {
+		closeAll(fd)
 		return noFd, daemon.ErrRunning
 	}
 	if err != nil {
@@ -63,8 +111,8 @@ func takeLock(path string) (int, error) {
 	return fd, nil
 }
 
-// sign writes this process's id in the lock file, for messages about a server that is stuck.
-func (e estate) sign() {
+// writePid writes this process's id in the lock file, for messages about a server that is stuck.
+func (e sharedFDs) writePid() {
 	if unix.Ftruncate(e.lock, 0) == nil {
 		_, _ = unix.Pwrite(e.lock, []byte(strconv.Itoa(os.Getpid())+"\n"), 0)
 	}
@@ -97,7 +145,7 @@ func bareCopy(c syscall.Conn) (int, error) {
 	return copied, err
 }
 
-func (e estate) hello(origin Origin) message {
+func (e sharedFDs) hello(origin Origin) message {
 	return message{Kind: kindHello, Origin: &origin, Version: ProtocolVersion, Pid: os.Getpid(), fds: []int{e.lock, e.listener, e.memory}}
 }
 
@@ -111,7 +159,7 @@ func heldMessage(pane uint64, pid int, exit *Exit, master int) message {
 
 // handover is what a successor is given.
 type handover struct {
-	estate
+	sharedFDs
 	origin Origin
 	from   int // the giver's pid
 	held   []message
@@ -129,7 +177,7 @@ func receiveHandover(l *link) (handover, error) {
 	case len(hello.fds) != maxAttached:
 		return handover{}, fileLimitError()
 	}
-	h := handover{estate: estate{lock: hello.fds[0], listener: hello.fds[1], memory: hello.fds[2]}, from: hello.Pid}
+	h := handover{sharedFDs: sharedFDs{lock: hello.fds[0], listener: hello.fds[1], memory: hello.fds[2]}, from: hello.Pid}
 	if hello.Origin != nil {
 		h.origin = *hello.Origin
 	}
