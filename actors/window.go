@@ -1,8 +1,6 @@
 package actors
 
 import (
-	"context"
-
 	"tty7/actors/holders"
 	"tty7/actors/internal/terminal"
 	"tty7/actors/layout"
@@ -15,7 +13,15 @@ func init() {
 	})
 	toPane[messages.Type]()
 	handlePane(scrollback)
-	handle(holdWorkspace)
+	handle(func(c *call, r messages.HoldWorkspace) (messages.HoldEnded, error) {
+		return c.hold(holders.Claim{Workspace: c.permit.Workspace.ID, By: r.By, Window: r.Window, Queued: r.Queued}, r.Resumed)
+	})
+	handle(func(c *call, r messages.ShareWorkspace) (messages.HoldEnded, error) {
+		return c.hold(holders.Claim{Workspace: c.permit.Workspace.ID, By: r.By, Window: r.Window, Shared: true}, false)
+	})
+	handle(func(c *call, r messages.HoldPane) (messages.HoldEnded, error) {
+		return c.hold(holders.Claim{Pane: r.Pane, Window: r.Window, Shared: true}, false)
+	})
 	handle(attachWorkspace)
 	handle(func(c *call, _ messages.DetachWorkspace) (messages.WorkspaceDetached, error) {
 		return messages.WorkspaceDetached{Detached: c.permit.Workspace.ID}, c.holders.Detach(c.permit.Workspace.ID)
@@ -30,40 +36,46 @@ func scrollback(c *call, p terminal.Pane, request messages.Scrollback) (messages
 	return sent, err
 }
 
-func (c *call) take(request messages.HoldWorkspace) (*holders.Hold, messages.WorkspaceAttached, error) {
-	if err := layout.CheckName(request.By); err != nil {
-		return nil, messages.WorkspaceAttached{}, err
-	}
-	hold := holders.NewHold(c.permit.Workspace.ID, request.By, request.Window)
-	from, err := c.holders.Take(hold, request.Resumed)
-	return hold, messages.WorkspaceAttached{Attached: hold.Workspace, TookOverFrom: messages.OrNull(from)}, err
-}
-
 func attachWorkspace(c *call, request messages.AttachWorkspace) (messages.WorkspaceAttached, error) {
-	_, attached, err := c.take(messages.HoldWorkspace{By: request.By})
-	return attached, err
+	if err := layout.CheckName(request.By); err != nil {
+		return messages.WorkspaceAttached{}, err
+	}
+	from, err := c.holders.Take(holders.NewHold(c.permit.Workspace.ID, request.By, 0), false)
+	return messages.WorkspaceAttached{Attached: c.permit.Workspace.ID, TookOverFrom: messages.OrNull(from)}, err
 }
 
-func holdWorkspace(c *call, request messages.HoldWorkspace) (messages.HoldEnded, error) {
-	hold, attached, err := c.take(request)
+// hold lasts until the claim ends, or the window hangs up.
+func (c *call) hold(claim holders.Claim, resumed bool) (messages.HoldEnded, error) {
+	if err := layout.CheckName(claim.By); err != nil {
+		return messages.HoldEnded{}, err
+	}
+	if claim.Host = c.callerPane(); claim.Host != 0 {
+		row, _ := c.Store.Pane(claim.Host) // A run is in no workspace.
+		claim.HostWorkspace = row.Workspace
+	}
+	claim.Window = max(claim.Window, 1) // Only `ws attach` is no window.
+	taken, err := c.holders.Make(claim, resumed)
 	if err != nil {
 		return messages.HoldEnded{}, err
 	}
-	defer func() {
-		// The next window opens where this one closed.
-		if last, _ := c.holders.Release(hold); last {
-			_ = c.Store.UseWorkspace(hold.Workspace)
-		}
-	}()
-	for err = c.send(attached); err == nil; {
-		select {
-		case show := <-hold.Show:
-			err = c.send(show)
-		case ended := <-hold.Ended:
-			return ended, nil
-		case <-c.ctx.Done():
-			err = context.Cause(c.ctx)
+	defer c.leave(taken.Claim)
+	for err == nil {
+		var news holders.News
+		switch news, err = c.holders.Next(c.ctx, taken.Claim); {
+		case news.Ended != nil:
+			return *news.Ended, nil
+		case news.Attached != nil:
+			err = c.send(*news.Attached)
+		case news.Show != nil:
+			err = c.send(*news.Show)
 		}
 	}
 	return messages.HoldEnded{}, err
+}
+
+func (c *call) leave(claim holders.Claim) {
+	left, _ := c.holders.Leave(claim)
+	if left.Last && claim.Workspace != "" {
+		_ = c.Store.UseWorkspace(claim.Workspace) // The next window opens where this one closed.
+	}
 }

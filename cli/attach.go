@@ -18,14 +18,15 @@ import (
 func init() { register("attach", newAttach) }
 
 func newAttach(a *app) *cobra.Command {
-	var readOnly bool
+	var readOnly, share bool
 	cmd := &cobra.Command{
 		Use:   "attach [WS | %PANE]",
 		Short: "Open the window on a workspace, or on one pane",
 		Long: `Open the window in this terminal: on a workspace, on one pane alone, or with
 neither on the workspace used last. It takes the workspace over from any other
-window. C-b ? lists the keys, and C-b d closes the window and stops nothing.`,
-		Example:           "  tty7 attach api\n  tty7 attach %42 --read-only",
+window, unless it is told to --share. C-b ? lists the keys, and C-b d closes the
+window and stops nothing.`,
+		Example:           "  tty7 attach api\n  tty7 attach api --share\n  tty7 attach %42 --read-only",
 		Args:              takes(0, 1),
 		ValidArgsFunction: a.completeFirst(a.workspaceCandidates),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -39,10 +40,12 @@ window. C-b ? lists the keys, and C-b d closes the window and stops nothing.`,
 			if !a.atTerminal() {
 				return errors.New("attach needs a terminal; a script can read a pane with `tty7 capture`")
 			}
-			return a.openWindow(target, fmt.Sprintf("--read-only=%t", readOnly))
+			return a.openWindow(target, fmt.Sprintf("--read-only=%t", readOnly), fmt.Sprintf("--share=%t", share))
 		},
 	}
 	cmd.Flags().BoolVar(&readOnly, "read-only", false, "watch without taking over, typing or resizing")
+	cmd.Flags().BoolVar(&share, "share", false, "join other windows without taking over; the last to type sizes the tab")
+	cmd.MarkFlagsMutuallyExclusive("read-only", "share")
 	return cmd
 }
 
@@ -51,7 +54,7 @@ func (a *app) windowTarget(args []string) (string, error) {
 	switch {
 	case len(args) == 0:
 		return "--workspace=", nil
-	case strings.HasPrefix(args[0], "%"):
+	case strings.HasPrefix(args[0], "%") || strings.Contains(args[0], ":%"):
 		target, err := a.client().Resolve(a.ctx, client.Address(args[0]))
 		if err == nil {
 			a.machine = target.Client.Machine

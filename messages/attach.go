@@ -8,6 +8,8 @@ type AttachWorkspace struct{ Workspace, By string }
 type WorkspaceAttached struct {
 	Attached     string  `json:"attached"`
 	TookOverFrom *string `json:"took_over_from"`
+	// Others counts, for a window, the other windows that may type in the workspace.
+	Others int `json:"-" msgpack:"others"`
 }
 
 // DetachWorkspace leaves a workspace with no holder. It is answered by WorkspaceDetached.

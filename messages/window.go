@@ -33,13 +33,23 @@ type Type struct {
 }
 
 // HoldWorkspace makes By the workspace's holder for as long as the connection lasts. It streams
-// WorkspaceAttached and then any ShowWorkspace, and is answered by HoldEnded. A Resumed hold takes
-// the workspace only from nobody or from the same Window.
+// WorkspaceAttached, again whenever its Others changes, and any ShowWorkspace, and is answered by
+// HoldEnded. A Resumed hold takes the workspace only from nobody or from the same Window. If it is
+// also Queued, it waits until it can.
 type HoldWorkspace struct {
+	Workspace, By   string
+	Window          uint64
+	Resumed, Queued bool
+}
+
+// ShareWorkspace is HoldWorkspace for a window that joins the others, and displaces none.
+type ShareWorkspace struct {
 	Workspace, By string
 	Window        uint64
-	Resumed       bool
 }
+
+// HoldPane is ShareWorkspace for a window that shows one pane.
+type HoldPane struct{ Pane, Window uint64 }
 
 // ShowWorkspace asks a window to change to a workspace.
 type ShowWorkspace struct{ Workspace string }
@@ -59,7 +69,17 @@ func (r HoldWorkspace) Spec() Spec[HoldEnded] {
 	return Spec[HoldEnded]{"HoldWorkspace", Resumable, OnWorkspace(r.Workspace, Changes)}
 }
 
+func (r ShareWorkspace) Spec() Spec[HoldEnded] {
+	return Spec[HoldEnded]{"ShareWorkspace", Resumable, OnWorkspace(r.Workspace, Changes)}
+}
+
+func (r HoldPane) Spec() Spec[HoldEnded] {
+	return Spec[HoldEnded]{"HoldPane", Resumable, OnPane(r.Pane, Reads)}
+}
+
 func init() {
+	registerRequest[ShareWorkspace]()
+	registerRequest[HoldPane]()
 	registerRequest[Watch]()
 	register[Snapshot]()
 	registerRequest[Scrollback]()

@@ -1,158 +1,146 @@
-// Package holders is the actor that knows who holds each workspace.
+// Package holders is the actor that knows which windows are on each workspace.
 //
-// A restart of the actor loses nothing. A restart of the server forgets every hold, and windows
-// take theirs again.
+// One claim holds a workspace, any number share it, and those that were displaced may queue to get it
+// back. A restart of the actor loses nothing. A restart of the server forgets every claim, and windows
+// make theirs again.
 package holders
 
 import (
+	"context"
+
 	"tty7/actors/events"
 	"tty7/actors/supervise"
 	"tty7/messages"
 )
 
-// maxUntold is how many requests to show a workspace may wait for a window that is not reading.
-const maxUntold = 16
-
-type (
-	// A claim is a Hold as the actor knows it.
-	claim struct {
-		Workspace, By string
-		Window        uint64
-		// ID is given when the claim is made. A later claim has a higher one.
-		ID uint64
-	}
-	// taken is a claim that has been made, and the holder whom it displaced.
-	taken struct {
-		Hold claim
-		From string
-	}
-	// news is one thing that a window is to be told. It is empty once the claim is released.
-	news struct {
-		Show  *messages.ShowWorkspace
-		Ended *messages.HoldEnded
-	}
-)
-
-type register struct {
-	events *events.Bus
-	holds  map[string]claim
-	taken  uint64
-	// listeners has an entry for each window's claim until it is released.
-	listeners map[uint64]*listener
+// A Claim is on a workspace, or on a Pane that a window shows alone.
+type Claim struct {
+	Workspace, By string
+	Pane          uint64
+	// Window is zero for `ws attach`, which leaves nobody to be told anything.
+	Window uint64
+	// Shared displaces nobody. Queued waits for a workspace that it may not take.
+	Shared, Queued bool
+	// Host is the pane in which the window runs, if any, and HostWorkspace is that pane's.
+	Host          uint64
+	HostWorkspace string
+	// ID is given when the claim is made. A later claim has a higher one.
+	ID uint64
 }
 
-type listener struct {
-	untold []news
-	caller *supervise.Caller
+// Taken is a claim that has been made, and the holder whom it displaced.
+type Taken struct {
+	Claim Claim
+	From  string
 }
+
+// News is one thing that a window is to be told. It is empty once the claim has been withdrawn.
+type News struct {
+	// Attached says that the claim is in force. It comes again whenever Others changes.
+	Attached *messages.WorkspaceAttached
+	Show     *messages.ShowWorkspace
+	Ended    *messages.HoldEnded
+}
+
+// Released says what a window has left behind.
+type Released struct {
+	// Last says that the claim was in force, and that the window has no other.
+	Last bool
+	// Deserted says that no other window is on the workspace, or waiting for it.
+	Deserted bool
+}
+
+// Holders is how jobs reach the actor.
+type Holders struct{ ref *supervise.Ref }
 
 type (
 	take struct {
-		Hold    claim
+		Claim   Claim
 		Resumed bool
 	}
-	next    struct{ Hold uint64 }
-	release struct{ Hold claim }
+	next    struct{ Claim uint64 }
+	release struct{ Claim Claim }
 	detach  struct{ Workspace string }
 	show    struct{ Workspace string }
 	list    struct{}
 )
 
-var kind = supervise.NewKind[register]("holders").Resuming()
+type actor struct {
+	register
+	events  *events.Bus
+	callers map[uint64]*supervise.Caller
+}
+
+var kind = supervise.NewKind[actor]("holders").Resuming()
 
 func init() {
-	supervise.OnRequest(kind, (*register).take)
-	supervise.OnSubscription(kind, func(r *register, n next, caller *supervise.Caller) {
-		if l := r.listeners[n.Hold]; l != nil {
-			l.caller = caller
-			r.tell(n.Hold)
+	supervise.OnRequest(kind, func(a *actor, t take) (Taken, error) {
+		taken, err := a.take(t)
+		if taken.From != "" {
+			a.events.Publish(messages.Event{Preempted: &messages.Preempted{Workspace: t.Claim.Workspace, By: t.Claim.By}})
+		}
+		return taken, err
+	})
+	supervise.OnSubscription(kind, func(a *actor, n next, caller *supervise.Caller) {
+		if a.find(n.Claim) < 0 {
+			caller.Reply(News{})
 		} else {
-			caller.Reply(news{})
+			a.callers[n.Claim] = caller
 		}
 	})
-	supervise.OnRequest(kind, (*register).release)
-	supervise.OnNote(kind, (*register).detach)
-	supervise.OnRequest(kind, (*register).show)
-	supervise.OnRequest(kind, (*register).list)
+	supervise.OnRequest(kind, func(a *actor, r release) (Released, error) {
+		a.callers[r.Claim.ID].Reply(News{})
+		delete(a.callers, r.Claim.ID)
+		return a.release(r.Claim), nil
+	})
+	supervise.OnNote(kind, func(a *actor, d detach) { a.detach(d.Workspace) })
+	supervise.OnRequest(kind, func(a *actor, s show) (bool, error) { return a.show(s.Workspace), nil })
+	supervise.OnRequest(kind, func(a *actor, _ list) (map[string]string, error) { return a.names(), nil })
+	supervise.OnNote(kind, func(a *actor, _ supervise.Handled) {
+		for _, c := range a.claims {
+			if len(c.untold) > 0 && a.callers[c.ID].Answer(c.untold[0], nil) {
+				c.untold = c.untold[1:]
+			}
+		}
+	})
 }
 
 // Spawn starts the actor.
 func Spawn(parent *supervise.Ref, bus *events.Bus) (Holders, error) {
-	ref, err := kind.SpawnUnder(parent, "", func(*supervise.Self) *register {
-		return &register{events: bus, holds: map[string]claim{}, listeners: map[uint64]*listener{}}
+	ref, err := kind.SpawnUnder(parent, "", func(*supervise.Self) *actor {
+		return &actor{events: bus, callers: map[uint64]*supervise.Caller{}}
 	})
 	return Holders{ref}, err
 }
 
-func (r *register) take(t take) (taken, error) {
-	r.taken++
-	t.Hold.ID = r.taken
-	if t.Hold.Window != 0 {
-		r.listeners[t.Hold.ID] = &listener{}
-	}
-	made := taken{Hold: t.Hold}
-	if old, held := r.holds[t.Hold.Workspace]; held && (old.Window != t.Hold.Window || old.By != t.Hold.By) {
-		if t.Resumed {
-			r.tell(t.Hold.ID, news{Ended: &messages.HoldEnded{By: old.By}})
-			return made, nil
-		}
-		made.From = old.By
-		r.tell(old.ID, news{Ended: &messages.HoldEnded{By: t.Hold.By}})
-		r.events.Publish(messages.Event{Preempted: &messages.Preempted{Workspace: old.Workspace, By: t.Hold.By}})
-	}
-	r.holds[t.Hold.Workspace] = t.Hold
-	return made, nil
+// Make makes a claim. A window then calls Next, and at last Leave. A resumed claim displaces nobody
+// else: it is Ended at once instead, unless it is Queued.
+func (h Holders) Make(claim Claim, resumed bool) (Taken, error) {
+	return supervise.Ask[Taken](h.ref, take{claim, resumed})
 }
 
-// tell adds to what a holder is to be told, and gives it the oldest of that if it is listening.
-func (r *register) tell(hold uint64, more ...news) {
-	l := r.listeners[hold]
-	if l == nil {
-		return
-	}
-	if l.untold = append(l.untold, more...); len(l.untold) > 0 && l.caller.Answer(l.untold[0], nil) {
-		l.untold = l.untold[1:]
-	}
+// Next waits for something to tell the holder.
+func (h Holders) Next(ctx context.Context, claim Claim) (News, error) {
+	return supervise.Await[News](ctx, h.ref, next{claim.ID})
 }
 
-func (r *register) release(given release) (last bool, _ error) {
-	r.tell(given.Hold.ID, news{})
-	delete(r.listeners, given.Hold.ID)
-	if r.holds[given.Hold.Workspace] != given.Hold {
-		return false, nil
-	}
-	delete(r.holds, given.Hold.Workspace)
-	for _, other := range r.holds {
-		if other.Window == given.Hold.Window {
-			return false, nil
-		}
-	}
-	return true, nil
+// Leave withdraws the claim.
+func (h Holders) Leave(claim Claim) (Released, error) {
+	return supervise.Ask[Released](h.ref, release{claim})
 }
 
-func (r *register) detach(d detach) {
-	r.tell(r.holds[d.Workspace].ID, news{Ended: &messages.HoldEnded{}})
-	delete(r.holds, d.Workspace)
+// Detach ends every claim that is in force on the workspace.
+func (h Holders) Detach(workspace string) error {
+	_, err := supervise.Ask[messages.Done](h.ref, detach{workspace})
+	return err
 }
 
-func (r *register) show(s show) (bool, error) {
-	var newest uint64
-	for _, hold := range r.holds {
-		if hold.Window != 0 {
-			newest = max(newest, hold.ID)
-		}
-	}
-	if l := r.listeners[newest]; l == nil || len(l.untold) >= maxUntold {
-		return false, nil
-	}
-	r.tell(newest, news{Show: &messages.ShowWorkspace{Workspace: s.Workspace}})
-	return true, nil
+// Show asks the window that took its workspace last to show this one, and reports that there is one.
+func (h Holders) Show(workspace string) (bool, error) {
+	return supervise.Ask[bool](h.ref, show{workspace})
 }
 
-func (r *register) list(list) (map[string]string, error) {
-	names := make(map[string]string, len(r.holds))
-	for workspace, hold := range r.holds {
-		names[workspace] = hold.By
-	}
-	return names, nil
+// List names each workspace's holder, or else the window that joined it last.
+func (h Holders) List() (map[string]string, error) {
+	return supervise.Ask[map[string]string](h.ref, list{})
 }

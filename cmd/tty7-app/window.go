@@ -18,6 +18,7 @@ func runWindow(args []string) error {
 	flags.Uint64Var(&options.Pane, "pane", 0, "a pane to show alone")
 	flags.StringVar(&options.Path, "path", "", "the directory of a new tab")
 	flags.BoolVar(&options.ReadOnly, "read-only", false, "only watch")
+	flags.BoolVar(&options.Share, "share", false, "join without taking over")
 	_ = flags.Parse(args) // it exits on an error
 
 	// One loop does nearly all the work. A second processor only adds wake-ups to each key's echo.

@@ -6,69 +6,61 @@ import (
 	"os"
 
 	"tty7/client"
+	"tty7/internal/front/mirror"
+	"tty7/internal/front/window/model"
 	"tty7/messages"
 )
 
-// hold takes the workspace on show, and lets go of any other.
-func (w *window) hold() {
-	w.takenBy = ""
-	for _, v := range w.views {
-		v.sized.X = 0
-	}
+// hold makes the window's claim, and keeps it across restarts. If that is displaced, it queues to get it back.
+func (w *window) hold(c *client.Client, of model.Hold) {
+	host, _ := os.Hostname()
+	claim := messages.HoldWorkspace{Workspace: of.Workspace, By: fmt.Sprintf("%s:%d", host, os.Getpid()), Window: w.id}
 	// Until the new hold is in force, the last one keeps the window within reach of `new --open`.
 	letLastGo := w.letGo
-	if w.ReadOnly || w.world.tree.ID == "" {
-		letLastGo()
-		return
-	}
-	host, _ := os.Hostname()
-	request := messages.HoldWorkspace{Workspace: w.world.tree.ID, By: fmt.Sprintf("%s:%d", host, os.Getpid()), Window: w.id}
 	ctx, letGo := context.WithCancel(w.ctx)
 	w.letGo = letGo
-	w.spawn(func() {
-		c := w.client.Another()
-		defer c.Close()
-		defer letLastGo()
-		var ended messages.HoldEnded
-		err := persist(ctx, c, func() (err error) {
-			ended, err = client.Stream(ctx, c, request, func(message messages.Message) error {
-				request.Resumed = true
-				letLastGo()
-				w.post(ctx, func() { w.toldAsHolder(message) })
-				return nil
-			})
-			return err
+	attempt := func() (messages.HoldEnded, error) {
+		var request messages.Request[messages.HoldEnded] = claim
+		if of.Pane != 0 {
+			request = messages.HoldPane{Pane: of.Pane, Window: w.id}
+		} else if of.Share {
+			request = messages.ShareWorkspace{Workspace: claim.Workspace, By: claim.By, Window: w.id}
+		}
+		return client.Stream(ctx, c, request, func(message messages.Message) error {
+			claim.Resumed, claim.Queued = true, false
+			letLastGo()
+			switch message := message.(type) {
+			case messages.WorkspaceAttached:
+				w.post(ctx, func() { w.model.Held(message) })
+			case messages.ShowWorkspace:
+				w.post(ctx, func() { w.model.ShowWorkspace(message.Workspace) })
+			}
+			return nil
 		})
-		// An error is the workspace's removal or the server's end, which the events tell of too.
-		if err == nil {
-			w.post(ctx, func() {
-				if request.Workspace == w.world.tree.ID {
-					w.holdEnded(ended.By)
+	}
+	w.spawn(func() {
+		defer letLastGo()
+		err := mirror.Persist(ctx, c, func() error {
+			for {
+				ended, err := attempt()
+				if err != nil {
+					return err
 				}
-			})
+				w.post(ctx, func() { w.model.Displaced(ended.By) })
+				// A server that has no queue answers a queued claim at once.
+				if ended.By == "" || claim.Queued {
+					return nil
+				}
+				claim.Queued = true
+			}
+		})
+		switch cause := messages.CauseOf(err); {
+		case err == nil, claim.Resumed:
+			// What ends a hold that was in force, as the workspace's removal, is in the events too.
+		case of.Pane != 0 && cause == messages.CauseVersion, cause == messages.CauseNoWorkspace:
+			w.post(ctx, func() { w.model.Held(messages.WorkspaceAttached{}) })
+		default:
+			w.post(ctx, func() { w.model.HoldFailed(err) })
 		}
 	})
-}
-
-func (w *window) toldAsHolder(message messages.Message) {
-	switch message := message.(type) {
-	case messages.WorkspaceAttached:
-		if message.TookOverFrom != nil {
-			w.tell("took this workspace over from %s", *message.TookOverFrom)
-		}
-	case messages.ShowWorkspace:
-		w.open(place{workspace: message.Workspace})
-	}
-}
-
-func (w *window) holdEnded(by string) {
-	if by == "" {
-		w.detach()
-	}
-	w.takenBy, w.notice, w.frames.stale = by, "", true
-}
-
-func (w *window) detach() {
-	w.drain()
-	w.quit(farewell("detached from " + w.placeName()))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"tty7/vtgrid"
+	"tty7/internal/front/window/render"
 )
 
 const (
@@ -37,15 +37,9 @@ type terminal struct {
 	mouse    bool
 	canvas   *uv.RenderBuffer
 	renderer *uv.TerminalRenderer
-	set      settings
-}
-
-// settings are the parts of the outer terminal's state that follow the pane in focus.
-type settings struct {
-	title         string
-	shape         vtgrid.CursorShape
-	cursorVisible bool
-	keypad, hover bool
+	set      render.Settings
+	// queued says that a sequence is waiting for the next frame.
+	queued bool
 }
 
 func openTerminal(mouse bool) (*terminal, error) {
@@ -70,7 +64,7 @@ func (t *terminal) take() error {
 		t.queue(pushTitle)
 	}
 	t.queue(setUp)
-	t.set = settings{}
+	t.set = render.Settings{}
 	t.reportMouse(false)
 	t.measure()
 	return t.renderer.Flush()
@@ -95,7 +89,10 @@ func (t *terminal) measure() {
 }
 
 // queue sends a sequence with the next frame.
-func (t *terminal) queue(sequence string) { _, _ = t.renderer.WriteString(sequence) }
+func (t *terminal) queue(sequence string) {
+	_, _ = t.renderer.WriteString(sequence)
+	t.queued = true
+}
 
 // reportMouse asks for hovering only while a program wants it, since each move wakes the window.
 func (t *terminal) reportMouse(hover bool) {
@@ -106,16 +103,17 @@ func (t *terminal) reportMouse(hover bool) {
 
 // show sends what has changed on the canvas, in one write. A frame of several rows is shown at once
 // and with no cursor darting about in it.
-func (t *terminal) show(cursor image.Point, want settings, severalRows bool) error {
+func (t *terminal) show(cursor image.Point, want render.Settings, severalRows bool) error {
+	defer func() { t.queued = false }()
 	if !t.taken.Load() {
 		return nil
 	}
 	if severalRows {
 		t.queue(ansi.SetModeSynchronizedOutput)
 	}
-	if t.set.cursorVisible && (severalRows || !want.cursorVisible) {
+	if t.set.CursorVisible && (severalRows || !want.CursorVisible) {
 		t.queue(ansi.HideCursor)
-		t.set.cursorVisible = false
+		t.set.CursorVisible = false
 	}
 	t.renderer.SetScrollOptim(severalRows)
 	t.renderer.Render(t.canvas)
@@ -127,20 +125,20 @@ func (t *terminal) show(cursor image.Point, want settings, severalRows bool) err
 	return t.renderer.Flush()
 }
 
-func (t *terminal) apply(want settings) {
-	if want.title != t.set.title {
-		t.queue(ansi.SetWindowTitle(printable(want.title)))
+func (t *terminal) apply(want render.Settings) {
+	if want.Title != t.set.Title {
+		t.queue(ansi.SetWindowTitle(want.Title))
 	}
-	if want.shape != t.set.shape {
-		t.queue(ansi.SetCursorStyle(int(want.shape)))
+	if want.Shape != t.set.Shape {
+		t.queue(ansi.SetCursorStyle(int(want.Shape)))
 	}
-	if want.keypad != t.set.keypad {
-		t.queue(either(want.keypad, ansi.KeypadApplicationMode, ansi.KeypadNumericMode))
+	if want.Keypad != t.set.Keypad {
+		t.queue(either(want.Keypad, ansi.KeypadApplicationMode, ansi.KeypadNumericMode))
 	}
-	if want.hover != t.set.hover {
-		t.reportMouse(want.hover)
+	if want.Hover != t.set.Hover {
+		t.reportMouse(want.Hover)
 	}
-	if want.cursorVisible && !t.set.cursorVisible {
+	if want.CursorVisible && !t.set.CursorVisible {
 		t.queue(ansi.ShowCursor)
 	}
 	t.set = want

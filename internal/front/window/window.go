@@ -1,9 +1,9 @@
 // Package window is the full-screen client: it shows panes in a terminal and lets a person type.
 //
-// One goroutine, the loop, owns all state and never waits for the server. Every other goroutine
-// reads one stream or makes requests, and posts what it learns to the loop. The window keeps its own
-// emulator for each pane on show and draws from its cells, so no byte that a pane prints reaches the
-// outer terminal. The layout is the server's: the window asks for a change and shows what comes back.
+// It joins three parts: package mirror has what the servers have, package model has the rules, and
+// package render draws. This package does their input and output. One goroutine, the loop, owns all
+// three and never waits for a server. Every other goroutine reads one stream or makes requests, and
+// posts what it learns to the loop.
 package window
 
 import (
@@ -13,116 +13,93 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
-	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
-	uv "github.com/charmbracelet/ultraviolet"
-
 	"tty7/client"
+	"tty7/internal/front/keyboard"
+	"tty7/internal/front/mirror"
 	"tty7/internal/front/window/input"
-	"tty7/internal/front/window/tiles"
-	"tty7/internal/host/bindings"
-	"tty7/internal/host/config"
+	"tty7/internal/front/window/model"
+	"tty7/internal/front/window/render"
 )
 
-// queueLength is how far the other goroutines may get ahead of the loop, and it of the server.
-const queueLength = 64
+const (
+	// queueLength is how far the other goroutines may get ahead of the loop, and it of the server.
+	queueLength = 64
+	readSize    = 32 << 10
+)
 
 // Options say what to show first. With none of Workspace, Pane and Path it is the workspace used last.
 type Options struct {
+	model.Options
 	Workspace string
 	// Pane is shown alone.
 	Pane uint64
 	// Path is the directory of a new tab.
-	Path     string
-	ReadOnly bool
-	Config   config.Window
+	Path string
 }
 
-// A farewell is an ordinary reason for the window to close.
-type farewell string
+// A closeReason is an ordinary reason for the window to close.
+type closeReason string
 
-func (f farewell) Error() string { return string(f) }
+func (r closeReason) Error() string { return string(r) }
 
 type window struct {
-	Options
+	options Options
 	// id tells this window from others to the server.
-	id     uint64
-	client *client.Client
-	// ownPane is the pane that the window itself runs in, which it must not show.
-	ownPane  uint64
+	id       uint64
+	client   *client.Client
+	follower *mirror.Follower
+	model    *model.Model
+	renderer render.Renderer
 	terminal *terminal
-	prefix   string
-	bindings bindings.Table
-	ctx      context.Context
-	quit     context.CancelCauseFunc
-	posts    chan func()
 
-	// What the server has, and the requests on their way to it.
-	world   world
-	jobs    chan job
-	changed chan struct{}
-	awaited int
-	offline bool
-	// linkProblem is why a link is down, once that is known.
-	linkProblem string
-	keyboards   map[uint64]*keyboard
+	ctx   context.Context
+	quit  context.CancelCauseFunc
+	posts chan func()
+	jobs  chan func()
 
-	// What is on show.
-	tab, lastTab      string
-	inFocus, lastPane uint64
-	focused           map[string]uint64
-	zoomed            map[string]bool
-	alone             uint64
-	takenBy           string
-	letGo             context.CancelFunc
-	sidebar           sidebar
-	layout            tiles.Layout
-	views             map[uint64]*view
+	keyboards map[model.Place]*keyboard.Keyboard
+	watches   map[*model.View]context.CancelFunc
+	// letGo ends the hold, and stopRuns the verbs that were started with runs.
+	letGo, stopRuns context.CancelFunc
+	runs            context.Context
 
-	// What the person is doing.
-	decoder   input.Decoder
-	held      []uv.Event
-	mode      mode
-	question  question
-	helpTop   int
-	drag      drag
-	lastClick click
-	buttons   []button
-	clipboard string
-	notice    string
-
-	frames                                        frames
-	flushAlarm, holdAlarm, noticeAlarm, modeAlarm alarm
+	decoder input.Decoder
+	// flushAt is when the decoder stops waiting for the rest of a sequence, or zero.
+	flushAt time.Time
+	frames  frames
 }
 
 // Run shows the window until it closes, and says why it did.
 func Run(server *client.Client, options Options) (reason string, err error) {
+	options.OwnPane, _ = client.ParsePane(os.Getenv(client.PaneVariable))
+	options.Dir, _ = os.Getwd() // If that is gone, the server's default will do.
+	options.Home, _ = os.UserHomeDir()
+	options.Env = os.Environ()
 	w := &window{
-		Options: options, id: rand.Uint64(), client: server, letGo: func() {},
-		posts: make(chan func(), queueLength), jobs: make(chan job, queueLength), changed: make(chan struct{}, 1),
-		keyboards: map[uint64]*keyboard{}, focused: map[string]uint64{}, zoomed: map[string]bool{}, views: map[uint64]*view{},
-	}
-	if w.prefix, err = bindings.Spell(options.Config.Prefix); err != nil {
-		return "", err
-	}
-	if w.bindings, err = bindings.New(options.Config.Keys); err != nil {
-		return "", err
-	}
-	if server.Machine == "" {
-		w.ownPane, _ = strconv.ParseUint(strings.TrimPrefix(os.Getenv("TTY7_PANE"), "%"), 10, 64)
+		options: options, id: rand.Uint64(), client: server, letGo: func() {},
+		posts: make(chan func(), queueLength), jobs: make(chan func(), queueLength),
+		keyboards: map[model.Place]*keyboard.Keyboard{}, watches: map[*model.View]context.CancelFunc{},
 	}
 	w.ctx, w.quit = context.WithCancelCause(context.Background())
 	defer w.quit(nil)
-
+	w.runs, w.stopRuns = context.WithCancel(w.ctx)
 	if w.terminal, err = openTerminal(options.Config.Mouse); err != nil {
 		return "", err
 	}
+	if w.model, err = model.New(options.Options, w.terminal.canvas.Bounds().Size()); err != nil {
+		return "", err
+	}
+	w.renderer.Model = w.model
+	w.follower = mirror.NewFollower(w.ctx, server, func(update mirror.Update) {
+		w.post(w.ctx, func() { w.model.Update(update) })
+	}, w.spawn)
+
 	// The terminal is not taken yet, so C-c still ends a wait for a server that does not answer.
 	if err := w.openFirst(); err != nil {
-		return "", err
+		return "", errors.New(model.Printable(err.Error()))
 	}
 	signals := make(chan os.Signal, queueLength)
 	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGCONT, syscall.SIGTSTP,
@@ -131,34 +108,60 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 	defer w.terminal.restore()
 	w.redraw()
 	w.spawn(w.readInput)
-	w.spawn(w.followEvents)
+	w.spawn(w.work)
 	w.loop(signals)
-	if reason, ordinary := errors.AsType[farewell](context.Cause(w.ctx)); ordinary {
-		return string(reason), nil
+	// A name that is printed here comes from a script, and must not act on the terminal.
+	ending := model.Printable(context.Cause(w.ctx).Error())
+	if _, ordinary := errors.AsType[closeReason](context.Cause(w.ctx)); ordinary {
+		return ending, nil
 	}
-	return "", context.Cause(w.ctx)
+	return "", errors.New(ending)
 }
 
 func (w *window) loop(signals <-chan os.Signal) {
-	for {
-		w.takeHeldInput()
-		w.paint()
+	timer := time.NewTimer(0)
+	for w.ctx.Err() == nil {
+		var due <-chan time.Time
+		if next := w.step(); !next.IsZero() {
+			timer.Reset(time.Until(next))
+			due = timer.C
+		}
 		select {
 		case <-w.ctx.Done():
-			return
+		case <-due:
 		case received := <-signals:
 			w.signalled(received)
 		case apply := <-w.posts:
+			w.model.Now = time.Now()
 			apply()
 		}
 	}
+}
+
+// step carries out what the model wants and paints. It returns when the next step is due, or zero.
+func (w *window) step() (next time.Time) {
+	w.model.Now = time.Now()
+	if !w.flushAt.IsZero() && !w.flushAt.After(w.model.Now) {
+		w.flushAt = time.Time{}
+		w.model.Input(w.decoder.Flush())
+	}
+	effects, settleAt := w.model.Settle()
+	for _, effect := range effects {
+		w.carryOut(effect)
+	}
+	for _, at := range [...]time.Time{settleAt, w.flushAt, w.paint()} {
+		if next.IsZero() || !at.IsZero() && at.Before(next) {
+			next = at
+		}
+	}
+	return next
 }
 
 func (w *window) signalled(received os.Signal) {
 	switch received {
 	case syscall.SIGWINCH:
 		w.terminal.measure()
-		w.arrange()
+		w.resized()
 	case syscall.SIGTSTP:
 		w.terminal.restore()
 		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP)
@@ -174,7 +177,31 @@ func (w *window) redraw() {
 	if err := w.terminal.take(); err != nil {
 		w.quit(err)
 	}
-	w.arrange()
+	w.resized()
+}
+
+func (w *window) resized() {
+	w.renderer.Canvas = w.terminal.canvas
+	w.model.Resize(w.terminal.canvas.Bounds().Size())
+}
+
+// readInput runs off the loop.
+func (w *window) readInput() {
+	buffer := make([]byte, readSize)
+	for {
+		n, err := w.terminal.keys.Read(buffer)
+		if err != nil {
+			w.quit(fmt.Errorf("the terminal has gone: %w", err))
+			return
+		}
+		data := string(buffer[:n])
+		w.post(w.ctx, func() {
+			w.model.Input(w.decoder.Feed([]byte(data)))
+			if w.flushAt = (time.Time{}); w.decoder.Patience() > 0 {
+				w.flushAt = w.model.Now.Add(w.decoder.Patience())
+			}
+		})
+	}
 }
 
 // spawn starts a goroutine whose panic leaves the terminal usable, and the message readable.
@@ -200,31 +227,5 @@ func (w *window) post(ctx context.Context, apply func()) {
 			apply()
 		}
 	}:
-	}
-}
-
-// An alarm runs one function on the loop after a delay. Setting it again replaces that.
-type alarm struct{ timer *time.Timer }
-
-func (a *alarm) set(w *window, delay time.Duration, ring func()) {
-	a.stop()
-	var timer *time.Timer
-	timer = time.AfterFunc(delay, func() {
-		w.post(w.ctx, func() {
-			if a.timer == timer {
-				a.timer = nil
-				ring()
-			}
-		})
-	})
-	a.timer = timer
-}
-
-func (a *alarm) running() bool { return a.timer != nil }
-
-func (a *alarm) stop() {
-	if a.running() {
-		a.timer.Stop()
-		a.timer = nil
 	}
 }

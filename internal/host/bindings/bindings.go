@@ -8,13 +8,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"tty7/internal/pane/keys"
 )
 
-// An Action is something that a key can do. Its value is its name in the configuration.
+// An Action is something that a key can do. Its value is its name in the configuration, or a colon and
+// then a verb's command line.
 type Action string
 
 const (
@@ -27,27 +29,46 @@ const (
 	RenameTab    Action = "rename-tab"
 	MoveTabLeft  Action = "move-tab-left"
 	MoveTabRight Action = "move-tab-right"
+	MoveTab      Action = "move-tab"
+	SelectTab    Action = "select-tab"
 	CloseTab     Action = "close-tab"
 
-	SplitRight  Action = "split-right"
-	SplitDown   Action = "split-down"
-	FocusLeft   Action = "focus-left"
-	FocusRight  Action = "focus-right"
-	FocusUp     Action = "focus-up"
-	FocusDown   Action = "focus-down"
-	NextPane    Action = "next-pane"
-	LastPane    Action = "last-pane"
-	ResizeLeft  Action = "resize-left"
-	ResizeRight Action = "resize-right"
-	ResizeUp    Action = "resize-up"
-	ResizeDown  Action = "resize-down"
-	Zoom        Action = "zoom"
-	ClosePane   Action = "close-pane"
+	SplitRight   Action = "split-right"
+	SplitDown    Action = "split-down"
+	FocusLeft    Action = "focus-left"
+	FocusRight   Action = "focus-right"
+	FocusUp      Action = "focus-up"
+	FocusDown    Action = "focus-down"
+	NextPane     Action = "next-pane"
+	LastPane     Action = "last-pane"
+	ResizeLeft   Action = "resize-left"
+	ResizeRight  Action = "resize-right"
+	ResizeUp     Action = "resize-up"
+	ResizeDown   Action = "resize-down"
+	Zoom         Action = "zoom"
+	ClosePane    Action = "close-pane"
+	NumberPanes  Action = "number-panes"
+	BreakPane    Action = "break-pane"
+	SwapPrevious Action = "swap-previous"
+	SwapNext     Action = "swap-next"
+	Rotate       Action = "rotate"
+	Resume       Action = "resume"
+
+	// An action that picks a layout has the layout's name.
+	NextLayout     Action = "next-layout"
+	EvenHorizontal Action = "even-horizontal"
+	EvenVertical   Action = "even-vertical"
+	MainHorizontal Action = "main-horizontal"
+	MainVertical   Action = "main-vertical"
+	Tiled          Action = "tiled"
 
 	Choose            Action = "choose"
 	NewWorkspace      Action = "new-workspace"
 	NextWorkspace     Action = "next-workspace"
 	PreviousWorkspace Action = "previous-workspace"
+	LastWorkspace     Action = "last-workspace"
+	Tree              Action = "tree"
+	Find              Action = "find"
 	RenameWorkspace   Action = "rename-workspace"
 	TakeOver          Action = "take-over"
 	WaitingAgent      Action = "waiting-agent"
@@ -58,6 +79,7 @@ const (
 	Paste      Action = "paste"
 	Sidebar    Action = "sidebar"
 	Redraw     Action = "redraw"
+	Command    Action = "command"
 	Help       Action = "help"
 	Detach     Action = "detach"
 )
@@ -78,7 +100,13 @@ func defaults() []binding {
 		{ResizeLeft, []string{"C-left", "M-left"}}, {ResizeRight, []string{"C-right", "M-right"}},
 		{ResizeUp, []string{"C-up", "M-up"}}, {ResizeDown, []string{"C-down", "M-down"}},
 		{Zoom, []string{"z"}}, {ClosePane, []string{"x"}},
-		{Choose, []string{"s", "w"}}, {NewWorkspace, []string{"C"}}, {NextWorkspace, []string{")"}},
+		{MoveTab, []string{"."}}, {SelectTab, []string{"'"}},
+		{NumberPanes, []string{"q"}}, {BreakPane, []string{"!"}}, {SwapPrevious, []string{"{"}}, {SwapNext, []string{"}"}},
+		{Rotate, []string{"C-o"}}, {Resume, []string{"R"}}, {NextLayout, []string{"space"}},
+		{EvenHorizontal, []string{"M-1"}}, {EvenVertical, []string{"M-2"}}, {MainHorizontal, []string{"M-3"}},
+		{MainVertical, []string{"M-4"}}, {Tiled, []string{"M-5"}},
+		{Tree, []string{"w"}}, {Find, []string{"f"}}, {LastWorkspace, []string{"L"}}, {Command, []string{":"}},
+		{Choose, []string{"s"}}, {NewWorkspace, []string{"C"}}, {NextWorkspace, []string{")"}},
 		{PreviousWorkspace, []string{"("}}, {RenameWorkspace, []string{"$"}}, {TakeOver, []string{"T"}},
 		{WaitingAgent, []string{"a"}},
 		{Scrollback, []string{"["}}, {PageUp, []string{"pageup"}}, {Search, []string{"/"}}, {Paste, []string{"]"}},
@@ -89,6 +117,12 @@ func defaults() []binding {
 // Repeats reports whether the key may be pressed again at once without the prefix.
 func (a Action) Repeats() bool {
 	return a == ResizeLeft || a == ResizeRight || a == ResizeUp || a == ResizeDown
+}
+
+// Verb is the command line of an action that runs one.
+func (a Action) Verb() (line string, is bool) {
+	line, is = strings.CutPrefix(string(a), ":")
+	return line, is && strings.TrimSpace(line) != ""
 }
 
 // A Table holds the bindings in force.
@@ -110,8 +144,8 @@ func New(custom map[string]string) (Table, error) {
 			return Table{}, err
 		}
 		action := Action(custom[written])
-		if !known[action] {
-			return Table{}, fmt.Errorf("unknown action %q", action)
+		if _, isVerb := action.Verb(); !known[action] && !isVerb {
+			return Table{}, fmt.Errorf("unknown action %q; a verb starts with a colon, as in \":split --h\"", action)
 		}
 		table.bind(key, action)
 	}
@@ -142,6 +176,14 @@ func (t Table) Action(key string) (Action, bool) {
 
 // Key is a key that does the action, or empty if none does.
 func (t Table) Key(action Action) string { return t.hints[action] }
+
+// Verbs is the keys that run a verb, in order.
+func (t Table) Verbs() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.actions)), func(key string) bool {
+		_, isVerb := t.actions[key].Verb()
+		return !isVerb
+	})
+}
 
 // Spell gives a key's one name. Keys that a terminal cannot tell apart, as C-i and tab, share one.
 func Spell(name string) (string, error) {

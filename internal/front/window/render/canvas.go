@@ -1,15 +1,14 @@
-package window
+package render
 
 import (
 	"image"
 	"image/color"
-	"strings"
-	"unicode"
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/clipperhouse/displaywidth"
 
+	"tty7/internal/front/window/model"
 	"tty7/vtgrid"
 )
 
@@ -39,7 +38,7 @@ type piece struct {
 func say(text string, style uv.Style) phrase { return phrase(nil).and(text, style) }
 
 func (p phrase) and(text string, style uv.Style) phrase {
-	return append(p[:len(p):len(p)], piece{printable(text), style})
+	return append(p[:len(p):len(p)], piece{model.Printable(text), style})
 }
 
 func (p phrase) width() (width int) {
@@ -49,27 +48,22 @@ func (p phrase) width() (width int) {
 	return width
 }
 
-// printable keeps names and titles from acting on the outer terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune { return either(unicode.IsControl(r), '?', r) }, text)
-}
-
 // row is the one row of an area that is at y, or empty if the area has none there.
 func row(area image.Rectangle, y int) image.Rectangle {
 	return image.Rect(area.Min.X, y, area.Max.X, y+1).Intersect(area)
 }
 
 // write puts the phrase at the left of a row, cut short with an ellipsis, and returns what is left.
-func (t *terminal) write(line image.Rectangle, text phrase) (rest image.Rectangle) {
+func (r *Renderer) write(line image.Rectangle, text phrase) (rest image.Rectangle) {
 	limit := line.Max.X - either(text.width() > line.Dx(), 1, 0)
 	for _, piece := range text {
 		for clusters := displaywidth.StringGraphemes(piece.text); clusters.Next() && !line.Empty(); {
 			cell := uv.Cell{Content: clusters.Value(), Width: clusters.Width(), Style: piece.style}
 			if line.Min.X+cell.Width > limit {
-				t.canvas.SetCell(line.Min.X, line.Min.Y, &uv.Cell{Content: "…", Width: 1, Style: piece.style})
+				r.Canvas.SetCell(line.Min.X, line.Min.Y, &uv.Cell{Content: "…", Width: 1, Style: piece.style})
 				line.Min.X = line.Max.X
 			} else if cell.Width > 0 {
-				t.canvas.SetCell(line.Min.X, line.Min.Y, &cell)
+				r.Canvas.SetCell(line.Min.X, line.Min.Y, &cell)
 				line.Min.X += cell.Width
 			}
 		}
@@ -78,37 +72,37 @@ func (t *terminal) write(line image.Rectangle, text phrase) (rest image.Rectangl
 }
 
 // writeRight puts the phrase at the right of a row if it fits, and returns what is left.
-func (t *terminal) writeRight(line image.Rectangle, text phrase) (rest image.Rectangle) {
+func (r *Renderer) writeRight(line image.Rectangle, text phrase) (rest image.Rectangle) {
 	if start := line.Max.X - text.width(); start >= line.Min.X {
-		t.write(image.Rect(start, line.Min.Y, line.Max.X, line.Max.Y), text)
+		r.write(image.Rect(start, line.Min.Y, line.Max.X, line.Max.Y), text)
 		line.Max.X = start
 	}
 	return line
 }
 
 // writeCentred puts the phrase in the middle of an area.
-func (t *terminal) writeCentred(area image.Rectangle, text phrase) {
+func (r *Renderer) writeCentred(area image.Rectangle, text phrase) {
 	line := row(area, area.Min.Y+(area.Dy()-1)/2)
 	line.Min.X += max(0, line.Dx()-text.width()) / 2
-	t.write(line, text)
+	r.write(line, text)
 }
 
-func (t *terminal) fill(area image.Rectangle, with string, style uv.Style) {
-	t.canvas.FillArea(&uv.Cell{Content: with, Width: 1, Style: style}, area)
+func (r *Renderer) fill(area image.Rectangle, with string, style uv.Style) {
+	r.Canvas.FillArea(&uv.Cell{Content: with, Width: 1, Style: style}, area)
 }
 
 // restyle changes the style of the cells that are already in a row.
-func (t *terminal) restyle(line image.Rectangle, style uv.Style) {
+func (r *Renderer) restyle(line image.Rectangle, style uv.Style) {
 	for x := line.Min.X; x < line.Max.X && !line.Empty(); x++ {
-		if cell := *t.canvas.CellAt(x, line.Min.Y); cell.Width > 0 {
+		if cell := *r.Canvas.CellAt(x, line.Min.Y); cell.Width > 0 {
 			cell.Style = style
-			t.canvas.SetCell(x, line.Min.Y, &cell)
+			r.Canvas.SetCell(x, line.Min.Y, &cell)
 		}
 	}
 }
 
 // writeCells fills a row with a pane's cells, and then with blanks. flip is attributes to invert.
-func (t *terminal) writeCells(line image.Rectangle, cells []vtgrid.Cell, flip vtgrid.Attr) {
+func (r *Renderer) writeCells(line image.Rectangle, cells []vtgrid.Cell, flip vtgrid.Attr) {
 	var from vtgrid.Style
 	var to uv.Style
 	for col := 0; col < line.Dx(); {
@@ -123,8 +117,8 @@ func (t *terminal) writeCells(line image.Rectangle, cells []vtgrid.Cell, flip vt
 			from, to = cell.Style, outerStyle(cell.Style)
 		}
 		drawn := uv.Cell{Content: cell.Text, Width: cell.Width, Style: to}
-		if *t.canvas.CellAt(line.Min.X+col, line.Min.Y) != drawn {
-			t.canvas.SetCell(line.Min.X+col, line.Min.Y, &drawn)
+		if *r.Canvas.CellAt(line.Min.X+col, line.Min.Y) != drawn {
+			r.Canvas.SetCell(line.Min.X+col, line.Min.Y, &drawn)
 		}
 		col += cell.Width
 	}

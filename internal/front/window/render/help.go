@@ -1,0 +1,139 @@
+package render
+
+import (
+	"image"
+	"strings"
+
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+
+	"tty7/internal/front/window/model"
+	"tty7/internal/host/bindings"
+)
+
+const (
+	// Two columns and the frame fit in 80.
+	helpColumnCols = 37
+	helpKeyCols    = 10
+)
+
+// helpColumns lists the keys that are bound.
+func (r *Renderer) helpColumns() (columns [2][]phrase) {
+	column := &columns[0]
+	arrows := strings.NewReplacer("left", "←", "right", "→", "up", "↑", "down", "↓")
+	line := func(keys, does string) {
+		padding := strings.Repeat(" ", max(1, helpKeyCols-say(keys, plain).width()))
+		*column = append(*column, say(keys+padding, keycap).and(does, plain))
+	}
+	item := func(does string, actions ...bindings.Action) {
+		var keys []string
+		modifiers := ""
+		for _, action := range actions {
+			key := r.Bindings.Key(action)
+			if !strings.Contains(key, "page") {
+				key = arrows.Replace(key)
+			}
+			if key != "" {
+				keys = append(keys, strings.TrimPrefix(key, modifiers))
+				modifiers = key[:strings.LastIndexByte(key[:len(key)-1], '-')+1]
+			}
+		}
+		if len(keys) > 0 {
+			line(strings.Join(keys, either(len(keys) > 3 && say(keys[1], plain).width() == 1, "", " ")), does)
+		}
+	}
+	heading := func(name string) {
+		if len(*column) > 0 {
+			*column = append(*column, nil)
+		}
+		*column = append(*column, say(name, strong))
+	}
+
+	heading("Tabs")
+	item("new tab", bindings.NewTab)
+	item("next, previous, last used", bindings.NextTab, bindings.PreviousTab, bindings.LastTab)
+	line("1…9 0", "go to that tab")
+	item("ask which; tree; find", bindings.SelectTab, bindings.Tree, bindings.Find)
+	item("rename", bindings.RenameTab)
+	item("move left, right, anywhere", bindings.MoveTabLeft, bindings.MoveTabRight, bindings.MoveTab)
+	item("close", bindings.CloseTab)
+	heading("Panes")
+	item("split right, down", bindings.SplitRight, bindings.SplitDown)
+	item("go that way", bindings.FocusLeft, bindings.FocusDown, bindings.FocusUp, bindings.FocusRight)
+	item("next, last used, by number", bindings.NextPane, bindings.LastPane, bindings.NumberPanes)
+	item("resize", bindings.ResizeLeft, bindings.ResizeDown, bindings.ResizeUp, bindings.ResizeRight)
+	item("zoom", bindings.Zoom)
+	item("swap back, forward; rotate", bindings.SwapPrevious, bindings.SwapNext, bindings.Rotate)
+	item("move to a new tab", bindings.BreakPane)
+	item("next layout", bindings.NextLayout)
+	item("layouts", bindings.EvenHorizontal, bindings.EvenVertical, bindings.MainHorizontal, bindings.MainVertical, bindings.Tiled)
+	item("close", bindings.ClosePane)
+
+	column = &columns[1]
+	heading("Workspaces and agents")
+	item("choose from the sidebar", bindings.Choose)
+	item("agent that waited longest", bindings.WaitingAgent)
+	item("resume an agent", bindings.Resume)
+	item("previous, next, last used", bindings.PreviousWorkspace, bindings.NextWorkspace, bindings.LastWorkspace)
+	item("new workspace", bindings.NewWorkspace)
+	item("rename", bindings.RenameWorkspace)
+	item("take back from a window", bindings.TakeOver)
+	heading("Window")
+	item("run a verb", bindings.Command)
+	item("scroll back, search", bindings.Scrollback, bindings.Search)
+	item("paste what was copied", bindings.Paste)
+	item("show or hide the sidebar", bindings.Sidebar)
+	item("redraw", bindings.Redraw)
+	item("detach; panes keep running", bindings.Detach)
+	line(r.Prefix, "type "+r.Prefix+" itself")
+	for _, key := range r.Bindings.Verbs() {
+		verb, _ := r.Bindings.Action(key)
+		line(key, string(verb))
+	}
+	return columns
+}
+
+// The room that a box's frame and margins take.
+const frameCols, frameRows = 6, 2
+
+// drawBox clears a framed box in the middle, with as much of this size inside as fits, and returns that.
+func (r *Renderer) drawBox(size image.Point, title string) (inside image.Rectangle) {
+	room := r.Middle()
+	size = image.Pt(min(room.Dx(), size.X+frameCols), min(room.Dy(), size.Y+frameRows))
+	if size.X <= frameCols || size.Y <= frameRows {
+		return image.Rectangle{}
+	}
+	box := image.Rectangle{Max: size}.Add(room.Min).Add(room.Size().Sub(size).Div(2))
+	r.fill(box, " ", plain)
+	r.addButton(box, func() {})
+	frame := uv.RoundedBorder().Style(accent)
+	frame.Draw(uv.ScreenBuffer{RenderBuffer: r.Canvas}, box)
+	r.write(image.Rect(box.Min.X+2, box.Min.Y, box.Max.X-2, box.Min.Y+1), say(" "+title+" ", keycap))
+	return image.Rect(box.Min.X+frameCols/2, box.Min.Y+1, box.Max.X-frameCols/2, box.Max.Y-1)
+}
+
+func (r *Renderer) drawPage() {
+	room := max(1, r.Size.X-frameCols)
+	title, width, columns := r.Page.Title, len(r.Page.Title)+2, make([][]phrase, 1)
+	for _, line := range r.Page.Lines {
+		line = model.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r"), "\t", "    "))
+		for part := range strings.SplitSeq(ansi.Hardwrap(line, room, true), "\n") {
+			columns[0], width = append(columns[0], say(part, plain)), max(width, say(part, plain).width())
+		}
+	}
+	if r.Page.Help {
+		both := r.helpColumns()
+		if title, width, columns = "Press "+r.Prefix+", then", helpColumnCols, both[:]; room < 2*width {
+			columns = [][]phrase{append(append(both[0], nil), both[1]...)}
+		}
+	}
+	lines := max(len(columns[0]), len(columns[len(columns)-1]))
+	inside := r.drawBox(image.Pt(len(columns)*width, lines), title)
+	r.Page.Top = max(0, min(r.Page.Top, lines-inside.Dy()))
+	for _, column := range columns {
+		for y, text := range column {
+			r.write(row(inside, inside.Min.Y+y-r.Page.Top), text)
+		}
+		inside.Min.X += width
+	}
+}
