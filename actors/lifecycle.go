@@ -35,6 +35,7 @@ func status(c *call, _ messages.GetStatus) (messages.Status, error) {
 
 func stopServer(c *call, _ messages.StopServer) (messages.Done, error) {
 	_ = c.Directory.SaveAll(context.Background()) // A database that is stuck must not keep the server up.
+	c.panes.Recorder.SealAll()
 	return messages.Done{}, c.leaveAfter(c.Keeper.Stop())
 }
 

@@ -15,10 +15,10 @@ func init() {
 	toPane[messages.GetForeground]()
 	toPane[messages.MoveMark]()
 	handlePane(func(c *call, p terminal.Pane, r messages.Exec) (messages.Executed, error) { return p.Exec(c.ctx, r, c) })
-	handlePane(func(c *call, p terminal.Pane, r messages.Capture) (messages.Captured, error) {
+	handleOutput(func(c *call, p terminal.Pane, r messages.Capture) (messages.Captured, error) {
 		return p.Capture(c.ctx, r, c)
 	})
-	handlePane(func(c *call, p terminal.Pane, _ messages.GetHistory) (messages.History, error) {
+	handleOutput(func(c *call, p terminal.Pane, _ messages.GetHistory) (messages.History, error) {
 		return p.History(c.ctx)
 	})
 	handle(waitFor)

@@ -14,6 +14,8 @@ type Launch struct {
 	Env []string
 	// SetEnv holds K=V entries that are set last.
 	SetEnv []string
+	// Record keeps a new pane's output on disk.
+	Record bool
 	// Tmux makes `tmux` mean tty7 in the pane.
 	Tmux *Tmux
 	// Name starts with a letter, and is unique in the pane's workspace.

@@ -26,7 +26,7 @@ type Entry struct {
 	// Position orders the entries of one log.
 	Position int64
 
-	// Made is when a snapshot was taken, in Unix nanoseconds.
+	// Made is when a snapshot was taken or a resize made, in Unix nanoseconds.
 	Made int64
 	// Archived says that a snapshot's bytes are in an Archive, and that it may share its Position
 	// with the entry before it. It is not stored.

@@ -125,12 +125,6 @@ func (l *Log) StartAt(offset, position int64) {
 	l.index.tail.Store(position + 1)
 }
 
-// Print appends a little output that no program wrote. It is for a log that has no Reader yet.
-func (l *Log) Print(text string) {
-	l.area.write([]byte(text), l.End())
-	l.header.end.Add(int64(len(text)))
-}
-
 func (l *Log) holds(offset int64) bool {
 	return offset >= l.header.start.Load() && !l.index.released.Load()
 }

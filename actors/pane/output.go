@@ -100,6 +100,7 @@ func (a *actor) parse(chunk []byte) {
 	beforeParse(chunk)
 	a.Screen.Write(chunk)
 	a.commit()
+	a.noteTime()
 	a.crash.parsingTo = 0
 	a.cutIfFull()
 }

@@ -33,6 +33,7 @@ type Options struct {
 	Memory    *ptyio.Memory
 	Events    *events.Bus
 	Directory directory.Directory
+	Recorder  *supervise.Ref
 	// Parent is told OverBudget and RestartDue, and Root is told messages.ClosePane when the pane has had its day.
 	Parent, Root *supervise.Ref
 }
@@ -59,6 +60,7 @@ type durable struct {
 	subscriptions  []waiter
 	follower       follower
 	crash          crashState
+	recorded       recorderState
 	// These timers are long, and one that is left running keeps a closed pane in memory.
 	alarm, comeback, expiry, restartTimer *time.Timer
 }
@@ -119,7 +121,7 @@ func (a *actor) stopped(supervise.Stopped) {
 	if a.reader != nil {
 		a.reader.Stop()
 	}
-	a.slot.Release()
+	a.releaseSlot()
 	a.Directory.Actor.Tell(directory.Closed{Pane: a.id})
 	if a.Exit == nil {
 		a.Events.Publish(session.FactsEvent(a.Workspace, messages.PaneFacts{ID: a.id, Cwd: a.Cwd}))

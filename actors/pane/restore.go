@@ -59,6 +59,7 @@ func (a *actor) restore(supervise.Started) {
 		a.loadTracker()
 	}
 	a.resumeRun()
+	a.resumeRecording()
 	a.loadLaunch()
 	a.orderRestart()
 	a.unlisted = true

@@ -89,6 +89,7 @@ func (a *actor) review(supervise.Handled) {
 	a.answer(&a.requests, &need)
 	a.answer(&a.subscriptions, &need)
 	a.readOn()
+	a.record()
 	a.orderSample(need)
 	stopTimer(a.alarm)
 	if !need.Alarm.IsZero() {
@@ -125,6 +126,7 @@ func (a *actor) commit() {
 	a.Effects = session.Effects{}
 	for _, note := range effects.Notes {
 		a.slot.Notes.Push(session.Encode(&note))
+		a.noteCommand(note.Command)
 		if note.Exec != nil {
 			a.lastExec = *note.Exec
 		}

@@ -97,7 +97,7 @@ func (a *actor) runAllowance() int64 {
 // that may be lost in a link's buffers.
 func (a *actor) pinned() int64 {
 	if !a.Followed() {
-		return math.MaxInt64
+		return a.pinnedForRecording()
 	}
-	return a.Screen.Offset() - ptyio.MaxPinned
+	return min(a.Screen.Offset()-ptyio.MaxPinned, a.pinnedForRecording())
 }

@@ -45,7 +45,7 @@ func (a *actor) judge(w wait.Wait, need *session.Need) any {
 func (a *actor) resize(request messages.ResizePane) (messages.PaneSize, error) {
 	cols, rows, err := config.PaneSize(request.Cols, request.Rows, a.Cols, a.Rows)
 	if err == nil && (cols != a.Cols || rows != a.Rows) {
-		a.slot.Log.Note(ptyio.Entry{Kind: ptyio.Resize, Offset: a.Screen.Offset(), Cols: cols, Rows: rows})
+		a.slot.Log.Note(ptyio.Entry{Kind: ptyio.Resize, Offset: a.Screen.Offset(), Cols: cols, Rows: rows, Made: a.Now.UnixNano()})
 		a.Screen.Resize(cols, rows)
 		a.Cols, a.Rows, a.Resized, a.Unsaved = cols, rows, a.Screen.Offset(), true
 		a.commit()

@@ -50,7 +50,7 @@ func (a *actor) close(id uint64) {
 	delete(a.children, id)
 	delete(a.runs, found.runKey)
 	a.Root.Tell(Gone{id})
-	// The actor releases the slot as it stops. That goes first: a server that finds a process with no slot ends it.
+	// The actor releases the slot as it stops, or has the recorder do so. That goes first: a server that finds a process with no slot ends it.
 	found.Actor.Stop()
 	after := []<-chan struct{}{found.Actor.Gone()}
 	if respawn := a.replacing[id]; respawn != nil {
@@ -61,12 +61,13 @@ func (a *actor) close(id uint64) {
 
 func (a *actor) endProcess(id uint64, master *os.File, after ...<-chan struct{}) {
 	a.busy[subject{pane: id}] = nil
-	self, line := a.self.Ref, a.Keeper
+	self, line, recordings := a.self.Ref, a.Keeper, a.recorder
 	self.Job(func(context.Context) {
 		defer self.Tell(closed{id})
 		for _, done := range after {
 			<-done
 		}
+		recordings.AwaitReleased(id)
 		_ = line.Close(id)
 		_ = master.Close()
 	})

@@ -17,7 +17,6 @@ import (
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"
-	"tty7/vtgrid"
 )
 
 const (
@@ -43,6 +42,7 @@ func (s Services) launch(request Open, lineage []uint64) (started adopt, err err
 	if err != nil {
 		return started, err
 	}
+	next.first.Recording = request.Launch.Record
 	slot, err := s.start(next)
 	if err != nil {
 		return started, spawnFailure(err, next.first.Life.Command)
@@ -102,11 +102,10 @@ func (s Services) prepare(request Open, lineage []uint64) (started prepared, err
 // start fills the slot before there is a process, so that a server that dies here loses track of none.
 func (s Services) start(next prepared) (*ptyio.Slot, error) {
 	spec, first := next.process, next.first
-	slot, err := s.Memory.NewSlot(s.Config.HistoryPerPane)
+	slot, err := s.newSlot(spec.Pane, &first)
 	if err != nil {
 		return nil, err
 	}
-	slot.Log.Cut(0, vtgrid.New(spec.Cols, spec.Rows).AppendSnapshot(nil))
 	first.Life.Launch = slot.SaveLaunch(next.kept, ptyio.Span{})
 	if err = slot.SaveRecord(session.Encode(&first)); err == nil {
 		slot.Claim(spec.Pane)

@@ -6,14 +6,17 @@ package panes
 
 import (
 	"os"
+	"time"
 
 	"tty7/actors/events"
 	"tty7/actors/internal/directory"
+	"tty7/actors/internal/recorder"
 	"tty7/actors/pane"
 	"tty7/actors/supervise"
 	"tty7/internal/host/config"
 	"tty7/internal/host/paths"
 	"tty7/internal/layout/store"
+	"tty7/internal/pane/recording"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"
 )
@@ -29,6 +32,8 @@ type Services struct {
 	Directory directory.Directory
 	// Root is told Live and Gone.
 	Root *supervise.Ref
+
+	recorder recorder.Recorder
 }
 
 type (
@@ -48,7 +53,10 @@ type (
 )
 
 // Parent is how jobs reach the actor.
-type Parent struct{ Actor *supervise.Ref }
+type Parent struct {
+	Actor    *supervise.Ref
+	Recorder recorder.Recorder
+}
 
 type child struct {
 	Live
@@ -100,17 +108,21 @@ func init() {
 	})
 }
 
-// Spawn starts the actor, with no panes yet.
-func Spawn(s Services) (Parent, error) {
+// Spawn starts the actor and the recorder, with no panes yet.
+func Spawn(s Services) (_ Parent, err error) {
+	limits := recording.Limits{Total: 2 << 30, Age: 30 * 24 * time.Hour}
+	if s.recorder, err = recorder.Spawn(s.Root, s.Dir.Recordings(), limits, s.Memory, s.Store); err != nil {
+		return Parent{}, err
+	}
 	ref, err := kind.SpawnUnder(s.Root, "", func(self *supervise.Self) *actor {
 		return &actor{
 			Services: s, self: self,
-			options:  &pane.Options{Config: s.Config, Keeper: s.Keeper, Process: s.Keeper.Process, Memory: s.Memory, Events: s.Events, Directory: s.Directory, Parent: self.Ref, Root: s.Root},
+			options:  &pane.Options{Config: s.Config, Keeper: s.Keeper, Process: s.Keeper.Process, Memory: s.Memory, Events: s.Events, Directory: s.Directory, Recorder: s.recorder.Actor, Parent: self.Ref, Root: s.Root},
 			children: map[uint64]child{}, runs: map[string]uint64{}, openings: map[uint64]opening{}, busy: map[subject][]parked{},
 			replacing: map[uint64]*replacement{},
 		}
 	})
-	return Parent{ref}, err
+	return Parent{ref, s.recorder}, err
 }
 
 // park holds a request back if its subject is busy, and reports whether it did.

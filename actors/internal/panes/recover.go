@@ -56,7 +56,8 @@ func (p Parent) Recover(s Services, slots []*ptyio.Slot) error {
 	// Every record is read before any pane runs. Failing then makes the keeper go back to the build
 	// that wrote them, which costs no pane.
 	var wanted []adopt
-	var highest uint64
+	var closing []uint64
+	highest := slices.Max(append(p.Recorder.Store.Panes(), 0))
 	for _, slot := range slots {
 		highest = max(highest, slot.Pane())
 		switch keep, err := r.judge(slot); {
@@ -64,6 +65,9 @@ func (p Parent) Recover(s Services, slots []*ptyio.Slot) error {
 			return err
 		case keep:
 			wanted = append(wanted, adopt{slot.Pane(), slot.Address()})
+		case isRecorded(slot):
+			// It is closed as any other is, which writes the end of its recording.
+			wanted, closing = append(wanted, adopt{slot.Pane(), slot.Address()}), append(closing, slot.Pane())
 		default:
 			slot.Release()
 		}
@@ -81,6 +85,7 @@ func (p Parent) Recover(s Services, slots []*ptyio.Slot) error {
 	for _, ref := range actors {
 		_, _ = supervise.Await[directory.Entry](ctx, ref, directory.Describe{AsKnown: true})
 	}
+	p.Close(closing...)
 	return s.Store.SkipPanes(highest)
 }
 

@@ -13,7 +13,7 @@ type ListCommands struct{}
 
 // History lists the pane's commands.
 func (p Pane) History(ctx context.Context) (history messages.History, err error) {
-	all, err := ask[[]session.Command](ctx, p, ListCommands{})
+	all, err := p.commands(ctx)
 	for _, c := range all {
 		history.Commands = append(history.Commands, messages.Command{
 			N: c.N, Command: c.Text, Exit: c.Exit, Cwd: c.Cwd,
@@ -24,7 +24,7 @@ func (p Pane) History(ctx context.Context) (history messages.History, err error)
 }
 
 func (p Pane) command(ctx context.Context, n int) (session.Command, error) {
-	all, err := ask[[]session.Command](ctx, p, ListCommands{})
+	all, err := p.commands(ctx)
 	if err != nil {
 		return session.Command{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"errors"
 
 	"tty7/actors/supervise"
+	"tty7/internal/pane/recording"
 	"tty7/messages"
 	"tty7/ptyio"
 )
@@ -19,14 +20,24 @@ type Pane struct {
 	ID     uint64
 	Actor  *supervise.Ref
 	Memory *ptyio.Memory
+	// Recording is nil if the pane has none. If it has no Actor, that is all there is of it.
+	Recording *recording.Reader
+	// Absent is the failure for what a pane with no Actor cannot do.
+	Absent error
 }
 
 func ask[Reply any](ctx context.Context, p Pane, request any) (Reply, error) {
+	if p.Actor == nil {
+		return fromRecording[Reply](p, request)
+	}
 	reply, err := supervise.AskWithin[Reply](ctx, p.Actor, request)
 	return reply, p.explain(err)
 }
 
 func await[Reply any](ctx context.Context, p Pane, subscription any) (Reply, error) {
+	if p.Actor == nil {
+		return fromRecording[Reply](p, subscription)
+	}
 	reply, err := supervise.Await[Reply](ctx, p.Actor, subscription)
 	return reply, p.explain(err)
 }

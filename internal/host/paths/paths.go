@@ -67,6 +67,9 @@ func (d Dir) Log() string { return filepath.Join(d.Private(), "server.log") }
 // Database is the stored layout.
 func (d Dir) Database() string { return filepath.Join(d.Private(), "state.db") }
 
+// Recordings is the directory of the panes' output that was asked to be kept.
+func (d Dir) Recordings() string { return filepath.Join(d.Private(), "recordings") }
+
 // Scripts is the directory of the shell integration scripts.
 func (d Dir) Scripts() string { return filepath.Join(d.Private(), "shell") }
 

@@ -67,17 +67,17 @@ func (r Range) segmentsBack(count int) int64 {
 	return 0
 }
 
-// transcribe starts again from the oldest kept byte whenever eviction overtakes it.
+// transcribe starts again from the next kept byte whenever it meets a gap, or eviction overtakes it.
 func (r Range) transcribe(scope vtgrid.Scope, lines *lineWriter) (dropped int64, err error) {
 	lines.room = freeText + maxGrowth*(r.To-r.From)
 	for at := r.From; ; {
-		start := max(at, min(r.View.Start(), r.To))
+		start := max(at, min(r.View.KeptFrom(at), r.To))
 		dropped += start - at
 		at, err = Range{r.View, start, r.To}.transcribeKept(scope, lines)
 		if !errors.Is(err, ptyio.ErrEvicted) {
 			return dropped, err
 		}
-		if r.View.Start() <= at || at == r.To {
+		if r.View.KeptFrom(at) <= at || at == r.To {
 			return dropped + r.To - at, nil
 		}
 	}

@@ -35,6 +35,9 @@ type Record struct {
 	Exit    *keeper.Exit
 	Run     *Run
 	Life    Life
+	// Recording says that the output from RecordedFrom on goes to disk.
+	Recording    bool  `msgpack:",omitempty"`
+	RecordedFrom int64 `msgpack:",omitempty"`
 	// LayoutLost is set on a pane whose tab went with a damaged database, and that stays as an orphan.
 	LayoutLost bool
 

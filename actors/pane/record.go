@@ -1,0 +1,187 @@
+package pane
+
+import (
+	"math"
+	"time"
+
+	"tty7/actors/internal/recorder"
+	"tty7/actors/internal/terminal"
+	"tty7/actors/supervise"
+	"tty7/internal/pane/recording"
+	"tty7/internal/pane/session"
+	"tty7/messages"
+)
+
+const (
+	// flushTime is how long output may stay in memory alone, and so about what a power cut costs.
+	flushTime = time.Second
+	// batchSize is how much of a flood is worth waking the recorder for.
+	batchSize = 256 << 10
+	// tickTime is the grain of a recording's timing. Past maxTicks in hand, it is coarser.
+	tickTime = 10 * time.Millisecond
+	maxTicks = 4096
+	// maxUnrecorded bounds the commands that are held for a recorder that is stuck.
+	maxUnrecorded = 4096
+)
+
+// recorderState is how far the recorder has got with this pane.
+type recorderState struct {
+	// ticks and commands have not been sent yet.
+	ticks    []recording.Tick
+	commands []session.Command
+	// sent is the offset that the last batch reached. flushed and facts are those of the last that
+	// left nothing in memory alone.
+	sent, flushed int64
+	facts         recording.Facts
+	needed        int64
+	failing       bool
+
+	busy, due bool
+	timer     *time.Timer
+	// controls wait their turn. While busy, serving is the one that the batch is for.
+	controls []control
+	serving  control
+}
+
+// A control is a request that is answered once a batch has been written.
+type control struct {
+	caller      *supervise.Caller
+	start, stop bool
+}
+
+type flushDue struct{}
+
+func init() {
+	supervise.OnSubscription(kind, func(a *actor, set messages.SetRecording, caller *supervise.Caller) {
+		a.control(control{caller, set.On, !set.On})
+	})
+	supervise.OnSubscription(kind, func(a *actor, _ recorder.Seal, caller *supervise.Caller) { a.control(control{caller: caller}) })
+	onNote(func(a *actor, _ flushDue) { a.recorded.timer, a.recorded.due = nil, true })
+	onNote((*actor).written)
+	onSubscription(func(a *actor, _ terminal.SettledLog, need *session.Need) any {
+		if !a.Reacted(need) {
+			return nil
+		}
+		return a.log()
+	})
+}
+
+func (a *actor) control(c control) {
+	a.parseSlice()
+	a.recorded.controls = append(a.recorded.controls, c)
+}
+
+// resumeRecording offers the pane's commands again, since the last server may not have written them.
+func (a *actor) resumeRecording() {
+	if r := &a.recorded; a.Recording && r.sent == 0 {
+		r.commands, r.due = session.History(nil, a.notes), true
+	}
+}
+
+// noteTime says when the output that has just been parsed came.
+func (a *actor) noteTime() {
+	r, tick := &a.recorded, recording.Tick{Offset: a.Screen.Offset(), Time: a.Now.UnixMilli()}
+	switch last := len(r.ticks) - 1; {
+	case !a.Recording:
+	case last >= 0 && (tick.Time-r.ticks[last].Time < tickTime.Milliseconds() || last >= maxTicks):
+		r.ticks[last].Offset = tick.Offset
+	default:
+		r.ticks = append(r.ticks, tick)
+	}
+}
+
+func (a *actor) noteCommand(command *session.Command) {
+	if r := &a.recorded; a.Recording && command != nil {
+		r.commands = append(r.commands[max(0, len(r.commands)-maxUnrecorded):], *command)
+	}
+}
+
+// record follows every message, and sends the recorder a batch if it is time for one.
+func (a *actor) record() {
+	r := &a.recorded
+	for !r.busy && len(r.controls) > 0 {
+		r.serving, r.controls = r.controls[0], r.controls[1:]
+		if r.serving.start && !a.Recording {
+			a.Recording, a.RecordedFrom, a.Unsaved, r.needed = true, a.Screen.Offset(), true, a.Screen.Offset()
+			a.commit()
+		}
+		switch {
+		case !a.Recording:
+			r.serving.caller.Reply(messages.Done{})
+		case r.serving.stop:
+			a.sendBatch(recording.Close)
+		default:
+			a.sendBatch(recording.Seal)
+		}
+	}
+	if r.busy || !a.Recording {
+		return
+	}
+	r.serving = control{}
+	switch offset := a.Screen.Offset(); {
+	case r.due:
+		a.sendBatch(recording.Flush)
+	case offset-r.sent >= batchSize && !r.failing:
+		a.sendBatch(recording.Fill)
+	}
+	if news := a.Screen.Offset() > r.flushed || a.recordedFacts() != r.facts || r.failing; news && r.timer == nil {
+		r.timer = a.self.TellAfter(flushTime, flushDue{})
+	}
+}
+
+func (a *actor) sendBatch(step recording.Step) {
+	r := &a.recorded
+	a.Recorder.Tell(recorder.Batch{Pane: a.self.Ref, Log: a.log(), Progress: a.progress(step)})
+	r.busy, r.sent, r.ticks, r.commands = true, a.Screen.Offset(), nil, nil
+	if step != recording.Fill {
+		r.due, r.flushed, r.facts = false, r.sent, a.recordedFacts()
+	}
+}
+
+func (a *actor) progress(step recording.Step) recording.Progress {
+	r := &a.recorded
+	return recording.Progress{From: a.RecordedFrom, Ticks: r.ticks, Commands: append(r.commands, a.Running()...), Facts: a.recordedFacts(), Step: step}
+}
+
+func (a *actor) recordedFacts() recording.Facts {
+	return recording.Facts{
+		Name: a.Life.Name, Workspace: a.Workspace, Cols: a.Cols, Rows: a.Rows, Resized: a.Resized, Cleared: a.Cleared,
+		Exited: a.Exit != nil, Stopped: a.recorded.serving.stop,
+	}
+}
+
+func (a *actor) written(w recorder.Written) {
+	r := &a.recorded
+	r.busy, r.needed, r.failing = false, w.Needed, w.Failure != nil
+	if r.serving.stop {
+		a.Recording, a.Unsaved, r.ticks, r.commands = false, true, nil, nil
+		a.commit()
+	}
+	if w.Failure != nil {
+		r.serving.caller.Fail(*w.Failure)
+	} else if r.serving.caller != nil {
+		r.serving.caller.Reply(messages.Done{})
+	}
+	r.serving = control{}
+}
+
+// pinnedForRecording is the offset from which the recorder needs the log. The log keeps only so
+// much for it, so that the pane never waits.
+func (a *actor) pinnedForRecording() int64 {
+	if !a.Recording {
+		return math.MaxInt64
+	}
+	return max(a.recorded.needed, a.Screen.Offset()-a.slot.Log.Room())
+}
+
+// releaseSlot leaves that to the recorder if there is output still to be written, parsed or not.
+func (a *actor) releaseSlot() {
+	stopTimer(a.recorded.timer)
+	if !a.Recording || a.Screen == nil {
+		a.slot.Release()
+		return
+	}
+	a.Now = time.Now()
+	log := a.slot.Log.View(a.slot.Log.End()).Extent()
+	a.Recorder.Tell(recorder.Batch{Pane: a.self.Ref, Log: log, Progress: a.progress(recording.Close), Last: true})
+}
