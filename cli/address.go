@@ -51,5 +51,5 @@ func (a *app) workspace(args []string) (string, error) {
 	if len(args) > 0 {
 		return args[0], client.CheckWorkspace(args[0])
 	}
-	return a.client().OwnWorkspace()
+	return a.client().OwnWorkspace(a.ctx)
 }

@@ -70,6 +70,9 @@ func (a *app) paneCandidates(string) (words []cobra.Completion) {
 	reply, _ := a.client().Panes(a.ctx, client.PanesOptions{All: true})
 	for _, pane := range reply.Panes {
 		words = append(words, described(paneAddress(pane.Pane), pane.Title+" "+pane.Cwd))
+		if pane.Name != nil {
+			words = append(words, described("%"+*pane.Name, paneAddress(pane.Pane)+" "+pane.Title))
+		}
 	}
 	return words
 }

@@ -8,6 +8,7 @@ import (
 
 	"tty7/client"
 	"tty7/internal/host/config"
+	"tty7/messages"
 )
 
 // sizeFlags are --cols and --rows.
@@ -23,8 +24,10 @@ func (f *sizeFlags) addTo(cmd *cobra.Command) {
 // launchFlags are shared by the verbs that make a pane.
 type launchFlags struct {
 	sizeFlags
-	env   assignments
-	shell string
+	env     assignments
+	shell   string
+	name    string
+	restart messages.RestartPolicy
 }
 
 func (f *launchFlags) addTo(cmd *cobra.Command) {
@@ -38,9 +41,21 @@ func (f *launchFlags) addWithShellTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.shell, "shell", "", "start the shell at `PATH`")
 }
 
+// addNameTo is for a verb whose --name is the pane's.
+func (f *launchFlags) addNameTo(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.name, "name", "", "call the pane `NAME`, so that %NAME addresses it")
+}
+
+func (a *app) restartFlag(cmd *cobra.Command, policy *messages.RestartPolicy) {
+	cmd.Flags().StringVar((*string)(policy), "restart", "", "start the command again `WHEN`: on-failure, always or never")
+	a.completeFlag(cmd, "restart", func(string) []cobra.Completion {
+		return []cobra.Completion{string(messages.RestartOnFailure), string(messages.RestartAlways), string(messages.RestartNever)}
+	})
+}
+
 // launch describes the pane. An empty dir leaves the directory to the verb's default.
 func (f *launchFlags) launch(dir string, argv []string) client.Launch {
-	return client.Launch{Dir: dir, Argv: argv, Shell: f.shell, Cols: f.cols.value, Rows: f.rows.value, Env: f.env}
+	return client.Launch{Dir: dir, Argv: argv, Shell: f.shell, Cols: f.cols.value, Rows: f.rows.value, Env: f.env, Name: f.name, Restart: f.restart}
 }
 
 // assignments is a repeated K=V flag.

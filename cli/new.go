@@ -38,5 +38,6 @@ directory, and print the workspace's id. --json also gives the pane.`,
 	cmd.Flags().StringVar(&options.Workspace, "name", "", "call the workspace `NAME`")
 	cmd.Flags().BoolVar(&options.Open, "open", false, "show it in the window that is open")
 	flags.addWithShellTo(cmd)
+	a.restartFlag(cmd, &flags.restart)
 	return cmd
 }

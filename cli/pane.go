@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,8 +14,9 @@ import (
 func init() { register("pane", newPane) }
 
 func newPane(a *app) *cobra.Command {
-	return group("pane", "List, split, resize and close panes", "  tty7 pane ls --all\n  tty7 pane close %83",
-		newPaneLs(a), newSplit(a), newPaneResize(a), newPaneResume(a), newPaneClose(a))
+	return group("pane", "List, name, split, move, respawn and close panes", "  tty7 pane ls --all\n  tty7 pane close %83",
+		newPaneLs(a), newSplit(a), newPaneRename(a), newPaneMove(a), newPaneSwap(a), newPaneFocus(a), newPaneZoom(a),
+		newPaneRespawn(a), newPaneResize(a), newPaneResume(a), newPaneClose(a))
 }
 
 // onPane finishes a verb whose only argument is a pane, by default the caller's.
@@ -50,6 +53,7 @@ func newPaneLs(a *app) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&options.All, "all", false, "include panes that no tab holds: runs in progress, and orphans")
 	cmd.Flags().BoolVar(&options.Mine, "mine", false, "only the panes that were made from the caller's pane")
+	cmd.Flags().BoolVar(&options.Exited, "exited", false, "only the panes whose process has ended")
 	return cmd
 }
 
@@ -58,12 +62,19 @@ func paneTable(reply messages.Panes, all bool) table {
 	if all {
 		t.header[2] = "OWNER"
 	}
+	if slices.ContainsFunc(reply.Panes, func(pane messages.Pane) bool { return pane.Name != nil }) {
+		t.header = append(t.header, "NAME")
+	}
 	for _, pane := range reply.Panes {
 		holder := tabAddress(pane.Ordinal)
 		if all {
 			holder = shortID(orDash(&pane.Owner))
 		}
-		t.add(paneAddress(pane.Pane), shortID(orDash(pane.Workspace)), holder, orDash(&pane.Cwd), yesNo(pane.Live))
+		cells := []string{paneAddress(pane.Pane), shortID(orDash(pane.Workspace)), holder, orDash(&pane.Cwd), yesNo(pane.Live), orDash(pane.Name)}
+		t.add(cells[:len(t.header)]...)
+		if pane.Restarts > 0 {
+			t.footer = append(t.footer, fmt.Sprintf("%s restarts: %d", paneAddress(pane.Pane), pane.Restarts))
+		}
 	}
 	return t
 }
@@ -83,7 +94,7 @@ func newPaneResize(a *app) *cobra.Command {
 }
 
 func newPaneClose(a *app) *cobra.Command {
-	var orphans bool
+	var orphans, exited bool
 	cmd := &cobra.Command{
 		Use:   "close [%PANE...]",
 		Short: "Close panes and end what runs in them",
@@ -94,6 +105,12 @@ A tab goes with its last pane. Every pane is tried even if one fails.`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if orphans && len(args) > 0 {
 				return usagef("give --orphans or panes, not both")
+			}
+			if exited && len(args) > 0 {
+				return usagef("give --exited or panes, not both")
+			}
+			if exited {
+				return a.printClosed(a.client().CloseExited(a.ctx))
 			}
 			if orphans {
 				return a.printClosed(a.client().CloseOrphans(a.ctx))
@@ -106,6 +123,8 @@ A tab goes with its last pane. Every pane is tried even if one fails.`,
 		},
 	}
 	cmd.Flags().BoolVar(&orphans, "orphans", false, "close every pane that an interrupted run left behind")
+	cmd.Flags().BoolVar(&exited, "exited", false, "close every pane whose process has ended")
+	cmd.MarkFlagsMutuallyExclusive("orphans", "exited")
 	return cmd
 }
 

@@ -50,6 +50,7 @@ an orphan, unless --hangup is given.`,
 	flags.BoolVar(&options.HangUp, "hangup", false, "close the pane if run is interrupted")
 	timeout := secondsFlag(cmd, "timeout", "close the pane after this long and exit 124")
 	launch.addTo(cmd)
+	launch.addNameTo(cmd)
 	a.completeFlag(cmd, "ws", a.workspaceCandidates)
 	cmd.RunE = func(_ *cobra.Command, argv []string) error {
 		if err := client.CheckWorkspace(options.Workspace); err != nil && flags.Changed("ws") {

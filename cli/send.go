@@ -36,6 +36,8 @@ type sending struct {
 	client.SendOptions
 	source textSource
 	path   string
+	// named says that the only argument is the name of a pane.
+	named bool
 }
 
 func newSend(a *app) *cobra.Command {
@@ -81,6 +83,12 @@ keys also take C-, M- and S-.`,
 }
 
 func (a *app) send(s sending, args []string) error {
+	if len(args) == 1 {
+		var err error
+		if s.named, err = a.client().IsNamedPane(a.ctx, args[0], len(s.Keys) > 0); err != nil {
+			return err
+		}
+	}
 	address, err := s.takeText(args, a.client().Here(client.PaneVariable) != "")
 	if err != nil {
 		return err
@@ -122,6 +130,9 @@ func (s *sending) takeText(args []string, insidePane bool) (address []string, er
 	}
 	last := args[len(args)-1]
 	_, notAddress := client.ParsePane(last)
+	if s.named {
+		notAddress = nil
+	}
 	switch {
 	case len(args) == 1 && notAddress != nil && looksLikePane(last):
 		return nil, notAddress

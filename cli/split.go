@@ -1,19 +1,16 @@
 package cli
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
 	"tty7/client"
-	"tty7/internal/layout/split"
 )
 
 func init() { register("split", newSplit) }
 
 func newSplit(a *app) *cobra.Command {
-	var ratio float64
-	var below, beside bool
+	var dir string
+	var axis axisFlags
 	var flags launchFlags
 	cmd := &cobra.Command{
 		Use:   "split [%PANE] --v|--h [-- CMD...]",
@@ -24,7 +21,7 @@ func newSplit(a *app) *cobra.Command {
 		Args:              mayTakeCommand(1),
 		ValidArgsFunction: a.completeFirst(a.paneCandidates),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if below == beside {
+			if axis.below == axis.right {
 				return usagef("split needs one axis: --v puts the new pane below, --h to the right")
 			}
 			own, argv := atDash(cmd, args)
@@ -32,8 +29,7 @@ func newSplit(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			// To the client a ratio of 0 means the default.
-			options := client.SplitOptions{Launch: flags.launch("", argv), Beside: beside, Ratio: cmp.Or(ratio, split.MinRatio)}
+			options := client.SplitOptions{Launch: flags.launch(dir, argv), Beside: axis.right, Ratio: axis.share()}
 			made, err := a.client().Split(a.ctx, pane, options)
 			if err != nil {
 				return err
@@ -41,11 +37,10 @@ func newSplit(a *app) *cobra.Command {
 			return a.print(made, paneAddress(made.Pane))
 		},
 	}
-	cmd.Flags().BoolVar(&below, "v", false, "put the new pane below")
-	cmd.Flags().BoolVar(&below, "vertical", false, "the same as --v")
-	cmd.Flags().BoolVar(&beside, "h", false, "put the new pane to the right")
-	cmd.Flags().BoolVar(&beside, "horizontal", false, "the same as --h")
-	cmd.Flags().Float64Var(&ratio, "ratio", 0.5, "the old pane keeps the share `R`, from 0.05 to 0.95")
+	cmd.Flags().StringVar(&dir, "cwd", "", "start in `DIR`, not in the directory of the old pane")
+	axis.addTo(cmd, "the new pane", "the old pane")
+	flags.addNameTo(cmd)
+	a.restartFlag(cmd, &flags.restart)
 	flags.addWithShellTo(cmd)
 	return cmd
 }

@@ -13,8 +13,8 @@ import (
 func init() { register("tab", newTab) }
 
 func newTab(a *app) *cobra.Command {
-	return group("tab", "Make, list, name, move and close tabs", "  tty7 tab new api\n  tty7 tab ls api",
-		newTabLs(a), newTabNew(a), newTabClose(a), newTabRename(a), newTabMove(a))
+	return group("tab", "Make, list, name, move, arrange and close tabs", "  tty7 tab new api\n  tty7 tab ls api",
+		newTabLs(a), newTabNew(a), newTabClose(a), newTabRename(a), newTabMove(a), newTabLayout(a))
 }
 
 // onTab finishes a verb whose first argument is a tab.
@@ -48,7 +48,7 @@ func tabTable(reply messages.Tabs) table {
 }
 
 func newTabNew(a *app) *cobra.Command {
-	var dir string
+	var dir, filed string
 	var flags launchFlags
 	cmd := &cobra.Command{
 		Use:               "new [WS] [-- CMD...]",
@@ -62,6 +62,12 @@ func newTabNew(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if cmd.Flags().Changed("pane") {
+				if len(argv) > 0 {
+					return usagef("--pane files a pane that is running; give it or a command, not both")
+				}
+				return a.filePane(client.Address(filed), workspace)
+			}
 			made, err := a.client().NewTab(a.ctx, workspace, client.TabOptions{Launch: flags.launch(dir, argv)})
 			if err != nil {
 				return err
@@ -70,8 +76,23 @@ func newTabNew(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&dir, "cwd", "", "start in `DIR`, not in the directory of the active tab")
+	cmd.Flags().StringVar(&filed, "pane", "", "start nothing, and give the tab to `%PANE`, such as an orphan")
+	a.completeFlag(cmd, "pane", a.paneCandidates)
 	flags.addWithShellTo(cmd)
+	flags.addNameTo(cmd)
+	a.restartFlag(cmd, &flags.restart)
+	for _, starts := range []string{"cwd", "cols", "rows", "env", "shell", "name", "restart"} {
+		cmd.MarkFlagsMutuallyExclusive("pane", starts)
+	}
 	return cmd
+}
+
+func (a *app) filePane(pane client.Address, workspace string) error {
+	place, err := a.client().MovePane(a.ctx, pane, client.MoveOptions{Workspace: workspace})
+	if err != nil {
+		return err
+	}
+	return a.print(messages.TabMade{Tab: place.Tab, Pane: place.Pane}, paneAddress(place.Pane))
 }
 
 func newTabClose(a *app) *cobra.Command {
@@ -97,16 +118,30 @@ func newTabRename(a *app) *cobra.Command {
 }
 
 func newTabMove(a *app) *cobra.Command {
-	return a.onTab(&cobra.Command{
-		Use:     "move @TAB INDEX",
-		Short:   "Move a tab within its workspace; INDEX counts from 0",
-		Example: "  tty7 tab move @3 0",
-		Args:    takes(2, 2),
-	}, func(tab string, args []string) error {
-		index, ok := wholeNumber(args[1])
-		if !ok {
-			return usagef("%q is not an index; count from 0 within the workspace", args[1])
+	var workspace string
+	cmd := &cobra.Command{
+		Use:     "move @TAB [INDEX] [--ws WS]",
+		Short:   "Move a tab within its workspace, or to another; INDEX counts from 0",
+		Example: "  tty7 tab move @3 0\n  tty7 tab move @3 --ws later",
+		Args:    takes(1, 2),
+	}
+	cmd.Flags().StringVar(&workspace, "ws", "", "move it to the workspace `WS`, by default as its last tab")
+	a.completeFlag(cmd, "ws", a.workspaceCandidates)
+	return a.onTab(cmd, func(tab string, args []string) error {
+		var index *int
+		if len(args) > 1 {
+			number, ok := wholeNumber(args[1])
+			if !ok {
+				return usagef("%q is not an index; count from 0 within the workspace", args[1])
+			}
+			index = new(int(min(number, math.MaxInt32)))
 		}
-		return a.done(a.client().MoveTab(a.ctx, tab, int(min(index, math.MaxInt32))))
+		switch {
+		case cmd.Flags().Changed("ws"):
+			return a.done(a.client().TransferTab(a.ctx, tab, workspace, index))
+		case index == nil:
+			return usagef("an argument is missing from `tty7 tab %s`; give an index or --ws", cmd.Use)
+		}
+		return a.done(a.client().MoveTab(a.ctx, tab, *index))
 	})
 }

@@ -17,7 +17,7 @@ const (
 	WorkspaceVariable = "TTY7_WS"
 )
 
-// An Address names a pane as the command line does: "%42", or "42".
+// An Address names a pane as the command line does: "%42" or "42" by its id, or "%web" by its name.
 type Address string
 
 // Pane is the address of the pane with this id, on the machine of the client that is given it.
@@ -30,7 +30,11 @@ type Target struct {
 }
 
 // Resolve finds the pane that an address names. Every method takes its addresses through here.
-func (c *Client) Resolve(_ context.Context, address Address) (Target, error) {
+func (c *Client) Resolve(ctx context.Context, address Address) (Target, error) {
+	if name := NameOf(address); name != "" {
+		id, err := c.named(ctx, name)
+		return Target{c, id}, err
+	}
 	id, err := ParsePane(string(address))
 	return Target{c, id}, err
 }
@@ -71,7 +75,7 @@ func askPane[R messages.Request[Reply], Reply any](ctx context.Context, c *Clien
 func ParsePane(address string) (uint64, error) {
 	pane, err := strconv.ParseUint(strings.TrimPrefix(address, "%"), 10, 63)
 	if err != nil || pane == 0 {
-		return 0, fmt.Errorf("%q is not a pane address; write one as %%42 (`tty7 pane ls` lists them)", address)
+		return 0, fmt.Errorf("%q is not a pane address; write one as %%42 or %%NAME (`tty7 pane ls` lists them)", address)
 	}
 	return pane, nil
 }
@@ -97,9 +101,9 @@ func (c *Client) OwnPane() (Address, error) {
 	return Pane(id), nil
 }
 
-// OwnWorkspace is the workspace in which the caller runs.
-func (c *Client) OwnWorkspace() (string, error) {
-	if own := c.Here(WorkspaceVariable); own != "" {
+// OwnWorkspace is the workspace in which the caller runs, also after its pane has been moved.
+func (c *Client) OwnWorkspace(ctx context.Context) (string, error) {
+	if own := c.followPane(ctx, c.Here(WorkspaceVariable)); own != "" {
 		return own, nil
 	}
 	return "", c.outside("a workspace (`tty7 ls` lists them)")

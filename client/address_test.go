@@ -34,7 +34,7 @@ func TestTheCallersOwnAddressesStayOnItsMachine(t *testing.T) {
 	if pane, err := far.OwnPane(); err == nil {
 		t.Errorf("pane %s was taken to another machine", pane)
 	}
-	if workspace, err := far.OwnWorkspace(); err == nil {
+	if workspace, err := far.OwnWorkspace(t.Context()); err == nil {
 		t.Errorf("workspace %s was taken to another machine", workspace)
 	}
 	// This is what a script passes when its variable is unset.

@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"tty7/messages"
@@ -17,6 +18,22 @@ type Launch struct {
 	Cols, Rows int
 	// Env holds K=V entries, which are set over the caller's environment.
 	Env []string
+	// Name starts with a letter, and is unique in the pane's workspace.
+	Name string
+	// Restart says after which exits the command is started again.
+	Restart messages.RestartPolicy
+}
+
+// supports refuses a launch with fields that the server is too old for, and would pass over.
+func (c *Client) supports(ctx context.Context, l Launch) error {
+	if l.Name == "" && l.Restart == "" {
+		return nil
+	}
+	_, err := Ask(ctx, c, messages.FindPanes{Name: l.Name})
+	if messages.CauseOf(err) == messages.CauseVersion {
+		return messages.CauseVersion.Failf("the server is too old to name or restart panes; `tty7 server restart` moves its panes to the build on disk")
+	}
+	return err
 }
 
 // launch describes the pane to the server. An empty directory leaves that to the server.
@@ -29,7 +46,7 @@ func (c *Client) launch(l Launch, defaultDir string) (launch messages.Launch, er
 			return launch, usagef("write each variable as NAME=VALUE")
 		}
 	}
-	launch = messages.Launch{Argv: l.Argv, Shell: l.Shell, Cols: l.Cols, Rows: l.Rows, Env: c.Env(), SetEnv: l.Env}
+	launch = messages.Launch{Argv: l.Argv, Shell: l.Shell, Cols: l.Cols, Rows: l.Rows, Env: c.Env(), SetEnv: l.Env, Name: l.Name, Restart: l.Restart}
 	if dir := cmp.Or(l.Dir, defaultDir); dir != "" {
 		launch.Dir, err = c.Path(dir)
 	}

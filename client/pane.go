@@ -22,11 +22,22 @@ type PanesOptions struct {
 	All bool
 	// Mine keeps the panes that were made from the caller's pane.
 	Mine bool
+	// Exited keeps those whose process has ended and is not to be restarted.
+	Exited bool
 }
 
 // Panes lists panes in tree order.
 func (c *Client) Panes(ctx context.Context, options PanesOptions) (messages.Panes, error) {
-	return Ask(ctx, c, messages.ListPanes{Workspace: options.Workspace, All: options.All, Mine: options.Mine})
+	list, err := Ask(ctx, c, messages.ListPanes{Workspace: options.Workspace, All: options.All, Mine: options.Mine})
+	if options.Exited {
+		list.Panes = slices.DeleteFunc(list.Panes, func(pane messages.Pane) bool {
+			if !pane.Exited() && pane.Orphan && list.Orphans != nil {
+				*list.Orphans--
+			}
+			return !pane.Exited()
+		})
+	}
+	return list, err
 }
 
 // Pane describes one pane.
@@ -67,6 +78,9 @@ func (c *Client) Split(ctx context.Context, pane Address, options SplitOptions) 
 		request.Axis = split.Horizontal
 	}
 	if request.Launch, err = target.Client.launch(options.Launch, ""); err != nil {
+		return made, err
+	}
+	if err := target.Client.supports(ctx, options.Launch); err != nil {
 		return made, err
 	}
 	return Ask(ctx, target.Client, request)

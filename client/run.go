@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,12 +56,18 @@ type RunResult struct {
 // Run runs a command, with no shell, in a new pane, and returns when it has ended.
 func (c *Client) Run(ctx context.Context, options RunOptions) (RunResult, error) {
 	ctx = within(ctx, options.Timeout)
-	request := messages.Run{Key: newKey(), Keep: options.Keep, Workspace: cmp.Or(options.Workspace, c.Here(WorkspaceVariable))}
+	request := messages.Run{Key: newKey(), Keep: options.Keep, Workspace: options.Workspace}
+	if request.Workspace == "" {
+		request.Workspace, _ = c.OwnWorkspace(ctx)
+	}
 	if request.Keep && request.Workspace == "" {
 		return RunResult{}, c.outside("a workspace for --keep with --ws")
 	}
 	var err error
 	if request.Launch, err = c.launch(options.Launch, "."); err != nil {
+		return RunResult{}, err
+	}
+	if err := c.supports(ctx, options.Launch); err != nil {
 		return RunResult{}, err
 	}
 	r := running{Client: c, options: options, sink: newSink(options.Output)}

@@ -44,6 +44,9 @@ type NewResult struct {
 // New makes a workspace with one tab and one pane.
 func (c *Client) New(ctx context.Context, options NewOptions) (NewResult, error) {
 	launch, err := c.launch(options.Launch, ".")
+	if err == nil {
+		err = c.supports(ctx, options.Launch)
+	}
 	if err != nil {
 		return NewResult{}, err
 	}

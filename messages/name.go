@@ -23,3 +23,6 @@ func CheckPaneName(name string) error {
 	}
 	return nil
 }
+
+// StartedOutside is the Pane.StartedIn of a run that was given no TTY7_WS, and has since been filed.
+const StartedOutside = "none"

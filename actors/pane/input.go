@@ -50,6 +50,10 @@ func init() {
 
 func toInput[M any]() {
 	supervise.OnSubscription(kind, func(a *actor, operation M, caller *supervise.Caller) {
+		if a.Life.Respawning {
+			caller.Fail(messages.Failf("pane %%%d is being respawned; nothing was typed", a.id))
+			return
+		}
 		caller.Forward(a.inputActor(), operation)
 	})
 }

@@ -133,6 +133,7 @@ func (a *actor) describe(request directory.Describe, caller *supervise.Caller) {
 func (a *actor) entry() directory.Entry {
 	return directory.Entry{
 		Actor: a.self.Ref, Row: directory.RowOf(a.id, &a.Record), Facts: a.Facts(), Agent: a.Agent, Pid: a.Pid, ExitCode: a.ExitCode(),
+		Life: a.Life, Launch: a.started, Unfiled: a.Run != nil && !a.Run.Kept || a.LayoutLost,
 		Followed: a.Followed(), MayBeUnfiled: a.Run != nil || a.LayoutLost, Certain: a.certain(), Stale: a.kernel.lookOrdered && !a.certain(),
 	}
 }

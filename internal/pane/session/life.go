@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	"tty7/internal/pane/restart"
@@ -39,7 +40,7 @@ func (r *Record) IsCommand() bool { return r.Life.Command || r.Life.Started == 0
 func (r *Record) File(workspace string) (changed bool) {
 	changed = r.Workspace != workspace || r.LayoutLost || r.Run != nil && !r.Run.Kept
 	if r.Life.StartedIn == "" && r.Workspace != workspace {
-		r.Life.StartedIn = r.Workspace
+		r.Life.StartedIn = cmp.Or(r.Workspace, messages.StartedOutside)
 	}
 	if r.Run != nil {
 		r.Run.Kept = true
