@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -56,7 +57,9 @@ At the end of input batch finishes what is running and exits 0.`,
 				return err
 			}
 			a.endWithReader()
-			b := &batch{parent: a, running: map[string]context.CancelFunc{}}
+			// Requests spend their time waiting. A second processor only adds wake-ups to each of them.
+			runtime.GOMAXPROCS(1)
+			b := &batch{parent: a, running: map[string]context.CancelFunc{}, next: make(chan func())}
 			return b.serve()
 		},
 	}
@@ -83,6 +86,8 @@ type batchLine struct {
 type batch struct {
 	parent *app
 	jobs   sync.WaitGroup
+	// next hands work to a worker that is idle.
+	next chan func()
 
 	mu      sync.Mutex
 	running map[string]context.CancelFunc // by id
@@ -94,6 +99,7 @@ type batch struct {
 
 func (b *batch) serve() error {
 	defer b.jobs.Wait()
+	defer close(b.next)
 	lines := bufio.NewReaderSize(b.parent.stdin, 64<<10)
 	for {
 		line, tooLong, err := readLine(lines, maxBatchLine)
@@ -203,7 +209,7 @@ func (b *batch) start(request batchRequest, size int) {
 		cancel()
 		b.refuse(request.ID, codeTooMany, "at most %d requests, of %d MiB together, run at once; wait for an answer", maxBatchJobs, maxBatchHeld>>20)
 	default:
-		b.jobs.Go(func() {
+		b.dispatch(func() {
 			defer cancel()
 			answer := (&batchJob{batch: b, id: request.ID}).run(ctx, request)
 			// The id is free before its answer can be read, and counts until that can be written.
@@ -214,6 +220,21 @@ func (b *batch) start(request batchRequest, size int) {
 			b.held -= size
 			b.mu.Unlock()
 			_ = b.encode(answer)
+		})
+	}
+}
+
+// dispatch prefers a goroutine that has run a verb before, since growing a new one's stack to that
+// depth is a large part of a short request.
+func (b *batch) dispatch(work func()) {
+	select {
+	case b.next <- work:
+	default:
+		b.jobs.Go(func() {
+			work()
+			for more := range b.next {
+				more()
+			}
 		})
 	}
 }

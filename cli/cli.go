@@ -137,7 +137,9 @@ with the code of the command.`,
 	for _, v := range chosen {
 		root.AddCommand(v.build(a))
 	}
-	addHelp(root)
+	if len(chosen) > 1 {
+		addHelp(root)
+	}
 	return root
 }
 

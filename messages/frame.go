@@ -21,6 +21,8 @@ const (
 	// maxItems bounds a frame's arrays together, since an item of one byte can decode to a large struct.
 	maxItems   = 1 << 19
 	headerSize = 4
+	// usualWrite holds most requests and replies, so that their buffer does not grow in steps.
+	usualWrite = 512
 )
 
 // ErrMalformed matches every error about a frame's content, as opposed to its transport.
@@ -34,6 +36,7 @@ func (e UnknownKindError) Error() string { return fmt.Sprintf("unknown message %
 // Write sends the messages in one write. A frame is a big-endian length and msgpack [kind, body].
 func Write(w io.Writer, batch ...Message) error {
 	var frames bytes.Buffer
+	frames.Grow(usualWrite)
 	for _, message := range batch {
 		start := frames.Len()
 		frames.Write(make([]byte, headerSize))
@@ -60,10 +63,16 @@ func Read(r io.Reader) (Message, error) {
 	if size > MaxFrame {
 		return nil, fmt.Errorf("%w: %d bytes is over the limit of 16 MiB", ErrMalformed, size)
 	}
-	// The buffer grows with what arrives, so a length alone claims little memory.
-	body := bytes.NewBuffer(make([]byte, 0, min(size, 128<<10)+bytes.MinRead))
-	if _, err := io.CopyN(body, r, size); err != nil {
+	// Past its first part the buffer grows with what arrives, so a length alone claims little memory.
+	first := make([]byte, min(size, 128<<10))
+	if _, err := io.ReadFull(r, first); err != nil {
 		return nil, err
+	}
+	body := bytes.NewBuffer(first)
+	if rest := size - int64(len(first)); rest > 0 {
+		if _, err := io.CopyN(body, r, rest); err != nil {
+			return nil, err
+		}
 	}
 	return Unmarshal(body.Bytes())
 }
@@ -77,10 +86,13 @@ func Marshal(message Message) ([]byte, error) {
 
 // Unmarshal reads a frame's body.
 func Unmarshal(body []byte) (Message, error) {
-	if err := checkNesting(body); err != nil {
+	decoder := msgpack.GetDecoder()
+	defer msgpack.PutDecoder(decoder)
+	decoder.Reset(bytes.NewReader(body))
+	if err := checkNesting(decoder); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)
 	}
-	decoder := msgpack.NewDecoder(bytes.NewReader(body))
+	decoder.Reset(bytes.NewReader(body))
 	decoder.SetCustomStructTag("json")
 	if parts, err := decoder.DecodeArrayLen(); err != nil || parts != 2 {
 		return nil, fmt.Errorf("%w: not a kind and a body", ErrMalformed)
@@ -101,15 +113,16 @@ func Unmarshal(body []byte) (Message, error) {
 }
 
 func encode(w *bytes.Buffer, message Message) error {
-	encoder := msgpack.NewEncoder(w)
+	encoder := msgpack.GetEncoder()
+	defer msgpack.PutEncoder(encoder)
+	encoder.Reset(w)
 	encoder.SetCustomStructTag("json")
 	encoder.UseCompactInts(true)
 	return errors.Join(encoder.EncodeArrayLen(2), encoder.EncodeString(Kind(message)), encoder.Encode(message))
 }
 
 // checkNesting walks the body without recursion. The library recurses, and trusts an array's length.
-func checkNesting(body []byte) error {
-	decoder := msgpack.NewDecoder(bytes.NewReader(body))
+func checkNesting(decoder *msgpack.Decoder) error {
 	items := 0
 	for left := []int{1}; len(left) > 0; {
 		if left[len(left)-1] == 0 {

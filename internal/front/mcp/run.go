@@ -34,7 +34,7 @@ func run(ctx context.Context, s *session, in runInput) (runOutput, error) {
 		options.Stdin = strings.NewReader(*in.Stdin)
 	}
 	result, err := s.client.Run(ctx, options)
-	out := runOutput{Output: s.clip(printed.String()), TimedOut: result.TimedOut, Problem: problem(strings.Replace(result.Problem, "--stdin", "`stdin`", 1))}
+	out := runOutput{Output: s.clip(strings.TrimSuffix(strings.ReplaceAll(printed.String(), "\r\n", "\n"), "\r")), TimedOut: result.TimedOut, Problem: problem(strings.Replace(result.Problem, "--stdin", "`stdin`", 1))}
 	if result.ExitCodeKnown {
 		out.ExitCode = &result.Exit
 	}
