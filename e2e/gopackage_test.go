@@ -43,7 +43,7 @@ func TestAnotherModuleRunsTheExamples(t *testing.T) {
 		return string(output)
 	}
 	goTool("mod", "edit", "-module=example.com/user", "-require=tty7@v0.0.0", "-replace=tty7="+root)
-	goTool("build", "-ldflags=-s -w", "-o", s.Dir, "./...")
+	goTool("build", "-ldflags=-s -w", "-o", filepath.Join(s.Dir, "bin")+"/", "./...")
 	if heavy := regexp.MustCompile(`tty7/actors|protoactor|sqlite|database/sql`).FindString(goTool("list", "-deps", "tty7/client")); heavy != "" {
 		t.Errorf("the client links %s", heavy)
 	}
@@ -52,17 +52,17 @@ func TestAnotherModuleRunsTheExamples(t *testing.T) {
 	for n := range 30 {
 		fmt.Fprintf(&want, "job %d: exit %d: %d\n", n, n%3, n*n)
 	}
-	if got := s.bash(s.Dir, "./jobs"); got != want.String() {
+	if got := s.bash(s.Dir, "bin/jobs"); got != want.String() {
 		t.Errorf("jobs printed\n%s", got)
 	}
 	if got := s.field("panes", "pane", "ls", "--all"); got != "[]" {
 		t.Errorf("jobs left %s", got)
 	}
-	if got := s.bash(s.newRepository(), filepath.Join(s.Dir, "agents")+" commit"); strings.Count(got, " is done in pane %") != 3 {
+	if got := s.bash(s.newRepository(), "../bin/agents commit"); strings.Count(got, " is done in pane %") != 3 {
 		t.Errorf("agents printed\n%s", got)
 	}
 	needs(t, "python3")
-	if got := s.bash(s.Dir, `./repl 'x = 6' 'x * 7' 'print(1, 2, sep="\n")'`); got != "42\n1\n2\n" {
+	if got := s.bash(s.Dir, `bin/repl 'x = 6' 'x * 7' 'print(1, 2, sep="\n")'`); got != "42\n1\n2\n" {
 		t.Errorf("repl printed %q", got)
 	}
 }

@@ -48,18 +48,25 @@ func (t *tool) argumentFor(word string) string {
 func asToolCall(words []string) string {
 	line := strings.TrimPrefix(strings.Join(words, " "), "tty7 ") + " "
 	for _, t := range tools {
+		// Flags alone go on with a command that was named before them.
+		if len(words) > 0 && t.argumentFor(words[0]) != "" {
+			return "`" + strings.Join(t.describeArguments(words), ", ") + "`"
+		}
 		for _, verb := range t.verbs {
 			if rest, ok := strings.CutPrefix(line, verb+" "); ok {
-				return t.describeCall(strings.Fields(rest))
+				call := "`" + t.name + "`"
+				if arguments := t.describeArguments(strings.Fields(rest)); len(arguments) > 0 {
+					call += " (" + strings.Join(arguments, ", ") + ")"
+				}
+				return call
 			}
 		}
 	}
 	return ""
 }
 
-// describeCall leaves out the flags that the tool has no need of, as capture has none of --plain.
-func (t *tool) describeCall(words []string) string {
-	var arguments []string
+// describeArguments leaves out the flags that the tool has no need of, as capture has none of --plain.
+func (t *tool) describeArguments(words []string) (arguments []string) {
 	open := false // the last word was a flag that is kept
 	for _, word := range words {
 		switch name := t.argumentFor(word); {
@@ -73,8 +80,5 @@ func (t *tool) describeCall(words []string) string {
 		}
 		open = false
 	}
-	if len(arguments) == 0 {
-		return "`" + t.name + "`"
-	}
-	return "`" + t.name + "` (" + strings.Join(arguments, ", ") + ")"
+	return arguments
 }

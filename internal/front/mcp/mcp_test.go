@@ -39,6 +39,7 @@ func TestAdviceNamesTools(t *testing.T) {
 		"answer it with `send`, or `wait --until free` first":  "answer it with `send`, or `wait` (until free) first",
 		"see `tty7 capture %2 --plain` and `tty7 server logs`": "see `capture` (pane %2) and `tty7 server logs`",
 		"`tty7 send --paste --enter`":                          "`send` (paste, enter)",
+		"such as `--key C-d`":                                  "such as `keys C-d`",
 		"name one with --agent":                                "name one with `agent`",
 		`unknown agent "--agent"; git --no-pager a--agent`:     `unknown agent "--agent"; git --no-pager a--agent`,
 	} {
