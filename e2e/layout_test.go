@@ -36,16 +36,22 @@ func TestSplittingAPaneWhileItIsClosed(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
 	var want []uint64
-	for range 40 {
+	for round := range 40 {
 		pane := s.pane("--", "true")
-		var closing sync.WaitGroup
-		closing.Go(func() { s.Run("pane", "close", pane) })
+		closed := sync.OnceValue(func() int { return s.Run("pane", "close", pane).Code })
+		if round > 0 { // The first split has no rival, so one at least must succeed.
+			go closed()
+		}
 		if made := s.Run("split", pane, "--h", "--json", "--", "true"); made.Code == 0 {
 			var listed messages.PaneMade
 			s.unmarshal(made.Stdout, &listed)
 			want = append(want, listed.Pane)
+		} else if round == 0 || !strings.Contains(made.Stderr, "no pane "+pane) {
+			t.Errorf("split: %+v", made)
 		}
-		closing.Wait()
+		if code := closed(); code != 0 {
+			t.Errorf("closing %s exited %d", pane, code)
+		}
 	}
 	var all messages.Panes
 	s.decode(&all, "pane", "ls", "--all")
