@@ -127,6 +127,9 @@ func (t *Terminal) lineFeed() {
 	if r.marks&unfinished != 0 {
 		r.marks |= touched
 	}
+	if r.marks&fed == 0 {
+		r.marks, r.fedAt = r.marks|fed, uint32(t.Offset())
+	}
 	if t.cursor.y == t.bottom && !t.narrowed() {
 		r.wrapped = false // a new row comes between it and its continuation
 	}

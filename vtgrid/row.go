@@ -7,6 +7,7 @@ type row struct {
 	wrapped bool   // its line continues in the next row
 	marks   rowMarks
 	hidden  uint16 // leading columns that the transcript leaves out
+	fedAt   uint32 // the low half of the offset at which it was marked fed
 }
 
 type rowMarks uint8
@@ -17,11 +18,12 @@ const (
 	unfinished                      // held the cursor at Transcribe
 	given                           // in the transcript as it stands, unless touched
 	tabbed                          // may hold a tab
+	fed                             // a line feed has left it since it last changed
 )
 
 // touch records a change from column x on.
 func (r *row) touch(x int) {
-	r.marks |= damaged | touched
+	r.marks = r.marks&^fed | damaged | touched
 	r.hidden = min(r.hidden, uint16(x))
 }
 

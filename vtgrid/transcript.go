@@ -25,6 +25,9 @@ type transcript struct {
 	lines
 	scope Scope
 	text  []byte // reused for each row
+	// fed and fedAt are those of the row being given.
+	fed   bool
+	fedAt uint32
 }
 
 // Transcribe starts a transcript, in place of any earlier one. From now on
@@ -126,6 +129,7 @@ func (t *Terminal) transcribeRows(out *lines, rows []row, n int, continued bool)
 		} else {
 			t.transcript.text = t.appendText(t.transcript.text[:0], cells...)
 		}
+		t.transcript.fed, t.transcript.fedAt = r.marks&fed != 0, r.fedAt
 		out.add(t.transcript.text, r.wrapped)
 	}
 }

@@ -25,5 +25,8 @@ func run(args []string) error {
 	if len(args) == 2 && args[0] == "mcp" {
 		return mcp.Serve(context.Background(), args[1])
 	}
+	if len(args) == 2 && args[0] == "picture" {
+		return runPicture(args[1])
+	}
 	return errors.New("tty7-app is started by tty7; run `tty7` or `tty7 mcp`")
 }

@@ -42,7 +42,7 @@ func (s Services) launch(request Open, lineage []uint64) (started adopt, err err
 	if err != nil {
 		return started, err
 	}
-	next.first.Recording = request.Launch.Record
+	next.first.Recording = request.Launch.Record || s.Config.Record
 	slot, err := s.start(next)
 	if err != nil {
 		return started, spawnFailure(err, next.first.Life.Command)

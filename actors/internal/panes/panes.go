@@ -110,7 +110,7 @@ func init() {
 
 // Spawn starts the actor and the recorder, with no panes yet.
 func Spawn(s Services) (_ Parent, err error) {
-	limits := recording.Limits{Total: 2 << 30, Age: 30 * 24 * time.Hour}
+	limits := recording.Limits{Total: s.Config.RecordTotal, Age: time.Duration(s.Config.RecordDays) * 24 * time.Hour}
 	if s.recorder, err = recorder.Spawn(s.Root, s.Dir.Recordings(), limits, s.Memory, s.Store); err != nil {
 		return Parent{}, err
 	}

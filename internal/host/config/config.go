@@ -33,6 +33,8 @@ const (
 	minHistory        = 64 << 10
 	maxHistoryPerPane = 1 << 30
 	maxHistoryTotal   = 1 << 40
+	// maxRecordDays is a century.
+	maxRecordDays = 36500
 )
 
 // Config is every setting, with defaults filled in.
@@ -40,9 +42,12 @@ type Config struct {
 	Shell          string            `toml:"shell"` // empty means the caller's $SHELL
 	Cols           int               `toml:"cols"`
 	Rows           int               `toml:"rows"`
-	HistoryPerPane int64             `toml:"-"`    // bytes
-	HistoryTotal   int64             `toml:"-"`    // bytes
-	Tmux           bool              `toml:"tmux"` // `tmux` means tty7 in every pane
+	HistoryPerPane int64             `toml:"-"`      // bytes
+	HistoryTotal   int64             `toml:"-"`      // bytes
+	Tmux           bool              `toml:"tmux"`   // `tmux` means tty7 in every pane
+	Record         bool              `toml:"record"` // every new pane
+	RecordTotal    int64             `toml:"-"`      // bytes on disk
+	RecordDays     int               `toml:"record_days"`
 	Guard          bool              `toml:"guard"`
 	AgentCommands  map[string]string `toml:"agent_commands"` // command name to agent slug
 	Window         Window            `toml:"window"`
@@ -60,13 +65,14 @@ type Window struct {
 // document is the file as written, where a size is a number or a string.
 type document struct {
 	Config
-	PerPane any `toml:"history_per_pane"`
-	Total   any `toml:"history_total"`
+	PerPane  any `toml:"history_per_pane"`
+	Total    any `toml:"history_total"`
+	Recorded any `toml:"record_total"`
 }
 
 // Default is the configuration when there is no file.
 func Default() Config {
-	return Config{Cols: 120, Rows: 30, HistoryPerPane: 8 << 20, HistoryTotal: 1 << 30,
+	return Config{Cols: 120, Rows: 30, HistoryPerPane: 8 << 20, HistoryTotal: 1 << 30, RecordTotal: 2 << 30, RecordDays: 30,
 		Window: Window{Prefix: "C-b", Mouse: true, Sidebar: true, Notify: true}}
 }
 
@@ -88,6 +94,11 @@ func settings() []setting {
 			func(d *document) bool { return readSize(d.PerPane, maxHistoryPerPane, &d.HistoryPerPane) }},
 		{"history_total", `a size from "64KiB" to "1TiB"`,
 			func(d *document) bool { return readSize(d.Total, maxHistoryTotal, &d.HistoryTotal) }},
+		{"record", "true or false", nil},
+		{"record_total", `a size from "64KiB" to "1TiB"`,
+			func(d *document) bool { return readSize(d.Recorded, maxHistoryTotal, &d.RecordTotal) }},
+		{"record_days", fmt.Sprintf("a whole number from 1 to %d", maxRecordDays),
+			func(d *document) bool { return d.RecordDays >= 1 && d.RecordDays <= maxRecordDays }},
 		{"tmux", "true or false", nil},
 		{"guard", "true or false", nil},
 		{"agent_commands", `a table of command names and the slugs in docs/agents.md, such as { cc = "claude" }`, namesKnownAgents},

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"tty7/client"
+)
+
+func init() { register("screenshot", newScreenshot) }
+
+func newScreenshot(a *app) *cobra.Command {
+	file := outputFile{mode: 0o666}
+	var format, at string
+	cmd := &cobra.Command{
+		Use:   "screenshot [%PANE]",
+		Short: "Draw a pane's screen as PNG, SVG or ANSI text",
+		Long: `Draw the screen with its colours, styles and caret. The format follows the name of
+the file. With no file it is ANSI on a terminal, and PNG otherwise.
+
+The font is built in, and has Latin, Greek, Cyrillic, box drawing, blocks and
+braille. A PNG shows any other character, such as CJK or an emoji, as a box with
+its code, and says so. An SVG leaves those to the viewer's fonts.`,
+		Example: "  tty7 screenshot %3 -o screen.png\n  tty7 screenshot %3 --at 18204 --format ansi",
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&file.path, "output", "o", "", "write to `FILE`")
+	flags.StringVar(&format, "format", "", "`png`, svg or ansi")
+	flags.StringVar(&at, "at", "", "the screen as it was at the `CURSOR` of a capture, wait or grep")
+	a.completeFlag(cmd, "format", func(string) []cobra.Completion { return []string{"png", "svg", "ansi"} })
+	return a.onPane(cmd, func(pane client.Address) (err error) {
+		var options client.ScreenshotOptions
+		if options.Format, err = a.pictureFormat(format, &file); err != nil {
+			return err
+		}
+		if flags.Changed("at") {
+			cursor, ok := wholeNumber(at)
+			if !ok {
+				return usagef("%q is not a cursor; take one from the JSON of capture, wait or grep", at)
+			}
+			options.At = new(int64(cursor))
+		}
+		result, err := a.client().Screenshot(a.ctx, pane, options)
+		if err != nil {
+			return err
+		}
+		return a.givePicture(result, &file)
+	})
+}
+
+func (a *app) pictureFormat(asked string, file *outputFile) (client.Format, error) {
+	switch extension := strings.ToLower(filepath.Ext(file.path)); {
+	case asked != "":
+		return client.Format(asked), nil
+	case !file.named() && isTerminal(a.paneText()), extension == ".ansi", extension == ".ans", extension == ".txt":
+		return client.FormatANSI, nil
+	case !file.named(), extension == ".png":
+		return client.FormatPNG, nil
+	case extension == ".svg":
+		return client.FormatSVG, nil
+	}
+	return "", usagef("the name %q gives no format; end it in .png, .svg or .ansi, or add --format", file.path)
+}
+
+func (a *app) givePicture(result client.ScreenshotResult, file *outputFile) error {
+	output := a.paneText()
+	if file.named() {
+		if err := file.open(); err != nil {
+			return err
+		}
+		defer file.close()
+		output = file.file
+	}
+	if result.Format == client.FormatPNG && isTerminal(output) {
+		return usagef("a PNG is not written to a terminal; give -o FILE, or use --format ansi")
+	}
+	if output != nil {
+		if _, err := output.Write(result.Data); err != nil {
+			return err
+		}
+		result.Data = nil
+	}
+	if count := len(result.Missing); count > 0 && !a.json && !a.quiet {
+		a.note("the font lacks %d characters, such as %s, so they are drawn as boxes; an SVG keeps them", count, strings.Join(result.Missing[:min(count, 5)], " "))
+	}
+	return a.print(result, "")
+}
+
+func isTerminal(output io.Writer) bool {
+	file, isFile := output.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
+}
