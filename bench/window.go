@@ -80,9 +80,7 @@ func echoRound(s *session, srv attacher) (e echo, err error) {
 	if err != nil {
 		return e, err
 	}
-	person := &typist{s: s, terminal: terminal, key: firstKey, awaited: make(chan []byte, 1), seen: make(chan time.Time, 1)}
-	person.awaited <- []byte(echoReady)
-	go person.watch()
+	person := watchFor(s, terminal, echoReady)
 	defer func() {
 		_ = attach.Process.Kill()
 		_ = attach.Wait()
@@ -119,6 +117,14 @@ type typist struct {
 	key      rune
 	awaited  chan []byte
 	seen     chan time.Time
+}
+
+// watchFor starts a typist who first awaits this text.
+func watchFor(s *session, terminal *os.File, text string) *typist {
+	t := &typist{s: s, terminal: terminal, key: firstKey, awaited: make(chan []byte, 1), seen: make(chan time.Time, 1)}
+	t.awaited <- []byte(text)
+	go t.watch()
+	return t
 }
 
 func (t *typist) watch() {

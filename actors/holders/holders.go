@@ -44,10 +44,8 @@ type News struct {
 
 // Released says what a window has left behind.
 type Released struct {
-	// Last says that the claim was in force, and that the window has no other.
-	Last bool
-	// Deserted says that no other window is on the workspace, or waiting for it.
-	Deserted bool
+	// Gone says that the window has no other claim in force, and Last that this one was in force too.
+	Gone, Last bool
 }
 
 // Holders is how jobs reach the actor.

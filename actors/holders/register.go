@@ -142,10 +142,8 @@ func (r *register) release(claim Claim) (released Released) {
 	left := r.claims[at]
 	r.claims = slices.Delete(r.claims, at, at+1)
 	r.settle(claim.Workspace)
-	released.Last = left.state == inForce && !slices.ContainsFunc(r.claims, func(c *entry) bool { return c.Window == claim.Window && c.state == inForce })
-	released.Deserted = !slices.ContainsFunc(r.claims, func(c *entry) bool {
-		return c.Window != 0 && c.state != ended && c.Workspace == claim.Workspace && c.Pane == claim.Pane
-	})
+	released.Gone = !slices.ContainsFunc(r.claims, func(c *entry) bool { return c.Window == claim.Window && c.state == inForce })
+	released.Last = released.Gone && left.state == inForce
 	return released
 }
 

@@ -24,18 +24,13 @@ type Agent struct {
 func (a Agent) Waiting() bool { return a.Status == messages.StateWaiting }
 
 // State is the status, with the outcome of a turn that was not completed.
-func (a Agent) State() string {
-	if a.Outcome == "" {
-		return string(a.Status)
-	}
-	return string(a.Status) + " (" + a.Outcome + ")"
-}
+func (a Agent) State() string { return messages.StatusText(a.Status, a.Outcome) }
 
 func agentsOf(machine string, listed messages.Agents) (agents []Agent) {
 	for _, row := range listed.Agents {
 		agent := Agent{
 			Machine: machine, Pane: row.PaneID, Name: strings.ToLower(cmp.Or(Text(row.Agent), "agent")),
-			Message: Text(row.State.Message), Status: messages.State(row.State.Status), Since: row.State.SinceMs,
+			Message: strings.Join(strings.Fields(Text(row.State.Message)), " "), Status: messages.State(row.State.Status), Since: row.State.SinceMs,
 		}
 		if agent.Status == messages.StateDone && row.State.Outcome != "completed" {
 			agent.Outcome = string(row.State.Outcome)

@@ -28,7 +28,8 @@ const (
 type feed struct {
 	*Follower
 	client *client.Client
-	stop   context.CancelFunc
+	// unlink is nil once the machine has been asked for by name, since it may be on show.
+	unlink context.CancelFunc
 	syncs  chan syncCall
 
 	seq    uint64
@@ -62,6 +63,7 @@ func (f *feed) run(ctx context.Context) {
 		f.send(ctx, Update{Problem: err})
 		return struct{}{}, err
 	}, backoff.WithMaxElapsedTime(0))
+	f.send(f.ctx, Update{Unlinked: true})
 }
 
 func (f *feed) send(ctx context.Context, update Update) {

@@ -3,6 +3,8 @@ package mirror
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,7 +18,7 @@ const (
 	// redialPause spaces the attempts to reach a machine whose link is down.
 	redialPause = time.Second
 	// linksPeriod is how often the links are listed, since no event tells of a new one.
-	linksPeriod = 10 * time.Second
+	linksPeriod = 5 * time.Second
 )
 
 // A Follower keeps a Mirror up to date. It is safe for concurrent use.
@@ -44,7 +46,7 @@ func NewFollower(ctx context.Context, c *client.Client, post func(Update), spawn
 func (f *Follower) Fill() {
 	f.fill.Do(func() {
 		close(f.filling)
-		f.feed("")
+		f.keep("")
 		f.spawn(f.followLinks)
 	})
 }
@@ -61,7 +63,7 @@ func (f *Follower) isFilling() bool {
 // Sync returns once every change that the machine has made so far has been posted, the caller's own
 // among them. It also adds the workspaces at these addresses to the machine's Trees, and returns them.
 func (f *Follower) Sync(ctx context.Context, machine string, addresses ...string) ([]messages.Tree, error) {
-	feed := f.feed(machine)
+	feed := f.keep(machine)
 	call := syncCall{addresses: addresses, answer: make(chan syncAnswer, 1)}
 	// A new subscription starts with the number of the latest event.
 	numbered := errors.New("numbered")
@@ -82,21 +84,30 @@ func (f *Follower) Sync(ctx context.Context, machine string, addresses ...string
 	}
 }
 
-func (f *Follower) feed(machine string) *feed {
+// keep follows the machine from now on, even if its link is removed.
+func (f *Follower) keep(machine string) *feed {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	if f.feeds[machine] == nil {
-		ctx, stop := context.WithCancel(f.ctx)
-		started := &feed{Follower: f, client: f.local.On(machine), stop: stop, syncs: make(chan syncCall), loaded: map[string]bool{}}
-		f.feeds[machine] = started
-		f.spawn(func() { started.run(ctx) })
+		f.start(machine)
 	}
+	f.feeds[machine].unlink = nil
 	return f.feeds[machine]
+}
+
+func (f *Follower) start(machine string) {
+	ctx, unlink := context.WithCancel(f.ctx)
+	started := &feed{Follower: f, client: f.local.On(machine), unlink: unlink, syncs: make(chan syncCall), loaded: map[string]bool{}}
+	f.feeds[machine] = started
+	f.spawn(func() { started.run(ctx) })
 }
 
 func (f *Follower) followLinks() {
 	for ticker := time.NewTicker(linksPeriod); ; {
-		f.FindLinks(f.ctx)
+		// The local feed tells of a failure.
+		if listed, err := client.Call(f.ctx, f.local, messages.ListMachines{}); err == nil {
+			f.setLinks(listed.Machines)
+		}
 		select {
 		case <-ticker.C:
 		case <-f.ctx.Done():
@@ -105,14 +116,34 @@ func (f *Follower) followLinks() {
 	}
 }
 
-// FindLinks follows each machine that is linked now.
-func (f *Follower) FindLinks(ctx context.Context) {
-	listed, _ := client.Call(ctx, f.local, messages.ListMachines{}) // The local feed tells of a failure.
-	for _, machine := range listed.Machines {
-		if machine.Kind != messages.MachineLocal {
-			f.feed(machine.Label())
+func (f *Follower) setLinks(machines []messages.Machine) {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	labels, kept := map[string]bool{}, []string{}
+	for _, machine := range machines {
+		labels[machine.Label()] = true
+	}
+	for name, feed := range f.feeds {
+		if !labels[name] && feed.unlink != nil {
+			feed.unlink()
+			delete(f.feeds, name)
+		} else if !labels[name] && name != "" {
+			kept = append(kept, name)
 		}
 	}
+	for _, machine := range machines {
+		// A machine that was asked for by another of its names is followed already.
+		followed := f.feeds[machine.Label()] != nil || slices.ContainsFunc(kept, func(name string) bool { return slices.Contains(aliases(machine.Key), name) })
+		if machine.Kind != messages.MachineLocal && !followed {
+			f.start(machine.Label())
+		}
+	}
+}
+
+// aliases is what -m takes for the link whose key is user@host:port.
+func aliases(key string) []string {
+	login := key[:max(0, strings.LastIndexByte(key, ':'))]
+	return []string{key, login, strings.Trim(login[strings.LastIndexByte(login, '@')+1:], "[]")}
 }
 
 // Persist repeats an attempt, which must be safe to repeat, across restarts and lost links.

@@ -63,7 +63,8 @@ func (m *Mirror) Apply(update Update) (news []Agent) {
 	before, known := machine.agents, machine.agentsListed
 	machine.apply(update)
 	if update.Unlinked {
-		machine.agents, machine.agentsListed = nil, false
+		machine.agents = nil
+		delete(m.machines, update.Machine)
 	}
 	if slices.Equal(before, machine.agents) {
 		return nil
