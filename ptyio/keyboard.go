@@ -117,7 +117,10 @@ func (k *Keyboard) takePen(ctx context.Context, patience time.Duration) error {
 }
 
 // Interrupt types C-c ahead of every send that is waiting, and ends one that is stalled.
-func (k *Keyboard) Interrupt() error {
+func (k *Keyboard) Interrupt() error { return k.InterruptWith([]byte{'C' & 0x1f}) }
+
+// InterruptWith is Interrupt for a program that has asked for C-c as other bytes.
+func (k *Keyboard) InterruptWith(key []byte) error {
 	k.overtake(+1)
 	k.pen <- struct{}{}
 	defer k.putPenDown()
@@ -127,8 +130,8 @@ func (k *Keyboard) Interrupt() error {
 	if unread, _ := proc.Unread(k.master); unread >= MaxLine || unread > 0 && proc.LineMode(k.master) {
 		_ = proc.Discard(k.master)
 	}
-	n, err := k.writeNow([]byte{'C' & 0x1f})
-	if err == nil && n == 0 {
+	n, err := k.writeNow(key)
+	if err == nil && n < len(key) {
 		return ErrStalled
 	}
 	return err

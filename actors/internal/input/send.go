@@ -39,7 +39,9 @@ func init() {
 		case err != nil:
 			caller.Fail(err)
 		case len(request.Text) == 0 && len(pressed) == 1 && pressed[0].String() == "C-c":
-			a.queue.Overtake(operation(a, caller, (*writer).interrupt))
+			a.queue.Overtake(operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
+				return w.interrupt(ctx, pressed[0])
+			}))
 		default:
 			a.queue.Add(operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
 				return w.send(ctx, request, pressed)
@@ -72,7 +74,7 @@ func keysOf(request messages.Send) ([]keys.Key, error) {
 	return pressed, nil
 }
 
-func (w *writer) interrupt(ctx context.Context) (messages.Sent, error) {
+func (w *writer) interrupt(ctx context.Context, key keys.Key) (messages.Sent, error) {
 	state, err := ask[session.InputState](ctx, w, Inspect{Urgent: true})
 	if err == nil && state.Last.WasEnter {
 		err = deadline.Sleep(ctx, state.Last.At.Add(interruptPause))
@@ -81,7 +83,8 @@ func (w *writer) interrupt(ctx context.Context) (messages.Sent, error) {
 		_, err = ask[messages.Done](ctx, w, Writing{Operation: w.turn.ID, Typing: session.Typing{Data: []byte(shell.CancelKey), First: true}, Urgent: true})
 	}
 	if err == nil {
-		err = w.keyboard.Interrupt()
+		data, _ := w.encode(key, state.Modes) // every protocol has a C-c
+		err = w.keyboard.InterruptWith(data)
 	}
 	return messages.Sent{BracketedPasteMode: state.Modes.BracketedPaste}, err
 }
@@ -91,8 +94,8 @@ func (w *writer) typeKeys(ctx context.Context, request messages.Type) error {
 	data, err := ask[[]byte](context.WithoutCancel(ctx), w, Keys{w.turn.ID, request})
 	switch {
 	case len(data) == 0:
-	case string(data) == shell.CancelKey:
-		err = w.keyboard.Interrupt()
+	case isInterrupt(data):
+		err = w.keyboard.InterruptWith(w.signalling(data))
 	default:
 		_, err = w.keyboard.Write(ctx, data, 0)
 	}
@@ -111,6 +114,9 @@ type sender struct {
 func (w *writer) send(ctx context.Context, request messages.Send, pressed []keys.Key) (messages.Sent, error) {
 	s := sender{writer: w, gap: request.Gap}
 	err := s.awaitShell(ctx, isAnswer(request, pressed))
+	if err == nil {
+		err = s.checkKeys(request.Text, pressed)
+	}
 	if err == nil && s.takesLine(request) {
 		return s.sent, s.enterLine(ctx, string(request.Text))
 	}
@@ -198,7 +204,11 @@ func (s *sender) press(ctx context.Context, key keys.Key) (err error) {
 	if err := s.pause(ctx, key.String() == "enter"); err != nil {
 		return err
 	}
-	return s.write(ctx, session.Typing{Data: key.Bytes(s.state.Modes.CursorKeys)})
+	data, err := s.encode(key, s.state.Modes)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, session.Typing{Data: data})
 }
 
 func (s *sender) write(ctx context.Context, piece session.Typing) error {

@@ -1,8 +1,9 @@
 // Package keys turns key names such as "enter", "C-c" and "M-left" into the
-// bytes that xterm sends for them.
+// bytes that a terminal sends for them, in whichever protocol a program has
+// asked for: xterm's plain one, its modifyOtherKeys, or kitty's.
 //
-// Names and modifiers match in any letter case. The character after "M-" keeps
-// its case, because programs tell M-f from M-F.
+// Names and modifiers match in any letter case. A character keeps its case
+// unless it follows "C-", because programs tell M-f from M-F.
 package keys
 
 import (
@@ -14,13 +15,14 @@ import (
 
 const esc = "\x1b"
 
-// modifiers has xterm's bit values: a sequence carries their sum plus one.
+// modifiers has the protocols' bit values: a sequence carries their sum plus one.
 type modifiers uint8
 
 const (
 	shift modifiers = 1 << iota
 	alt
 	ctrl
+	super
 )
 
 // form says how a key's code becomes bytes.
@@ -45,7 +47,7 @@ var named = [...]Key{
 	{name: "enter", code: "\r"},
 	{name: "escape", code: esc},
 	{name: "tab", code: "\t"},
-	{name: "backtab", code: esc + "[Z"},
+	{name: "backtab", code: "\t", mods: shift},
 	{name: "space", code: " "},
 	{name: "backspace", code: "\x7f"},
 	{name: "delete", form: tilde, code: "3"},
@@ -80,7 +82,7 @@ var aliases = [...]struct{ alias, name string }{
 var prefixes = [...]struct {
 	short, long string
 	modifier    modifiers
-}{{"C-", "ctrl-", ctrl}, {"M-", "alt-", alt}, {"S-", "shift-", shift}}
+}{{"C-", "ctrl-", ctrl}, {"M-", "alt-", alt}, {"S-", "shift-", shift}, {"super-", "cmd-", super}}
 
 // Names lists the named keys, without aliases or modifiers.
 func Names() []string {
@@ -95,17 +97,14 @@ func Names() []string {
 func Parse(name string) (Key, error) {
 	mods, base := cutModifiers(name)
 	key, ok := lookUp(base)
-	if !ok && mods != 0 {
+	if !ok {
 		key, ok = character(base, mods)
 	}
-	if ok {
-		key, ok = key.with(mods)
-	}
 	if !ok {
-		return Key{}, fmt.Errorf("unknown key %q; use C-<char>, M-<char>, f1 to f12, or one of: %s",
+		return Key{}, fmt.Errorf("unknown key %q; use one character, f1 to f12, or one of these, each after any of C-, M- and S-: %s",
 			name, strings.Join(Names()[:len(named)-12], " "))
 	}
-	return key, nil
+	return key.with(mods), nil
 }
 
 func cutModifiers(name string) (modifiers, string) {
@@ -140,61 +139,43 @@ func character(text string, mods modifiers) (Key, bool) {
 	if size != len(text) || r == utf8.RuneError || unicode.IsControl(r) {
 		return Key{}, false
 	}
-	if mods&ctrl != 0 && r < utf8.RuneSelf {
-		text = strings.ToLower(text)
+	if r == ' ' {
+		return lookUp("space")
+	}
+	if mods&ctrl != 0 {
+		text = string(unicode.ToLower(r))
 	}
 	return Key{name: text, code: text}, true
 }
 
-// with refuses the combinations for which a terminal has no bytes.
-func (k Key) with(mods modifiers) (Key, bool) {
-	if k.name == "tab" && mods&shift != 0 {
-		k, _ = lookUp("backtab")
-		mods &^= shift
+// with gives each combination one form: S-tab is backtab, and S-a is A.
+func (k Key) with(mods modifiers) Key {
+	k.mods |= mods
+	switch r, upper := k.rune(), unicode.ToUpper(k.rune()); {
+	case k.form != literal || k.mods&shift == 0:
+	case r == '\t':
+		k.name = "backtab"
+	case k.mods&ctrl == 0 && unicode.ToLower(upper) != upper:
+		k.name, k.code, k.mods = string(upper), string(upper), k.mods&^shift
 	}
-	k.mods = mods
-	if k.form != literal {
-		return k, true
-	}
-	if mods&ctrl != 0 {
-		switch c := k.code[0]; {
-		case c == '?':
-			k.code = "\x7f"
-		case c == ' ', c >= '@' && c <= '_', c >= 'a' && c <= 'z':
-			k.code = string(rune(c & 0x1f))
-		default:
-			return k, false
-		}
-	}
-	return k, mods&shift == 0
+	return k
 }
+
+func (k Key) rune() rune {
+	r, _ := utf8.DecodeRuneInString(k.code)
+	return r
+}
+
+// IsText reports that the key only types a character.
+func (k Key) IsText() bool { return k.form == literal && k.mods == 0 && k.name == k.code }
 
 // String is the key's one spelling, which Parse reads back.
 func (k Key) String() string {
 	var spelled string
 	for _, prefix := range prefixes {
-		if k.mods&prefix.modifier != 0 {
+		if k.mods&prefix.modifier != 0 && (prefix.modifier != shift || k.name != "backtab") {
 			spelled += prefix.short
 		}
 	}
 	return spelled + k.name
-}
-
-// Bytes is what a terminal sends for the key. cursorKeysMode is DECCKM, private mode 1.
-func (k Key) Bytes(cursorKeysMode bool) []byte {
-	switch {
-	case k.form == literal && k.mods&alt != 0:
-		return []byte(esc + k.code)
-	case k.form == literal:
-		return []byte(k.code)
-	case k.form == tilde && k.mods != 0:
-		return fmt.Appendf(nil, esc+"[%s;%d~", k.code, k.mods+1)
-	case k.form == tilde:
-		return []byte(esc + "[" + k.code + "~")
-	case k.mods != 0:
-		return fmt.Appendf(nil, esc+"[1;%d%s", k.mods+1, k.code)
-	case k.form == function || cursorKeysMode:
-		return []byte(esc + "O" + k.code)
-	}
-	return []byte(esc + "[" + k.code)
 }

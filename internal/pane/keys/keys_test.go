@@ -22,9 +22,14 @@ func TestBytes(t *testing.T) {
 		`C-\`:                          "\x1c",
 		"C-]":                          "\x1d",
 		"C-^":                          "\x1e",
-		"C-_":                          "\x1f",
+		"C-_ C-/ C-7":                  "\x1f",
 		"M-f m-f alt-f":                "\x1bf",
-		"M-F":                          "\x1bF",
+		"a":                            "a",
+		"A S-a":                        "A",
+		"語":                            "語",
+		"C-backspace C-h":              "\b",
+		"M-backtab M-S-tab":            "\x1b\x1b[Z",
+		"M-F M-S-f":                    "\x1bF",
 		"M--":                          "\x1b-",
 		"M-é":                          "\x1bé",
 		"M-enter":                      "\x1b\r",
@@ -61,7 +66,7 @@ func TestCursorKeysFollowTheMode(t *testing.T) {
 }
 
 func TestUnknownKeys(t *testing.T) {
-	for _, name := range []string{"", "a", "^C", "C-", "M-", "C-1", "C-cc", "C-é", "C-enter", "S-a", "M-\x01", "M-\xff", "f13"} {
+	for _, name := range []string{"", "ab", "^C", "C-", "M-", "C-cc", "\n", "M-\x01", "M-\xff", "f13"} {
 		if key, err := Parse(name); err == nil {
 			t.Errorf("%q was read as %v", name, key)
 		}
@@ -69,7 +74,7 @@ func TestUnknownKeys(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, name := range append(Names(), "C-c", "M-X", "shift-tab", "C-M-up", "M- ", "M-m-") {
+	for _, name := range append(Names(), "C-c", "M-X", "shift-tab", "C-M-up", "M- ", "M-m-", "S-ǅ", "C-S-A", "super-S-tab") {
 		f.Add(name)
 	}
 	f.Fuzz(func(t *testing.T, name string) {

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"tty7/internal/agent"
+	"tty7/internal/pane/keys"
 	"tty7/internal/pane/prompt"
 	"tty7/internal/pane/seek"
 	"tty7/messages"
@@ -108,6 +109,9 @@ func (s *Session) Typing() bool { return len(s.writers) > 0 }
 
 // NoteTyping comes before the bytes are written.
 func (s *Session) NoteTyping(t Typing) {
+	if t.Text == "" {
+		t.Data = keys.Plain(t.Data)
+	}
 	last := Input{Stamp: s.tick(), At: s.Now, Sent: s.LastInput.Sent, Launched: s.LastInput.Launched, Column: s.LastInput.Column + len(t.Data)}
 	if end := bytes.LastIndexAny(t.Data, "\r\n\x03\x04\x15"); end >= 0 {
 		last.Column = len(t.Data) - end - 1
@@ -134,17 +138,17 @@ func (s *Session) NoteTyping(t Typing) {
 }
 
 // NoteKeys is NoteTyping for a person's keys. It returns those that have not been typed before.
-func (s *Session) NoteKeys(keys messages.Type) []byte {
-	data := keys.Data
-	if s.Person.Keyboard == keys.Keyboard {
-		data = data[min(max(s.Person.Typed-keys.Offset, 0), int64(len(data))):]
+func (s *Session) NoteKeys(typed messages.Type) []byte {
+	data := typed.Data
+	if s.Person.Keyboard == typed.Keyboard {
+		data = data[min(max(s.Person.Typed-typed.Offset, 0), int64(len(data))):]
 	}
 	if s.Exit != nil || len(data) == 0 {
 		return nil
 	}
-	entered := s.personEntered() || bytes.ContainsAny(data, "\r\n\x04")
+	entered := s.personEntered() || bytes.ContainsAny(keys.Plain(data), "\r\n\x04")
 	s.NoteTyping(Typing{Data: data})
-	s.Person = Person{keys.Keyboard, keys.Offset + int64(len(keys.Data)), s.LastInput.Stamp, entered}
+	s.Person = Person{typed.Keyboard, typed.Offset + int64(len(typed.Data)), s.LastInput.Stamp, entered}
 	return data
 }
 
