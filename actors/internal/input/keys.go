@@ -2,8 +2,12 @@ package input
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 
+	"tty7/internal/host/deadline"
 	"tty7/internal/pane/keys"
+	"tty7/internal/pane/session"
 	"tty7/internal/pane/shell"
 	"tty7/messages"
 	"tty7/ptyio/proc"
@@ -30,15 +34,32 @@ func (w *writer) signalling(data []byte) []byte {
 	return data
 }
 
+// awaitEncoding gives the program a moment to ask for a protocol that has the key. fish, for one,
+// turns its own off while it handles the key before.
+func (s *sender) awaitEncoding(ctx context.Context, key keys.Key) ([]byte, error) {
+	var failed error
+	_, err := deadline.Poll(ctx, rawTime, func() bool {
+		if _, refusal := s.encode(key, s.state.Modes); refusal == nil {
+			return true
+		}
+		s.state, failed = ask[session.InputState](ctx, s.writer, Inspect{})
+		return failed != nil
+	})
+	if err := cmp.Or(err, failed); err != nil {
+		return nil, err
+	}
+	return s.encode(key, s.state.Modes)
+}
+
 // checkKeys refuses a send before any of it is typed. Only a send's own Enter could start a program
 // that asks for another protocol, so the keys after one are judged in their turn.
-func (s *sender) checkKeys(text []byte, pressed []keys.Key) error {
+func (s *sender) checkKeys(ctx context.Context, text []byte, pressed []keys.Key) error {
 	for _, key := range pressed {
 		if key.String() == "enter" || bytes.ContainsAny(text, "\r\n") {
 			break
 		}
-		if _, err := s.encode(key, s.state.Modes); err != nil {
-			return messages.CauseUsage.Failf("%v; nothing was sent", err)
+		if _, err := s.awaitEncoding(ctx, key); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -115,7 +115,7 @@ func (w *writer) send(ctx context.Context, request messages.Send, pressed []keys
 	s := sender{writer: w, gap: request.Gap}
 	err := s.awaitShell(ctx, isAnswer(request, pressed))
 	if err == nil {
-		err = s.checkKeys(request.Text, pressed)
+		err = s.checkKeys(ctx, request.Text, pressed)
 	}
 	if err == nil && s.takesLine(request) {
 		return s.sent, s.enterLine(ctx, string(request.Text))
@@ -201,10 +201,16 @@ func (s *sender) press(ctx context.Context, key keys.Key) (err error) {
 	if s.state, err = ask[session.InputState](ctx, s.writer, Inspect{}); err != nil {
 		return err
 	}
+	// A shell that speaks a keyboard protocol drops it for the command that Enter has just started.
+	if s.state.Last.WasEnter && (s.state.Modes.KeyFlags != 0 || s.state.Modes.OtherKeys != 0) {
+		if err := s.awaitProgram(ctx); err != nil {
+			return err
+		}
+	}
 	if err := s.pause(ctx, key.String() == "enter"); err != nil {
 		return err
 	}
-	data, err := s.encode(key, s.state.Modes)
+	data, err := s.awaitEncoding(ctx, key)
 	if err != nil {
 		return err
 	}

@@ -194,7 +194,13 @@ func Spell(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	switch spelled := key.String(); spelled {
+	case "S-enter", "S-escape", "S-space", "S-backspace":
+		return strings.TrimPrefix(spelled, "S-"), nil
+	}
 	switch string(key.Bytes(false)) {
+	case "\x1f":
+		return "C-_", nil
 	case "\x00":
 		return "C-space", nil
 	case "\t":

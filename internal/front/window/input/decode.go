@@ -5,6 +5,7 @@ package input
 
 import (
 	"bytes"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"tty7/internal/host/bindings"
+	"tty7/internal/pane/keys"
 )
 
 const (
@@ -29,12 +31,18 @@ type Key struct {
 	raw        string
 	// keypad keys stay as they came, since the outer terminal is kept in the pane's keypad mode.
 	keypad bool
+	// report is set if the key came in a keyboard protocol.
+	report *keys.Report
 }
+
+// Aside is a key's release, or a key such as Shift that means nothing to the window. It is for the
+// pane's program alone.
+type Aside struct{ Key }
 
 // Paste is the exact text between a pair of paste markers.
 type Paste []byte
 
-// A Decoder turns bytes into Key, Paste, and ultraviolet's events for the mouse, focus and reports.
+// A Decoder turns bytes into Key, Aside, Paste, and ultraviolet's events for the mouse, focus and reports.
 type Decoder struct {
 	events  uv.EventDecoder
 	pending []byte
@@ -86,6 +94,10 @@ func (d *Decoder) decode(final bool) (events []uv.Event) {
 		}
 		raw := string(d.pending[:n])
 		d.pending = d.pending[n:]
+		if key, reported := fromReport(raw); reported {
+			events = append(events, key)
+			continue
+		}
 		if both, ambiguous := event.(uv.MultiEvent); ambiguous {
 			event = both[0] // F3 with a modifier looks like a cursor report, which is never asked for
 		}
@@ -104,6 +116,25 @@ func (d *Decoder) decode(final bool) (events []uv.Event) {
 	return events
 }
 
+// fromReport gives a Key or an Aside.
+func fromReport(raw string) (_ uv.Event, ok bool) {
+	report, isReport := keys.ParseReport(raw)
+	pressed, named := report.Key()
+	if !isReport || !named && !strings.ContainsAny(raw, "u:") {
+		return nil, false
+	}
+	key := Key{Text: report.Text(), raw: raw, report: &report}
+	switch {
+	case report.Released() || !named && key.Text == "":
+		return Aside{key}, true
+	case key.Text != "" && key.Text != " ":
+		key.Name = key.Text
+	default:
+		key.Name, _ = bindings.Spell(pressed.String())
+	}
+	return key, true
+}
+
 func (d *Decoder) unfinished(n int, event uv.Event) bool {
 	rest := d.pending
 	if rest[0] != ansi.ESC {
@@ -113,6 +144,9 @@ func (d *Decoder) unfinished(n int, event uv.Event) bool {
 		return true
 	}
 	_, unknown := event.(uv.UnknownEvent)
+	if rest[1] == ']' && n >= len(rest)-1 && len(rest) > 3 && rest[len(rest)-1] == ansi.ESC {
+		return true // a colour's report, cut inside its terminator
+	}
 	return n == len(rest) && (unknown || n == 2 && bytes.IndexByte([]byte("[O]P\x1b"), rest[1]) >= 0)
 }
 

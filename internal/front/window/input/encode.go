@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
@@ -13,12 +14,20 @@ import (
 // lastLegacyCell is the furthest column or row that the one-byte mouse encoding can name.
 const lastLegacyCell = 0xff - 33
 
-// Bytes is the key as xterm would send it to a program that has set these modes.
+// Bytes is the key as a terminal would send it to a program that has set these modes.
 func (k Key) Bytes(modes vtgrid.Modes) []byte {
+	protocol := keys.Protocol{CursorKeys: modes.CursorKeys, Kitty: uint8(modes.KeyFlags), OtherKeys: modes.OtherKeys}
+	if k.report != nil {
+		return k.report.Translate(protocol)
+	}
 	// Terminals differ in these sequences. Two escapes in a row may be two keys, and stay so.
-	if len(k.raw) > 2 && k.raw[0] == ansi.ESC && (k.raw[1] == '[' || k.raw[1] == 'O') && !k.keypad {
+	sequence := len(k.raw) > 2 && k.raw[0] == ansi.ESC && (k.raw[1] == '[' || k.raw[1] == 'O')
+	enhanced := (protocol.Kitty != 0 || protocol.OtherKeys != 0) && !strings.HasPrefix(k.raw, "\x1b\x1b")
+	if (sequence || enhanced) && !k.keypad {
 		if key, err := keys.Parse(k.Name); err == nil {
-			return key.Bytes(modes.CursorKeys)
+			if data, ok := key.Encode(protocol); ok {
+				return data
+			}
 		}
 	}
 	return []byte(k.raw)

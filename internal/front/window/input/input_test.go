@@ -1,7 +1,7 @@
 package input
 
 import (
-	"fmt"
+	"reflect"
 	"testing"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -26,7 +26,9 @@ func TestKeysAreNamedAndEncodedForThePane(t *testing.T) {
 		{"\x7f", "backspace", "\x7f"}, {"\x1b", "escape", "\x1b"}, {"\x1bF", "M-F", "\x1bF"}, {"\x1b[", "M-[", "\x1b["},
 		{"\x1b[A", "up", "\x1bOA"}, {"\x1b[1~", "home", "\x1bOH"}, {"\x1b[7~", "home", "\x1bOH"}, {"\x1b[1;5D", "C-left", "\x1b[1;5D"},
 		{"\x1b[5~", "pageup", "\x1b[5~"}, {"\x1b[Z", "backtab", "\x1b[Z"}, {"\x1b[1;2R", "S-f3", "\x1b[1;2R"},
-		{"\x1bOM", "enter", "\x1bOM"}, {"\x1b[13;2u", "", "\x1b[13;2u"}, {"\xff", "", "\xff"},
+		{"\x1bOM", "enter", "\x1bOM"}, {"\xff", "", "\xff"},
+		{"\x1b[13;2u", "enter", "\r"}, {"\x1b[98;5u", "C-b", "\x02"}, {"\x1b[27;5;98~", "C-b", "\x02"}, {"\x1b[27u", "escape", "\x1b"},
+		{"\x1b[53:37;2;37u", "%", "%"}, {"\x1b[27;2;88~", "X", "X"}, {"\x1b[1;129A", "up", "\x1bOA"}, {"\x1b[32;5u", "C-space", "\x00"},
 	} {
 		events := decodeAll(c.raw)
 		key, _ := events[0].(Key)
@@ -36,12 +38,31 @@ func TestKeysAreNamedAndEncodedForThePane(t *testing.T) {
 	}
 }
 
+func TestKeysAreTranslatedForAPaneWithAProtocol(t *testing.T) {
+	for raw, want := range map[string]string{
+		"a": "a", "\r": "\r", "\x1b": "\x1b[27u", "\x03": "\x1b[99;5u", "\x1bF": "\x1b[102;4u", "\x1b\x1b": "\x1b\x1b", "\x1b[27;2;13~": "\x1b[13;2u",
+	} {
+		if got := string(decodeAll(raw)[0].(Key).Bytes(vtgrid.Modes{KeyFlags: vtgrid.KeysUnambiguous})); got != want {
+			t.Errorf("%q is sent as %q, want %q", raw, got, want)
+		}
+	}
+}
+
+func TestReleasesAndShiftItselfAreNoKeysToTheWindow(t *testing.T) {
+	for _, raw := range []string{"\x1b[98;5:3u", "\x1b[1;1:3A", "\x1b[57441;2u"} {
+		aside, ok := decodeAll(raw)[0].(Aside)
+		if !ok || string(aside.Bytes(vtgrid.Modes{KeyFlags: 31})) != raw || len(aside.Bytes(vtgrid.Modes{})) > 0 {
+			t.Errorf("%q is %#v", raw, decodeAll(raw))
+		}
+	}
+}
+
 func TestWhereTheStreamIsCutDoesNotMatter(t *testing.T) {
-	const stream = "a語\x1b[1;5A\x1bOP\x1b[<0;3;4M\x1b[200~x\x1b[Ay\r\xff\x1b[201~\x1bé\x1b[Iz"
-	want := fmt.Sprintf("%#v", decodeAll(stream))
+	const stream = "a語\x1b[1;5A\x1bOP\x1b[<0;3;4M\x1b[200~x\x1b[Ay\r\xff\x1b[201~\x1bé\x1b[Iz\x1b]4;1;rgb:1/2/3\x1b\\y"
+	want := decodeAll(stream)
 	for cut := range len(stream) {
-		if got := fmt.Sprintf("%#v", decodeAll(stream[:cut], stream[cut:])); got != want {
-			t.Errorf("cut at %d:\n%s\nwant\n%s", cut, got, want)
+		if got := decodeAll(stream[:cut], stream[cut:]); !reflect.DeepEqual(got, want) {
+			t.Errorf("cut at %d:\n%#v\nwant\n%#v", cut, got, want)
 		}
 	}
 }

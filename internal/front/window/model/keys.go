@@ -72,6 +72,10 @@ func (m *Model) take(event uv.Event) {
 	case input.Key:
 		m.lead()
 		m.press(event)
+	case input.Aside:
+		if v := m.Focus(); v != nil && m.Mode == Typing && v.Copying == nil && !v.Ended && !m.Watching() {
+			m.typeInto(v.Pane, event.Bytes(v.Modes()))
+		}
 	case input.Paste:
 		m.lead()
 		m.paste(event)
