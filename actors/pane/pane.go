@@ -59,8 +59,10 @@ type durable struct {
 	requests       []waiter
 	subscriptions  []waiter
 	follower       follower
-	crash          crashState
-	recorded       recorderState
+	// holds is how far each wait that searches the output has got.
+	holds    map[uint64]int64
+	crash    crashState
+	recorded recorderState
 	// These timers are long, and one that is left running keeps a closed pane in memory.
 	alarm, comeback, expiry, restartTimer *time.Timer
 }

@@ -27,7 +27,7 @@ func init() {
 	})
 	onSubscriptionUnless(func(w wait.Wait) bool { return w.Late }, (*actor).judge)
 	onRequestUnless(always, func(a *actor, move messages.MoveMark) (messages.Done, error) {
-		a.MoveBaseline(move.To)
+		a.MoveMark(move.To)
 		return messages.Done{}, nil
 	})
 	onRequest((*actor).resize)
@@ -36,7 +36,7 @@ func init() {
 func (a *actor) judge(w wait.Wait, need *session.Need) any {
 	beforeCheck(w)
 	if w.MustSearch(a.Session) {
-		return terminal.Verdict{Unsearched: &terminal.Unsearched{Log: a.log(), Typed: a.Typed, TypedText: a.TypedText, TextSent: a.TextSent}}
+		return terminal.Verdict{Unsearched: &terminal.Unsearched{Log: a.log(), Typed: a.Typed, TypedText: a.TypedText, TextSent: a.TextSent, Reported: a.Reported}}
 	}
 	result, answered := w.Judge(a.Session, a.reader.InFlood() || a.behind(), need)
 	return when(terminal.Verdict{Result: result}, answered)

@@ -26,6 +26,8 @@ type Unsearched struct {
 	Typed     seek.Typed
 	TypedText string
 	TextSent  uint64
+	// Reported is the offset after the last line that a wait reported.
+	Reported int64
 }
 
 // Wait returns when one of the conditions holds, or can no longer come to hold.

@@ -55,6 +55,11 @@ type Record struct {
 	InputWanted uint64
 	// AgentLeft is the last time that an agent went.
 	AgentLeft uint64
+	// Moments date those readings by the output, for `wait --since`.
+	Moments []Moment `msgpack:",omitempty"`
+	// Reported is the offset after the last line that a wait reported, and LastEnd that of the
+	// last command's end.
+	Reported, LastEnd int64 `msgpack:",omitempty"`
 
 	Typed  seek.Typed
 	Person Person

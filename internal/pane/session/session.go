@@ -150,6 +150,7 @@ func (s *Session) QuietSince() time.Time {
 func (s *Session) tick() uint64 {
 	s.Unsaved = true
 	s.Clock++
+	s.noteMoment()
 	return s.Clock
 }
 
