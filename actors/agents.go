@@ -19,6 +19,9 @@ import (
 func init() {
 	handle(listAgents)
 	toPane[messages.GetReply]()
+	handlePane(func(c *call, p terminal.Pane, _ messages.ResumeAgent) (messages.AgentResumed, error) {
+		return p.Resume(c.ctx)
+	})
 	addRoute[messages.ReportHook](route{job: asJob(reportHook), outlivesCaller: true})
 	handle(func(_ *call, request messages.ManageHooks) (messages.Hooks, error) {
 		request.Env = callerEnv(request.Env)

@@ -107,7 +107,7 @@ func paneRow(known directory.Entry, stored store.Pane) messages.Pane {
 	row := messages.Pane{
 		Pane: known.Row.ID, Workspace: messages.OrNull(workspace), Tab: messages.OrNull(tab), Owner: workspace,
 		Title: known.Facts.Title, Cwd: known.Facts.Cwd, Live: known.Facts.Live, Pid: messages.OrNull(known.Pid),
-		Cols: known.Row.Cols, Rows: known.Row.Rows, ExitCode: known.ExitCode, CreatedBy: messages.OrNull(known.Row.CreatedBy),
+		Cols: known.Row.Cols, Rows: known.Row.Rows, ExitCode: known.ExitCode, Resume: known.Facts.Resume, CreatedBy: messages.OrNull(known.Row.CreatedBy),
 		Name: messages.OrNull(stored.Name), Started: messages.OrNull(life.Started / int64(time.Second)), Ended: messages.OrNull(life.Ended / int64(time.Second)),
 		Restart: known.Launch.Restart, Restarts: life.Restart.Count, Restarting: life.Restarting(),
 		Revision: known.Launch.Revision, Cursor: life.Cursor, StartedIn: life.StartedIn,

@@ -143,6 +143,7 @@ func (c *call) describeWorker(w worktree.Worktree, row *messages.Worktree) {
 	for i, known := range entries {
 		if i == 0 || known.Agent.Present() {
 			row.Pane, row.Agent, row.Status = &ids[i], messages.OrNull(agent.Variant(known.Agent.Agent)), messages.OrNull(string(known.Agent.Status))
+			row.Outcome = string(known.Agent.Outcome)
 		}
 		if known.Agent.Present() {
 			return

@@ -94,7 +94,7 @@ func worktreeTable(reply messages.Worktrees) table {
 		if w.Pane != nil {
 			pane = paneAddress(*w.Pane)
 		}
-		t.add(w.Name, pane, strings.ToLower(orDash(w.Agent)), orDash(w.Status), strconv.Itoa(w.Ahead), yesNo(w.Dirty), w.Path)
+		t.add(w.Name, pane, strings.ToLower(orDash(w.Agent)), messages.StatusText(orDash(w.Status), w.Outcome), strconv.Itoa(w.Ahead), yesNo(w.Dirty), w.Path)
 	}
 	return t
 }

@@ -3,9 +3,11 @@ package client
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"strings"
 
+	"tty7/internal/agent"
 	"tty7/messages"
 )
 
@@ -25,7 +27,8 @@ type WorktreeOptions struct {
 	SetupOutput io.Writer
 }
 
-// NewWorktree makes a branch, a worktree and a workspace, and starts an agent there.
+// NewWorktree makes a branch, a worktree and a workspace, and starts an agent there. One that takes
+// no task on its command line is given it as a message.
 func (c *Client) NewWorktree(ctx context.Context, options WorktreeOptions) (messages.WorktreeMade, error) {
 	repo, err := c.Path(cmp.Or(options.Repo, "."))
 	if err != nil {
@@ -35,11 +38,23 @@ func (c *Client) NewWorktree(ctx context.Context, options WorktreeOptions) (mess
 		Repo: repo, Name: options.Name, Base: options.Base, Agent: options.Agent, Task: options.Task,
 		AgentArgs: options.AgentArgs, Setup: options.Setup, Env: c.Env(),
 	}
+	kind, _ := agent.Lookup(options.Agent)
+	typed := options.Task != "" && kind.TaskFlag == "" && kind.SilentAtStart
+	if typed {
+		plain.Task = ""
+	}
 	var request messages.Request[messages.WorktreeMade] = plain
 	if options.Branch != "" || options.Workspace != "" {
 		request = messages.NewWorktreeAt{Worktree: plain, Branch: options.Branch, Workspace: options.Workspace}
 	}
-	return Stream(ctx, c, request, newSink(cmp.Or(options.SetupOutput, io.Discard)).take)
+	made, err := Stream(ctx, c, request, newSink(cmp.Or(options.SetupOutput, io.Discard)).take)
+	if err != nil || !typed {
+		return made, err
+	}
+	if _, err := c.Prompt(ctx, Pane(made.Pane), options.Task, PromptOptions{}); err != nil {
+		return made, fmt.Errorf("the worktree %s is made, but its task is still to be given with `tty7 prompt %s`: %w", made.Name, Pane(made.Pane), err)
+	}
+	return made, nil
 }
 
 // Worktrees lists those of the repository that holds the directory repo, by default the caller's.

@@ -64,7 +64,9 @@ type Pane struct {
 	Rows      int     `json:"rows"`
 	ExitCode  *int    `json:"exit_code"`
 	CreatedBy *uint64 `json:"created_by"`
-	Name      *string `json:"name"`
+	// Resume is as in PaneFacts.
+	Resume *ResumeOffer `json:"resume,omitempty"`
+	Name   *string      `json:"name"`
 	// Argv is the command that was started in place of a shell.
 	Argv *List[string] `json:"argv"`
 	// Started and Ended are those of the latest process, in seconds since 1970.

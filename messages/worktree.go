@@ -52,6 +52,7 @@ type Worktree struct {
 	Pane      *uint64 `json:"pane"`
 	Agent     *string `json:"agent"`
 	Status    *string `json:"status"`
+	Outcome   string  `json:"outcome,omitempty"`
 	Ahead     int     `json:"ahead"`
 	Dirty     bool    `json:"dirty"`
 }

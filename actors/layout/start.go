@@ -3,12 +3,11 @@ package layout
 import (
 	"cmp"
 	"context"
-	"errors"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"tty7/actors/internal/panes"
+	"tty7/actors/internal/terminal"
 	"tty7/actors/supervise"
 	"tty7/internal/layout/store"
 	"tty7/messages"
@@ -47,30 +46,21 @@ func (op operation) start(r Routed[messages.StartWorkspace]) (messages.Workspace
 		// What has gone from the disk since must not keep the layout from coming back.
 		launch := messages.Launch{Dir: existing(row.Cwd), Shell: existing(row.Shell), Cols: row.Cols, Rows: row.Rows, Env: r.Request.Env}
 		opened, failure := op.Panes.Open(panes.Open{Launch: launch, ID: row.ID, Workspace: row.Workspace, Maker: row.CreatedBy})
-		if err = cmp.Or(err, failure); failure == nil && !opened.Existing && r.Request.Resume && len(row.Resume) > 0 {
-			resumes.Go(func() error { return op.resume(opened.Actor, row) })
+		err = cmp.Or(err, failure)
+		if failure != nil || !r.Request.Resume || len(row.Resume) == 0 {
+			continue
 		}
+		resumes.Go(func() error {
+			if opened.Existing {
+				// It may well be in use, and is then left alone.
+				_, _ = terminal.Pane{ID: row.ID, Actor: opened.Actor}.Resume(op.ctx)
+				return nil
+			}
+			line := row.LastConversation().Line(launch.Dir)
+			_, err := supervise.Await[messages.Sent](op.ctx, opened.Actor, messages.Send{Pane: row.ID, Text: []byte(line), Enter: true})
+			return err
+		})
 	}
 	op.turn.Release()
 	return messages.WorkspaceStarted{Started: op.workspace}, cmp.Or(err, resumes.Wait())
-}
-
-func (op operation) resume(actor *supervise.Ref, row store.Pane) error {
-	_, err := supervise.Await[messages.Sent](op.ctx, actor, messages.Send{Pane: row.ID, Text: []byte(quoted(row.Resume)), Enter: true})
-	if errors.Is(err, supervise.ErrGone) {
-		return messages.NoPane(row.ID)
-	}
-	return err
-}
-
-// quoted is a command line that bash, zsh, fish and sh all read as these words.
-func quoted(argv []string) string {
-	escape := strings.NewReplacer(`'`, `'"'"'`, `\`, `'"\\"'`)
-	words := make([]string, len(argv))
-	for i, word := range argv {
-		if words[i] = word; word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_./") != "" {
-			words[i] = "'" + escape.Replace(word) + "'"
-		}
-	}
-	return strings.Join(words, " ")
 }

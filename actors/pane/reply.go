@@ -3,12 +3,17 @@ package pane
 import (
 	"github.com/vmihailenco/msgpack/v5"
 
+	"tty7/actors/internal/terminal"
 	"tty7/internal/agent"
 	"tty7/internal/pane/session"
 	"tty7/messages"
 )
 
 func init() {
+	onSubscription(func(a *actor, request terminal.GetResumption, need *session.Need) any {
+		line, err := a.Resumable(request.Since, need)
+		return errorOr(err, terminal.Resumption{Line: line, Offer: session.Offer(a.LastConversation())}, line != "")
+	})
 	onSubscription(func(a *actor, request messages.GetReply, need *session.Need) any {
 		turn, settled, err := a.EndedTurn(request.Turn, need)
 		if err != nil || !settled {

@@ -1,5 +1,7 @@
 package agent
 
+import "strings"
+
 // A Conversation is how to reopen the one that a pane's agent last had. The zero value is none.
 type Conversation struct {
 	Agent string   `json:"agent"` // slug
@@ -27,3 +29,23 @@ func Killed(code int) bool {
 
 // IsZero lets msgpack leave out a conversation that there is not.
 func (c Conversation) IsZero() bool { return c.Argv == nil }
+
+// Line is the command for a shell that is in dir.
+func (c Conversation) Line(dir string) string {
+	if c.Dir == "" || c.Dir == dir {
+		return quoted(c.Argv)
+	}
+	return quoted([]string{"cd", c.Dir}) + " && " + quoted(c.Argv)
+}
+
+// quoted is a command line that bash, zsh, fish and sh all read as these words.
+func quoted(argv []string) string {
+	escape := strings.NewReplacer(`'`, `'"'"'`, `\`, `'"\\"'`)
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		if words[i] = word; word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_./") != "" {
+			words[i] = "'" + escape.Replace(word) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

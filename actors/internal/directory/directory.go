@@ -137,5 +137,8 @@ func (a *actor) write() {
 
 // RowOf is a pane as the store would hold it, less its tab.
 func RowOf(id uint64, r *session.Record) store.Pane {
-	return store.Pane{ID: id, Workspace: r.Workspace, Cwd: r.Cwd, Shell: r.Shell, Cols: r.Cols, Rows: r.Rows, CreatedBy: r.Maker(), Name: r.Life.Name, Resume: r.ResumeCommand()}
+	return store.Pane{
+		ID: id, Workspace: r.Workspace, Cwd: r.Cwd, Shell: r.Shell, Cols: r.Cols, Rows: r.Rows, CreatedBy: r.Maker(), Name: r.Life.Name,
+		Resume: r.ResumeCommand(), Conversation: r.LastConversation(),
+	}
 }

@@ -2,6 +2,7 @@ package panes
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"time"
 
@@ -121,5 +122,5 @@ func (r *recovery) judge(slot *ptyio.Slot) (keep bool, err error) {
 
 func isNews(row, stored store.Pane) bool {
 	return row.Cwd != stored.Cwd || row.Cols != stored.Cols || row.Rows != stored.Rows ||
-		row.Resume != nil && !slices.Equal(row.Resume, stored.Resume)
+		row.Conversation.Argv != nil && !reflect.DeepEqual(row.Conversation, stored.Conversation)
 }

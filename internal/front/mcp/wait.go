@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"tty7/client"
@@ -10,13 +11,14 @@ import (
 
 func init() {
 	register(tool{name: "wait", verbs: []string{"wait"}, does: reads,
-		description: "Block until a condition holds in one of the panes; by default, until an agent needs an answer, is done or exits. " +
+		description: "Block until a condition holds in one of the panes, or with agents in any agent's; by default, until an agent needs an answer, is done or exits. " +
 			"until: free (at the prompt), input, exit, idle, working, waiting, done. changed: only since the last send, prompt or wait. " +
 			"text, regex: a line printed since the last send. port: listening. settled_ms: quiet."}, wait)
 }
 
 type waitInput struct {
-	Panes     []address        `json:"panes"`
+	Panes     []address        `json:"panes,omitempty"`
+	Agents    bool             `json:"agents,omitempty"`
 	Until     []messages.State `json:"until,omitempty"`
 	Changed   bool             `json:"changed,omitempty"`
 	Text      string           `json:"text,omitempty"`
@@ -38,9 +40,20 @@ func wait(ctx context.Context, s *session, in waitInput) (waitOutput, error) {
 	for i, pane := range in.Panes {
 		panes[i] = client.Address(pane)
 	}
-	result, err := s.client.WaitAny(ctx, panes, client.WaitOptions{
+	options := client.WaitOptions{
 		Until: in.Until, Changed: in.Changed, Text: in.Text, Regex: in.Regex, Port: int(in.Port),
 		Settled: time.Duration(in.SettledMs) * time.Millisecond, Timeout: in.timeout(),
-	})
-	return waited(result), err
+	}
+	if !in.Agents {
+		result, err := s.client.WaitAny(ctx, panes, options)
+		return waited(result), err
+	}
+	if len(panes) > 0 {
+		return waitOutput{}, errors.New("give panes or agents, not both")
+	}
+	results, err := s.client.WaitAgents(ctx, client.WaitAgentsOptions{WaitOptions: options})
+	if err != nil {
+		return waitOutput{}, err
+	}
+	return waited(results[0]), nil
 }

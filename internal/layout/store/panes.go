@@ -1,6 +1,9 @@
 package store
 
 import (
+	"slices"
+
+	"tty7/internal/agent"
 	"tty7/internal/layout/split"
 	"tty7/messages"
 )
@@ -13,15 +16,25 @@ type Pane struct {
 	Cols, Rows     int
 	CreatedBy      uint64
 	Name           string
-	// Resume is the command that reopens its agent's conversation.
-	Resume []string
+	// Resume is the command that `ws start --resume` types. The first release stored no more than that.
+	Resume       []string
+	Conversation agent.Conversation
 }
 
-const selectPanes = `SELECT p.id, p.tab, t.workspace, p.cwd, p.shell, p.cols, p.rows, p.created_by, p.resume, p.name
+// LastConversation is the pane's, whichever release stored it.
+func (p Pane) LastConversation() agent.Conversation {
+	if p.Resume == nil || slices.Equal(p.Resume, p.Conversation.Argv) {
+		return p.Conversation
+	}
+	slug, _ := agent.Recognise(p.Resume, nil)
+	return agent.Conversation{Agent: slug, Argv: p.Resume}
+}
+
+const selectPanes = `SELECT p.id, p.tab, t.workspace, p.cwd, p.shell, p.cols, p.rows, p.created_by, p.resume, p.conversation, p.name
 	FROM tabs t JOIN panes p ON p.tab = t.id `
 
 func (p *Pane) columns() []any {
-	return []any{&p.ID, &p.Tab, &p.Workspace, &p.Cwd, &p.Shell, &p.Cols, &p.Rows, &p.CreatedBy, inJSON(&p.Resume), &p.Name}
+	return []any{&p.ID, &p.Tab, &p.Workspace, &p.Cwd, &p.Shell, &p.Cols, &p.Rows, &p.CreatedBy, inJSON(&p.Resume), inJSON(&p.Conversation), &p.Name}
 }
 
 // NextPane issues an id that was never issued before.
@@ -68,7 +81,8 @@ func addPane(p Pane) step {
 
 // UpdatePane stores the fields that change in a pane's life, if a tab holds it.
 func (s *Store) UpdatePane(p Pane) error {
-	return s.change(do(`UPDATE panes SET cwd = ?, cols = ?, rows = ?, resume = ? WHERE id = ?`, p.Cwd, p.Cols, p.Rows, inJSON(&p.Resume), p.ID))
+	return s.change(do(`UPDATE panes SET cwd = ?, cols = ?, rows = ?, resume = ?, conversation = ? WHERE id = ?`,
+		p.Cwd, p.Cols, p.Rows, inJSON(&p.Resume), inJSON(&p.Conversation), p.ID))
 }
 
 // RemovePane deletes a pane and stores its tab's new tree.

@@ -17,6 +17,7 @@ CREATE INDEX panes_by_name ON panes (name) WHERE name != '';
 ALTER TABLE tabs ADD COLUMN focus INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tabs ADD COLUMN zoomed INTEGER NOT NULL DEFAULT 0`},
 	{"labels", labelTable},
+	{"conversations", `ALTER TABLE panes ADD COLUMN conversation TEXT NOT NULL DEFAULT 'null'`},
 }
 
 // add makes the additions that the database lacks, all or none.

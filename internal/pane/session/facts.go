@@ -124,8 +124,8 @@ func (s *Session) Facts() messages.PaneFacts {
 			LaunchArgv: s.Agent.LaunchArgv, Status: messages.OrNull(string(s.Agent.Status)),
 			Message: messages.OrNull(s.Agent.Message), Outcome: string(s.Agent.Outcome),
 		}
-	} else if argv := s.ResumeCommand(); argv != nil && s.Exit == nil && s.IsShell() {
-		facts.Resume = &messages.ResumeOffer{Agent: agent.Variant(s.Conversation.Agent), Command: argv}
+	} else if s.ResumeCommand() != nil && s.Exit == nil && s.IsShell() {
+		facts.Resume = new(Offer(s.Conversation))
 	}
 	return facts
 }

@@ -180,7 +180,7 @@ func reportOf(s *session.Session, state messages.State) messages.WaitReport {
 	case messages.StateExit:
 		report.ExitCode = s.ExitCode()
 	case messages.StateDone:
-		report.Outcome = string(known.Outcome)
+		report.Outcome, report.Turn = string(known.Outcome), known.Turns
 	}
 	return report
 }
