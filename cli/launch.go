@@ -27,12 +27,14 @@ type launchFlags struct {
 	env     assignments
 	shell   string
 	name    string
+	tmux    bool
 	restart messages.RestartPolicy
 }
 
 func (f *launchFlags) addTo(cmd *cobra.Command) {
 	f.sizeFlags.addTo(cmd)
 	cmd.Flags().Var(&f.env, "env", "set a variable in the pane (may be repeated)")
+	cmd.Flags().BoolVar(&f.tmux, "tmux", false, "make the command tmux mean tty7 in the pane")
 }
 
 // addWithShellTo is for a verb that starts a shell unless it is given a command.
@@ -55,7 +57,7 @@ func (a *app) restartFlag(cmd *cobra.Command, policy *messages.RestartPolicy) {
 
 // launch describes the pane. An empty dir leaves the directory to the verb's default.
 func (f *launchFlags) launch(dir string, argv []string) client.Launch {
-	return client.Launch{Dir: dir, Argv: argv, Shell: f.shell, Cols: f.cols.value, Rows: f.rows.value, Env: f.env, Name: f.name, Restart: f.restart}
+	return client.Launch{Dir: dir, Argv: argv, Shell: f.shell, Cols: f.cols.value, Rows: f.rows.value, Env: f.env, Name: f.name, Restart: f.restart, Tmux: f.tmux}
 }
 
 // assignments is a repeated K=V flag.

@@ -22,10 +22,18 @@ type Launch struct {
 	Name string
 	// Restart says after which exits the command is started again.
 	Restart messages.RestartPolicy
+	// Tmux makes `tmux` mean tty7 in the pane.
+	Tmux bool
 }
 
 // supports refuses a launch with fields that the server is too old for, and would pass over.
 func (c *Client) supports(ctx context.Context, l Launch) error {
+	if l.Tmux {
+		// Labels came with it, and an older server says that it does not know them.
+		if _, err := Ask(ctx, c, messages.GetLabels{Prefix: "none"}); err != nil {
+			return err
+		}
+	}
 	if l.Name == "" && l.Restart == "" {
 		return nil
 	}
@@ -47,6 +55,9 @@ func (c *Client) launch(l Launch, defaultDir string) (launch messages.Launch, er
 		}
 	}
 	launch = messages.Launch{Argv: l.Argv, Shell: l.Shell, Cols: l.Cols, Rows: l.Rows, Env: c.Env(), SetEnv: l.Env, Name: l.Name, Restart: l.Restart}
+	if l.Tmux {
+		launch.Tmux = &messages.Tmux{}
+	}
 	if dir := cmp.Or(l.Dir, defaultDir); dir != "" {
 		launch.Dir, err = c.Path(dir)
 	}

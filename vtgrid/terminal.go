@@ -51,7 +51,7 @@ type Terminal struct {
 	OnScrollOff func(cells []Cell, wrapped bool)
 	// ScrollOnClear gives OnScrollOff the rows of a main screen that is cleared, too.
 	ScrollOnClear bool
-	// KeepTabs has a transcript give a tab where one was printed on the main
+	// KeepTabs has a transcript and rows of cells give a tab where one was printed on the main
 	// screen, and not the spaces that it passed over.
 	KeepTabs bool
 

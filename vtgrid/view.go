@@ -37,8 +37,16 @@ func (t *Terminal) AppendRow(dst []Cell, row int) []Cell {
 func (t *Terminal) Wrapped(row int) bool { return t.screen.rows[row].wrapped }
 
 func (t *Terminal) appendCells(dst []Cell, cells []cell) []Cell {
+	start := len(dst)
 	for _, c := range cells {
 		dst = append(dst, t.export(c))
+	}
+	for x := 0; t.KeepTabs && x < len(cells); x++ {
+		for part := range tabWidth(cells[x:]) {
+			if dst[start+x+part].Text = ""; part == 0 {
+				dst[start+x].Text = "\t"
+			}
+		}
 	}
 	return dst
 }

@@ -142,7 +142,7 @@ func (a *actor) finish() {
 	a.planRestart(true)
 	a.commit()
 	a.expireIfOrphan()
-	if a.PersonLeft() {
+	if !a.closeIfExited() && a.PersonLeft() {
 		a.Root.Tell(messages.ClosePane{Pane: a.id})
 	}
 	if a.reader.Deserted() {

@@ -59,6 +59,7 @@ func (a *actor) restore(supervise.Started) {
 		a.loadTracker()
 	}
 	a.resumeRun()
+	a.closeIfExited()
 	a.resumeRecording()
 	a.loadLaunch()
 	a.orderRestart()

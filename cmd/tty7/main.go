@@ -3,8 +3,14 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 
 	"tty7/cli"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() {
+	if filepath.Base(os.Args[0]) == "tmux" {
+		os.Exit(cli.Tmux(os.Args[1:]))
+	}
+	os.Exit(cli.Main(os.Args[1:]))
+}

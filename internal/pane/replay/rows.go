@@ -11,8 +11,9 @@ import (
 	"tty7/vtgrid"
 )
 
-// ScreenRows is each row of the screen on show.
+// ScreenRows is each row of the screen on show. It sets the terminal's KeepTabs.
 func ScreenRows(terminal *vtgrid.Terminal, styled bool) []messages.Row {
+	terminal.KeepTabs = true
 	_, height := terminal.Size()
 	rows := make([]messages.Row, height)
 	var cells []vtgrid.Cell
@@ -44,7 +45,7 @@ func (r Range) scrolled(most int, styled bool) (rows []messages.Row, err error) 
 	if err != nil {
 		return nil, err
 	}
-	player.Terminal.ScrollOnClear = true
+	player.Terminal.ScrollOnClear, player.Terminal.KeepTabs = true, true
 	player.Terminal.OnScrollOff = func(cells []vtgrid.Cell, wrapped bool) {
 		if rows = append(rows, rowOf(cells, wrapped, styled)); len(rows)/2 > most {
 			rows = slices.Delete(rows, 0, len(rows)-most)

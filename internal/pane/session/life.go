@@ -14,6 +14,8 @@ import (
 // Life is what the record holds of how the pane's latest process began and ended. It is zero for a
 // process that a build without it started.
 type Life struct {
+	// CloseOn says which exits close the pane. It holds for later processes too.
+	CloseOn messages.ExitKind `msgpack:",omitempty"`
 	// Started and Ended are in nanoseconds since 1970, and Cursor is where the process's output starts.
 	Started int64
 	Ended   int64 `msgpack:",omitempty"`
@@ -93,7 +95,7 @@ func (s *Session) Renew(first Record) {
 	s.Exit, s.Run, s.Line, s.Impatient, s.LastExit, s.Person.Entered = nil, nil, Line{}, false, nil, false
 	s.Life = Life{
 		Started: first.Life.Started, Command: first.Life.Command, Cursor: s.Screen.Offset(),
-		Launch: s.Life.Launch, Restart: s.Life.Restart,
+		Launch: s.Life.Launch, Restart: s.Life.Restart, CloseOn: s.Life.CloseOn,
 	}
 	if first.Workspace != s.Workspace {
 		s.Life.StartedIn = first.Workspace

@@ -1,0 +1,16 @@
+package messages
+
+// OpenWorkspace asks an open window to show a workspace. It is answered by WorkspaceOpened.
+type OpenWorkspace struct{ Workspace string }
+
+// WorkspaceOpened says whether there was a window to ask.
+type WorkspaceOpened struct{ Opened bool }
+
+func (r OpenWorkspace) Spec() Spec[WorkspaceOpened] {
+	return Spec[WorkspaceOpened]{"OpenWorkspace", Repeatable, OnWorkspace(r.Workspace, Changes)}
+}
+
+func init() {
+	registerRequest[OpenWorkspace]()
+	register[WorkspaceOpened]()
+}
