@@ -40,6 +40,9 @@ happened: agent.waiting, agent.done, command.failed, pane.exited, pane.bell.`,
 				options.Since = &seq
 			}
 			a.endWithReader()
+			if a.machine == messages.AllMachines {
+				return a.eventsEverywhere(options)
+			}
 			for event, err := range a.client().Events(a.ctx, options) {
 				if err == nil {
 					err = a.emit(event, printable(fmt.Sprint(event.Sequence().Seq, " ", describeEvent(event))))
@@ -62,6 +65,18 @@ happened: agent.waiting, agent.done, command.failed, pane.exited, pane.bell.`,
 		return words
 	})
 	return cmd
+}
+
+func (a *app) eventsEverywhere(options client.EventsOptions) error {
+	for event, err := range a.local.EventsEverywhere(a.ctx, options) {
+		if err == nil {
+			err = a.emit(event, printable(fmt.Sprint(event.Machine, " ", event.Sequence().Seq, " ", describeEvent(event.Event))))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func describeEvent(event messages.Event) string {

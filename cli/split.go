@@ -34,7 +34,7 @@ func newSplit(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(made, paneAddress(made.Pane))
+			return a.print(made, string(pane.Beside(made.Pane)))
 		},
 	}
 	cmd.Flags().StringVar(&dir, "cwd", "", "start in `DIR`, not in the directory of the old pane")

@@ -18,6 +18,7 @@ const (
 )
 
 // An Address names a pane as the command line does: "%42" or "42" by its id, or "%web" by its name.
+// "devbox:%7" and "devbox:%web" are on a linked machine, and "local:%7" is on this one.
 type Address string
 
 // Pane is the address of the pane with this id, on the machine of the client that is given it.
@@ -31,6 +32,9 @@ type Target struct {
 
 // Resolve finds the pane that an address names. Every method takes its addresses through here.
 func (c *Client) Resolve(ctx context.Context, address Address) (Target, error) {
+	if machine, pane := address.Split(); machine != "" {
+		c, address = c.On(machine), pane
+	}
 	if name := NameOf(address); name != "" {
 		id, err := c.named(ctx, name)
 		return Target{c, id}, err

@@ -29,24 +29,29 @@ func (c *Client) Events(ctx context.Context, options EventsOptions) iter.Seq2[me
 			return err
 		}
 		since := options.Since
-		return c.Resume(ctx, func() error {
-			_, err := Stream(ctx, c, messages.Subscribe{Since: since}, func(message messages.Message) error {
-				switch message := message.(type) {
-				case messages.Subscribed:
-					since = &message.Seq
-					if options.Subscribed != nil {
-						options.Subscribed()
-					}
-				case messages.Event:
-					since = new(message.Sequence().Seq)
-					if filter.Keeps(message) {
-						return each(message)
-					}
+		return c.streamEvents(ctx, &since, filter, options.Subscribed, each)
+	})
+}
+
+// streamEvents keeps since at the number of the last event that has come.
+func (c *Client) streamEvents(ctx context.Context, since **uint64, filter messages.EventFilter, subscribed func(), each func(messages.Event) error) error {
+	return c.Resume(ctx, func() error {
+		_, err := Stream(ctx, c, messages.Subscribe{Since: *since}, func(message messages.Message) error {
+			switch message := message.(type) {
+			case messages.Subscribed:
+				*since = &message.Seq
+				if subscribed != nil {
+					subscribed()
 				}
-				return nil
-			})
-			return err
+			case messages.Event:
+				*since = new(message.Sequence().Seq)
+				if filter.Keeps(message) {
+					return each(message)
+				}
+			}
+			return nil
 		})
+		return err
 	})
 }
 

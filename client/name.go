@@ -57,6 +57,9 @@ func (c *Client) ambiguous(ctx context.Context, name string, places []messages.P
 // IsNamedPane says whether the lone argument of a send is a pane's name, and not text. With keys it
 // refuses an unknown name while any pane has one, since a typo must not press C-c in the caller's pane.
 func (c *Client) IsNamedPane(ctx context.Context, word string, withKeys bool) (bool, error) {
+	if machine, _ := Address(word).Split(); machine != "" {
+		return c.isFarPane(ctx, Address(word), withKeys)
+	}
 	name := NameOf(Address(word))
 	if name == "" {
 		return false, nil

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -38,7 +39,7 @@ func (o WaitOptions) request() (messages.Wait, error) {
 // WaitResult is the pane as the wait found it. Unless it Matched, Problem says why not.
 type WaitResult struct {
 	messages.WaitReport
-	// Machine is set when the wait was over several.
+	// Machine is set when the wait was over several, or an address named one.
 	Machine string `json:"machine,omitempty"`
 	Problem string `json:"-"`
 }
@@ -110,10 +111,14 @@ type answer struct {
 	messages.Waited
 	target Target
 	index  int
-	err    error
+	// machine is set if the wait says on which each pane is.
+	machine string
+	err     error
 }
 
-func (a answer) result() WaitResult { return WaitResult{WaitReport: a.Report, Problem: a.Problem} }
+func (a answer) result() WaitResult {
+	return WaitResult{WaitReport: a.Report, Machine: a.machine, Problem: a.Problem}
+}
 
 // watchEach gives one answer for each pane. The channel's capacity is their number.
 func (c *Client) watchEach(ctx context.Context, panes []Address, options WaitOptions) (<-chan answer, error) {
@@ -126,10 +131,15 @@ func (c *Client) watchEach(ctx context.Context, panes []Address, options WaitOpt
 		return nil, err
 	}
 	answers := make(chan answer, len(targets))
+	far := slices.ContainsFunc(panes, func(pane Address) bool { machine, _ := pane.Split(); return machine != "" })
 	for index, target := range targets {
+		var machine string
+		if far {
+			machine = cmp.Or(target.Client.Machine, messages.MachineLocal)
+		}
 		watch := func() {
 			reply, err := target.watch(ctx, request)
-			answers <- answer{reply, target, index, err}
+			answers <- answer{reply, target, index, machine, err}
 		}
 		if len(targets) == 1 {
 			watch() // A second thread would have to be woken for the answer.
