@@ -9,13 +9,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
 
 	"tty7/client"
 )
@@ -57,12 +61,26 @@ At the end of input batch finishes what is running and exits 0.`,
 				return err
 			}
 			a.endWithReader()
-			// Requests spend their time waiting. A second processor only adds wake-ups to each of them.
-			runtime.GOMAXPROCS(1)
+			a.stdin = onOneThread(a.stdin)
 			b := &batch{parent: a, running: map[string]context.CancelFunc{}, next: make(chan func())}
 			return b.serve()
 		},
 	}
+}
+
+// onOneThread has one thread read the requests and serve them, which saves waking a second for each.
+// A read must then not block that thread. Only a pipe is made non-blocking, since a terminal or a
+// socket may be standard output as well.
+func onOneThread(stdin io.Reader) io.Reader {
+	if info, err := os.Stdin.Stat(); stdin != os.Stdin || err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
+		return stdin
+	}
+	fd, err := unix.FcntlInt(uintptr(syscall.Stdin), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil || syscall.SetNonblock(fd, true) != nil {
+		return stdin
+	}
+	runtime.GOMAXPROCS(1)
+	return os.NewFile(uintptr(fd), "stdin")
 }
 
 // batchRequest is a line of input. An id is any JSON string or number, and comes back as it was written.

@@ -47,9 +47,6 @@ func (c *Client) On(machine string) *Client {
 	return &Client{Dir: c.Dir, Machine: machine, Environ: c.Environ, parent: cmp.Or(c.parent, c)}
 }
 
-// Another is a client of the same server with connections of its own. No request needs one.
-func (c *Client) Another() *Client { return c.apart() }
-
 // Close drops the connections that are not in use. Requests go on, and the client stays usable.
 func (c *Client) Close() { c.pool().drop() }
 

@@ -35,11 +35,11 @@ func TestMCPDoesWhatTheCommandLineDoes(t *testing.T) {
 
 	id := field(t, m.call("new_pane", `{"name":"scratch"}`), "pane")
 	pane := `{"pane":"%` + id + `"`
-	beside := field(t, m.call("new_pane", `{"split":`+id+`,"beside":true,"command":["cat"]}`), "pane")
-	if got := m.gives("list_panes", `{"mine":true}`, `"workspace":"scratch"`, `"pane":`+beside); field(t, got, "panes.len") != "2" {
+	beside := field(t, m.call("new_pane", `{"split":`+id+`,"beside":true,"pane_name":"web","command":["cat"]}`), "pane")
+	if got := m.gives("list_panes", `{"mine":true}`, `"workspace":"scratch"`, `"name":"web"`, `"pane":`+beside); field(t, got, "panes.len") != "2" {
 		t.Errorf("%s is not mine: %s", theirs, got)
 	}
-	m.gives("resize_pane", pane+`,"cols":90}`, `"cols":90`)
+	m.gives("resize_pane", `{"pane":"%web","cols":90}`, `"cols":90`, `"pane":`+beside)
 	m.gives("procs", pane+`}`, `"name":"bash"`, `"ports":[]`)
 
 	output := field(t, m.gives("exec", pane+`,"command":"seq 20000"}`, `"output":"1\n2\n`, `\n20000"`), "output")

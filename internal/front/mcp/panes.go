@@ -12,7 +12,7 @@ import (
 func init() {
 	register(tool{name: "list_panes", verbs: []string{"pane ls", "ls"}, does: reads, description: "List the panes. mine: only those you made."}, listPanes)
 	register(tool{name: "new_pane", verbs: []string{"new", "tab new", "split"}, does: runs,
-		description: "Open a terminal with a shell, or the argv in command, in a new workspace called name. Or split a pane: below it, or beside."}, newPane)
+		description: "Open a terminal with a shell, or the argv in command, in a new workspace called name. Or split a pane: below it, or beside. pane_name web makes it \"%web\"."}, newPane)
 	register(tool{name: "resize_pane", verbs: []string{"pane resize"}, does: arranges, description: "Resize a pane."}, resizePane)
 	register(tool{name: "close_pane", verbs: []string{"pane close"}, does: ends, description: "Close a pane you made, ending what runs in it."}, closePane)
 	register(tool{name: "procs", verbs: []string{"procs"}, does: reads, description: "List a pane's processes and listening ports."}, procs)
@@ -77,8 +77,9 @@ func (s *session) panes(ctx context.Context, mine bool) ([]messages.Pane, error)
 }
 
 type newPaneInput struct {
-	Command []string `json:"command,omitempty"`
-	Name    string   `json:"name,omitempty"`
+	Command  []string `json:"command,omitempty"`
+	Name     string   `json:"name,omitempty"`
+	PaneName string   `json:"pane_name,omitempty"`
 	launchInput
 	Split  address `json:"split,omitempty"`
 	Beside bool    `json:"beside,omitempty"`
@@ -91,9 +92,10 @@ type newPaneOutput struct {
 
 func newPane(ctx context.Context, s *session, in newPaneInput) (out newPaneOutput, err error) {
 	launch := in.launch(in.Command)
+	launch.Name = in.PaneName
 	switch {
 	case in.Split != "" && in.Name != "":
-		return out, errors.New("name is for a new workspace, and split makes none; give one of them")
+		return out, errors.New("name is for a new workspace, and split makes none; pane_name names the pane")
 	case in.Split != "":
 		var made messages.PaneMade
 		made, err = s.client.Split(ctx, client.Address(in.Split), client.SplitOptions{Launch: launch, Beside: in.Beside})
