@@ -2,13 +2,18 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
 	"time"
 
 	"tty7/client"
+	"tty7/e2e/rig"
+	"tty7/internal/host/deadline"
 )
 
 // suspend stops a process until resume is called or the test ends.
@@ -16,6 +21,15 @@ func (s *server) suspend(pid int) (resume func()) {
 	s.must(syscall.Kill(pid, syscall.SIGSTOP))
 	resume = sync.OnceFunc(func() { _ = syscall.Kill(pid, syscall.SIGCONT) })
 	s.t.Cleanup(resume)
+	// Its other threads go on serving until one has taken the signal.
+	needs(s.t, "ps")
+	stopped, err := deadline.Poll(s.t.Context(), rig.CommandTimeout, func() bool {
+		state, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
+		return strings.Contains(string(state), "T")
+	})
+	if !stopped {
+		s.t.Fatalf("process %d did not stop: %v", pid, err)
+	}
 	return resume
 }
 
