@@ -16,7 +16,11 @@ func init() {
 	toPane[messages.MoveMark]()
 	handlePane(func(c *call, p terminal.Pane, r messages.Exec) (messages.Executed, error) { return p.Exec(c.ctx, r, c) })
 	handleOutput(func(c *call, p terminal.Pane, r messages.Capture) (messages.Captured, error) {
-		return p.Capture(c.ctx, r, c)
+		captured, err := p.Capture(c.ctx, r, c)
+		if err == nil && r.SpansApart && captured.Screen != nil {
+			err = sendSpans(c, captured.Screen)
+		}
+		return captured, err
 	})
 	handleOutput(func(c *call, p terminal.Pane, _ messages.GetHistory) (messages.History, error) {
 		return p.History(c.ctx)

@@ -55,6 +55,8 @@ type Executed struct {
 	Elapsed        time.Duration
 	// Command is its number in the pane's History, or 0 if none ran.
 	Command int
+	// Truncated says that the end of the text is left out, as Problem explains.
+	Truncated bool
 }
 
 func (r Exec) Spec() Spec[Executed] {

@@ -17,6 +17,8 @@ type Sent struct {
 	Bracketed          bool
 	BracketedPasteMode bool
 	Notes              []string
+	// Cursor is where the pane's output stood before the typing.
+	Cursor int64
 }
 
 func (r Send) Spec() Spec[Sent] { return Spec[Sent]{"Send", Once, OnPane(r.Pane, Changes)} }

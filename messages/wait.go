@@ -39,7 +39,12 @@ type Wait struct {
 	Settled time.Duration
 	Port    int
 	Timeout *time.Duration
+	// Since makes only what happened after this cursor count, in place of the pane's mark.
+	Since *int64
 }
+
+// AnyPort is a Wait's Port for whichever one comes.
+const AnyPort = -1
 
 // Waited is a wait's answer.
 type Waited struct {
@@ -65,6 +70,9 @@ type WaitReport struct {
 	Outcome   string  `json:"outcome,omitempty"`
 	Turn      int     `json:"turn,omitempty"`
 	Match     *string `json:"match,omitempty"`
+	Port      int     `json:"port,omitempty"`
+	// Skipped counts the bytes that were dropped before they could be searched.
+	Skipped int64 `json:"skipped,omitempty"`
 }
 
 // MoveMark moves a pane's mark up to a Waited's, never back. It is answered by Done.

@@ -1,7 +1,6 @@
 package pane
 
 import (
-	"math"
 	"time"
 
 	"tty7/actors/internal/terminal"
@@ -85,19 +84,19 @@ func (a *actor) expireIfOrphan() {
 	}
 }
 
-// runAllowance is how far the log may grow before the follower has caught up.
+// runAllowance is how far the log may grow before the follower, and every search, has caught up.
 func (a *actor) runAllowance() int64 {
 	if !a.Followed() {
-		return math.MaxInt64
+		return a.searchedTo() + holdSpan
 	}
-	return a.follower.sent + readAhead
+	return min(a.follower.sent+readAhead, a.searchedTo()+holdSpan)
 }
 
 // pinned is the offset from which nothing may be evicted. It lies well behind what was sent, since
 // that may be lost in a link's buffers.
 func (a *actor) pinned() int64 {
 	if !a.Followed() {
-		return a.pinnedForRecording()
+		return min(a.searchedTo(), a.pinnedForRecording())
 	}
-	return min(a.Screen.Offset()-ptyio.MaxPinned, a.pinnedForRecording())
+	return min(a.Screen.Offset()-ptyio.MaxPinned, a.searchedTo(), a.pinnedForRecording())
 }

@@ -16,6 +16,9 @@ import (
 	"tty7/vtgrid"
 )
 
+// shortTail is as many lines as are read from the log's end, and written, at once.
+const shortTail = 500
+
 // GetFrame is answered by a Frame once the pane has reacted to the last send.
 type GetFrame struct{ Request messages.Capture }
 
@@ -57,23 +60,48 @@ func (p Pane) Capture(ctx context.Context, request messages.Capture, out io.Writ
 		return messages.Captured{}, err
 	}
 	result := messages.Captured{Cursor: span.View.End, Screen: now.Screen}
+	// A tail need not reach back to what was evicted.
+	missing := max(min(span.View.Start(), span.To)-span.From, 0)
 	var evicted int64
 	switch {
 	case now.FromScreen:
 		err = writeLines(out, now.Lines, request.Tail)
 	case request.Plain:
-		evicted, err = span.Text(out, scope, request.Tail)
+		if scope == vtgrid.Everything && request.Tail > 0 && request.Tail <= shortTail {
+			evicted, err = span.Text(out, scope, request.Tail)
+		} else {
+			evicted, err = p.whole(span, func(span replay.Range) (int64, error) { return span.Text(out, scope, request.Tail) })
+		}
 	default:
 		if span.To == span.View.End && !now.Ended {
 			span.To = max(span.From, lastWholeRune(span))
 			result.Cursor = span.To
 		}
-		evicted, err = writeRaw(out, span, request.Tail)
+		evicted, err = p.writeRaw(out, span, request.Tail)
 	}
-	// A tail need not reach back to what was evicted.
-	evicted = max(evicted, min(span.View.Start(), span.To)-span.From)
+	evicted = max(evicted, missing)
 	result.Bytes, result.Dropped = span.To-span.From-evicted, evicted
 	return result, err
+}
+
+// whole has write give a range to a reader that may be slow. It returns how much of the range's
+// start was no longer kept, and fails if anything after that is missing.
+func (p Pane) whole(span replay.Range, write func(replay.Range) (dropped int64, err error)) (int64, error) {
+	span = span.Held()
+	missing := max(min(span.View.KeptFrom(span.From), span.To)-span.From, 0)
+	dropped, err := write(span)
+	if err == nil && dropped > missing {
+		err = messages.Failf("the output of pane %%%d is not whole: %d bytes after its start are no longer kept, or were dropped while it was being read", p.ID, dropped-missing)
+	}
+	return missing, err
+}
+
+// CheckCursor refuses a cursor that a pane whose output ends here never gave.
+func CheckCursor(pane uint64, cursor, end int64) error {
+	if cursor < 0 || cursor > end {
+		return messages.Failf("%d is no cursor of pane %%%d, whose output ends at %d", cursor, pane, end)
+	}
+	return nil
 }
 
 // spanOf is the range that a capture covers, and how much of the screen at its start belongs to it.
@@ -85,11 +113,9 @@ func (p Pane) spanOf(ctx context.Context, request messages.Capture, now Frame) (
 		found, err := p.command(ctx, request.Command)
 		span.From, span.To = min(found.From, span.To), min(found.To, span.To)
 		return span, vtgrid.Isolated, err
-	case request.Since != nil && (*request.Since < 0 || *request.Since > span.To):
-		return span, 0, messages.Failf("%d is no cursor of pane %%%d, whose output ends at %d", *request.Since, p.ID, span.To)
 	case request.Since != nil:
 		span.From = *request.Since
-		return span, vtgrid.Changes, nil
+		return span, vtgrid.Changes, CheckCursor(p.ID, span.From, span.To)
 	case !request.Scrollback && request.Plain:
 		span.From = max(span.From, now.Resized, now.Cleared)
 	case !request.Scrollback:
@@ -98,12 +124,12 @@ func (p Pane) spanOf(ctx context.Context, request messages.Capture, now Frame) (
 	return span, vtgrid.Everything, nil
 }
 
-func writeRaw(out io.Writer, span replay.Range, tail int) (evicted int64, err error) {
+func (p Pane) writeRaw(out io.Writer, span replay.Range, tail int) (evicted int64, err error) {
 	if tail > 0 {
 		span = span.Tail(tail)
 	}
 	valid := transform.NewWriter(out, unicode.UTF8.NewDecoder())
-	evicted, err = span.Raw(valid)
+	evicted, err = p.whole(span, func(span replay.Range) (int64, error) { return span.Raw(valid) })
 	return evicted, errors.Join(err, valid.Close())
 }
 

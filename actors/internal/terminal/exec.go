@@ -163,14 +163,16 @@ func (p Pane) report(ctx context.Context, state ExecState, raw bool, out io.Writ
 	if !state.Echoed {
 		output = output.AfterFirstLine()
 	}
-	whole := output.To - output.From
-	var evicted int64
-	if raw {
-		evicted, err = output.Raw(out)
-	} else if whole > 0 {
-		evicted, err = output.Text(out, vtgrid.Isolated, 0)
+	result.Dropped, err = p.whole(output, func(output replay.Range) (int64, error) {
+		if raw || output.From == output.To {
+			return output.Raw(out)
+		}
+		return output.Text(out, vtgrid.Isolated, 0)
+	})
+	result.Bytes = output.To - output.From - result.Dropped
+	if errors.Is(err, replay.ErrTooMuchText) {
+		result.Problem, result.Truncated = strings.TrimPrefix(result.Problem+"; "+replay.ErrTooMuchText.Error(), "; "), true
+		return result, nil
 	}
-	result.Bytes = output.To - output.From - evicted
-	result.Dropped = whole - result.Bytes
 	return result, err
 }

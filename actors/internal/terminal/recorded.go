@@ -20,6 +20,8 @@ func fromRecording[Reply any](p Pane, request any) (reply Reply, err error) {
 	switch request := request.(type) {
 	case GetLog, SettledLog:
 		answer = log
+	case MoreOutput:
+		answer = Frame{Log: log, Ended: true}
 	case ListCommands:
 		answer = []session.Command(nil)
 	case GetFrame:

@@ -32,16 +32,22 @@ type echo struct {
 }
 
 func newEcho(typed Typed, matches func([]byte) bool) echo {
-	e := echo{Typed: typed, editing: typed.AtPrompt, submitting: typed.AtPrompt && typed.Entered}
-	for _, line := range strings.FieldsFunc(typed.Text, func(r rune) bool { return r == '\r' || r == '\n' }) {
-		if line = strings.TrimSpace(line); line == "" {
-			continue
-		}
-		if e.lines = append(e.lines, line); matches([]byte(line)) || matches([]byte(line+" ")) {
+	e := echo{Typed: typed, lines: typedLines(typed.Text), editing: typed.AtPrompt, submitting: typed.AtPrompt && typed.Entered}
+	for _, line := range e.lines {
+		if matches([]byte(line)) || matches([]byte(line+" ")) {
 			e.unseen = append(e.unseen, line)
 		}
 	}
 	return e
+}
+
+func typedLines(text string) (lines []string) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\r' || r == '\n' }) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 // unfinished is a copy for the lines on the screen, where an echo may still be arriving.

@@ -27,7 +27,8 @@ func TestEchoIsPassedOver(t *testing.T) {
 		{"a background job at a later prompt", atPrompt, "make; echo DONE\r\n" + command + prompt + "is DONE", "is DONE"},
 		{"text lost in a restart", Typed{Echoed: true}, "echo DONE\r\nall DONE\r\n", "all DONE"},
 	} {
-		s := New(func(line []byte) bool { return bytes.Contains(line, []byte("DONE")) }, row.typed)
+		matches := func(line []byte) bool { return bytes.Contains(line, []byte("DONE")) }
+		s := &Seeker{matches: matches, echo: newEcho(row.typed, matches)}
 		s.follow(&replay.Player{Terminal: vtgrid.New(80, 5)})
 		s.player.Terminal.Write([]byte(row.output))
 		s.searchScreen()

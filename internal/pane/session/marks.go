@@ -53,6 +53,7 @@ func (s *Session) marked(mark shell.Mark, start int64) {
 	case prompt.Measured:
 		s.measured = &mark.Length
 	case prompt.Ended:
+		s.LastEnd = start
 		s.tidyAfter(mark)
 	case prompt.Prompted:
 		if s.ShellHasTerminal() {

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"time"
+
 	"tty7/internal/pane/prompt"
 	"tty7/internal/pane/shell"
 )
@@ -36,10 +38,13 @@ func (s *Session) relayed(seen Sample) bool {
 	return seen.Relay != "" && (!seen.LineMode || s.Screen.Cursor().Col == 0)
 }
 
-// BehindRelay names the relay that hides whether a program waits for input, if there is one.
-func (s *Session) BehindRelay(need *Need) string {
+// Hidden names the relay, quiet for so long, that hides whether a program waits for input.
+func (s *Session) Hidden(quiet time.Duration, need *Need) string {
+	if s.ShellHasTerminal() || s.Prompt.Depth() > 0 {
+		return ""
+	}
 	need.Reading = true
-	if seen, valid := s.recent(); valid && seen.Reading && s.relayed(seen) && s.Prompt.Depth() == 0 {
+	if seen, valid := s.recent(); valid && seen.Reading && s.relayed(seen) && s.Passed(s.QuietSince().Add(quiet), need) {
 		return seen.Relay
 	}
 	return ""

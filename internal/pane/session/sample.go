@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"tty7/internal/pane/prompt"
+	"tty7/messages"
 	"tty7/ptyio/proc"
 )
 
@@ -79,12 +80,19 @@ func (s *Session) WantsInput(need *Need) bool {
 	if s.Exit != nil || own.Token != "" && own.Phase != prompt.Running && own.Phase != prompt.Starting {
 		return false
 	}
-	seen, valid := s.recent()
+	seen, _ := s.recent()
 	// Only marks can tell a shell's `read` from its prompt.
 	atPrompt := s.IsShell() && own.Token == "" && seen.Foreground.Pid == s.Pid
 	// Behind a relay only a shell's marks can tell.
 	hidden := s.relayed(seen) && (s.Prompt.Depth() == 0 || !s.Prompt.Idle())
-	if valid && seen.Reading && !atPrompt && !hidden && seen.At.Sub(s.samples.readingSince) >= InputTime && seen.At.Sub(s.LastOutput) >= InputTime {
+	need.Reading = need.Reading || atPrompt || hidden
+	return s.readingQuietly(need) && !atPrompt && !hidden
+}
+
+// readingQuietly reports that something has been waiting for input, and printing nothing, for InputTime.
+func (s *Session) readingQuietly(need *Need) bool {
+	seen, valid := s.recent()
+	if valid && seen.Reading && seen.At.Sub(s.samples.readingSince) >= InputTime && seen.At.Sub(s.LastOutput) >= InputTime {
 		return true
 	}
 	need.Reading = true
@@ -98,9 +106,16 @@ func (s *Session) Alone(need *Need) bool {
 	return valid && seen.Alone
 }
 
-// ListensOn reports that a process of the pane listens on a TCP port.
-func (s *Session) ListensOn(port int, need *Need) bool {
+// ListensOn reports that there is such a Port.
+func (s *Session) ListensOn(port int, need *Need) bool { return s.Port(port, need) != 0 }
+
+// Port is this TCP port, or for messages.AnyPort the lowest, if a process of the pane listens
+// on it. Otherwise it is 0.
+func (s *Session) Port(port int, need *Need) int {
 	seen, valid := s.recent()
 	need.Ports = true
-	return valid && slices.ContainsFunc(seen.Ports, func(p proc.Port) bool { return p.Port == port })
+	if at := slices.IndexFunc(seen.Ports, func(p proc.Port) bool { return p.Port == port || port == messages.AnyPort }); valid && at >= 0 {
+		return seen.Ports[at].Port
+	}
+	return 0
 }

@@ -56,10 +56,10 @@ func (s *Session) Stuck(need *Need) (_ Startup, stuck bool) {
 	return Startup{}, false
 }
 
-// InputKnown reports that a wait has told its caller of the present request for input, or of a
-// line that was printed since the last typing.
+// InputKnown reports that a wait has told its caller of the present request for input, or of the
+// last line that was printed.
 func (s *Session) InputKnown() bool {
-	return s.InputWanted > s.LastInput.Stamp && s.Baseline >= s.InputWanted
+	return s.InputWanted > s.LastInput.Stamp && s.Baseline >= s.InputWanted || s.Reported == s.Screen.Offset() && s.Reported > 0
 }
 
 func (s *Session) lastLine() string {

@@ -1,0 +1,62 @@
+package messages
+
+import "time"
+
+// KnowsSteps is answered by Done. It precedes a request with a field that the first release would
+// ignore: Exec's StopAtInput, Wait's Since and AnyPort, and a Send that AwaitResponse is to follow.
+type KnowsSteps struct{}
+
+// AwaitResponse waits until a pane has done all that it will with a Send, streams as Output the text
+// since that send's Cursor, less its echo, and is answered by Responded.
+type AwaitResponse struct {
+	Pane    uint64
+	Cursor  int64
+	Timeout *time.Duration
+}
+
+// Responded tells how the pane stands: StateInput, StateFree, StateExit, StateSettled behind a relay,
+// or StateUnknown if the time ran out.
+type Responded struct {
+	Status   State
+	ExitCode *int
+	// Cursor is where the output stood, and Dropped counts the bytes that the text's start lacks.
+	Cursor, Dropped int64
+	// Mark is as in Waited.
+	Mark uint64
+	// Problem is the line for stderr.
+	Problem string
+}
+
+// FollowOutput streams a pane's bytes from a cursor as Output, until the pane ends, and is answered
+// by Done. It does not hold the pane back: what a slow reader misses is told by a Gap.
+type FollowOutput struct {
+	Pane uint64
+	From int64
+	// Drawn asks also for what drawing them takes: a Snapshot at first and after a Gap, and each PaneSize.
+	Drawn bool
+}
+
+// Gap is streamed in place of bytes that are no longer kept.
+type Gap struct{ Bytes int64 }
+
+// Spans is streamed by a Capture with SpansApart.
+type Spans struct{ Spans []Span }
+
+func (KnowsSteps) Spec() Spec[Done] { return Spec[Done]{"KnowsSteps", Repeatable, Target{}} }
+
+func (r AwaitResponse) Spec() Spec[Responded] {
+	return Spec[Responded]{"AwaitResponse", Resumable, OnPane(r.Pane, Reads)}
+}
+
+func (r FollowOutput) Spec() Spec[Done] {
+	return Spec[Done]{"FollowOutput", Resumable, OnPane(r.Pane, Reads)}
+}
+
+func init() {
+	registerRequest[KnowsSteps]()
+	registerRequest[AwaitResponse]()
+	register[Responded]()
+	registerRequest[FollowOutput]()
+	register[Gap]()
+	register[Spans]()
+}
