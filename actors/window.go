@@ -12,7 +12,7 @@ func init() {
 		return messages.Done{}, p.Watch(c.ctx, c.send)
 	})
 	toPane[messages.Type]()
-	handlePane(scrollback)
+	handleOutput(scrollback)
 	handle(func(c *call, r messages.HoldWorkspace) (messages.HoldEnded, error) {
 		return c.hold(holders.Claim{Workspace: c.permit.Workspace.ID, By: r.By, Window: r.Window, Queued: r.Queued}, r.Resumed)
 	})

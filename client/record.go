@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"io"
+	"math"
 
 	"tty7/messages"
 )
@@ -25,6 +26,16 @@ func (c *Client) Recordings(ctx context.Context) (messages.Recordings, error) {
 // RemoveRecording stops a pane's recording and deletes it.
 func (c *Client) RemoveRecording(ctx context.Context, pane Address) (messages.RecordingRemoved, error) {
 	return askPane(ctx, c, pane, func(id uint64) messages.RemoveRecording { return messages.RemoveRecording{Pane: id} })
+}
+
+// supportsScreens refuses a server from before recordings, waits on the screen and the mouse, which
+// would pass over the fields that ask for them.
+func (c *Client) supportsScreens(ctx context.Context, wanted string) error {
+	_, err := Ask(ctx, c, messages.ListRecordings{Pane: math.MaxInt64})
+	if messages.CauseOf(err) == messages.CauseVersion {
+		return messages.CauseVersion.Failf("the server is too old to %s; `tty7 server restart` moves its panes to the build on disk", wanted)
+	}
+	return err
 }
 
 // ExportResult counts the bytes of output in an export. Cast is empty if it went to a writer.

@@ -29,14 +29,17 @@ type plan struct {
 	panes, serverKills, keeperKills, panics int
 	pace                                    time.Duration
 	seed                                    uint64
+	// record has every pane recorded, and what is on disk checked at the end.
+	record bool
 }
 
 // chaos is one run.
 type chaos struct {
 	plan
 	work
-	random *rand.Rand
-	layout []messages.Pane
+	random      *rand.Rand
+	layout      []messages.Pane
+	linesOnDisk int
 
 	serverRecoveries, keeperRecoveries []time.Duration
 }
@@ -52,6 +55,7 @@ func (p plan) run(ctx context.Context, s subject) (fmt.Stringer, error) {
 	defer windDown()
 	c := newChaos(p, s)
 	c.winding = winding
+	c.subject.record = p.record
 	printers, shells, err := c.openPanes(ctx)
 	if err != nil {
 		return nil, err
@@ -95,6 +99,9 @@ func (p plan) run(ctx context.Context, s subject) (fmt.Stringer, error) {
 			names = append(names, name.(string))
 		}
 		return nil, fmt.Errorf("out of time, with these unfinished: %s", strings.Join(names, ", "))
+	}
+	if ctx.Err() == nil && p.record {
+		return c, c.checkRecordings(ctx, slices.Concat(printers, shells))
 	}
 	return c, context.Cause(ctx)
 }
@@ -206,6 +213,9 @@ func (c *chaos) String() string {
 		c.panes, c.serverKills, c.keeperKills, c.panics)
 	fmt.Fprintf(&report, "checked %d lines, %d execs, %d runs and %d events\n",
 		c.lines.Load(), c.execs.Load(), c.runs.Load(), c.events.Load())
+	if c.plan.record {
+		fmt.Fprintf(&report, "found %d numbered lines on disk, each once\n", c.linesOnDisk)
+	}
 	describe := func(victim string, times []time.Duration) {
 		if slices.Sort(times); len(times) > 0 {
 			fmt.Fprintf(&report, "recovery from a killed %s: median %d ms, worst %d ms\n",

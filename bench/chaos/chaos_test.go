@@ -21,7 +21,7 @@ func check(t *testing.T, run func(context.Context, subject) (fmt.Stringer, error
 }
 
 func TestASmallChaosRun(t *testing.T) {
-	check(t, plan{panes: 8, serverKills: 15, keeperKills: 3, panics: 60, pace: 10 * time.Millisecond, seed: 1}.run)
+	check(t, plan{panes: 8, serverKills: 15, keeperKills: 3, panics: 60, pace: 10 * time.Millisecond, seed: 1, record: true}.run)
 }
 
 func TestPanesLeaveNothingBehind(t *testing.T) {

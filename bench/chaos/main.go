@@ -3,6 +3,7 @@
 // Chaos abuses a private server and checks that nothing is lost.
 //
 //	go run ./bench/chaos          kills and panics while panes work
+//	go run ./bench/chaos -record  the same, and finds every line on disk
 //	go run ./bench/chaos -leak N  opens and closes N panes
 //	go run ./bench/chaos -fill    makes panes up to the limit, and one more
 package main
@@ -27,6 +28,7 @@ func main() {
 	flag.IntVar(&p.panics, "panics", 1000, "actor panics")
 	flag.DurationVar(&p.pace, "pace", 500*time.Millisecond, "each pane's pause between bursts of lines, or between commands")
 	flag.Uint64Var(&p.seed, "seed", 1, "orders the faults")
+	flag.BoolVar(&p.record, "record", false, "record every pane, and check what is on disk at the end")
 	leak := flag.Int("leak", 0, "open and close this many panes instead, and compare resources before and after")
 	fill := flag.Bool("fill", false, "make panes up to the limit instead, and one more")
 	limit := flag.Duration("limit", 15*time.Minute, "give up after this long")
@@ -66,7 +68,7 @@ func onPrivateServer(ctx context.Context, limit time.Duration, run func(context.
 	if err = r.Start(); err == nil {
 		ctx, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
-		report, err = run(ctx, subject{r})
+		report, err = run(ctx, subject{Rig: r})
 	}
 	if err = errors.Join(err, r.Close()); err != nil {
 		return nil, fmt.Errorf("%w\nthe server's files are kept in %s", err, dir)

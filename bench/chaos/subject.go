@@ -15,19 +15,23 @@ import (
 
 // subject is the server under test. Requests go through the CLI's own client
 // library, which leaves the processors to the server.
-type subject struct{ *rig.Rig }
+type subject struct {
+	*rig.Rig
+	// record has the panes that it opens recorded.
+	record bool
+}
 
 func (s subject) client() *client.Client {
 	return &client.Client{Dir: paths.Dir(s.ConfigDir), Environ: func() []string { return s.launch().Env }}
 }
 
 func (s subject) command(out io.Writer, argv ...string) client.RunOptions {
-	return client.RunOptions{Launch: client.Launch{Dir: s.launch().Dir, Argv: argv}, Output: out}
+	return client.RunOptions{Launch: client.Launch{Dir: s.launch().Dir, Argv: argv, Record: s.record}, Output: out}
 }
 
 // launch is a shell if argv is empty.
 func (s subject) launch(argv ...string) messages.Launch {
-	return messages.Launch{Dir: s.Dir, Env: s.Env, Argv: argv}
+	return messages.Launch{Dir: s.Dir, Env: s.Env, Argv: argv, Record: s.record}
 }
 
 func ask[Reply any](ctx context.Context, s subject, request messages.Request[Reply]) (Reply, error) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -29,6 +30,8 @@ type work struct {
 	pace    time.Duration
 
 	lines, execs, runs, events atomic.Int64
+	// printed has the last numbered line of each pane whose work is done, by its id.
+	printed sync.Map
 }
 
 // printer prints numbered lines without forking, and at the end their count. It pauses on a pipe of
@@ -61,6 +64,7 @@ func (w *work) watchPrinter(ctx context.Context, pane uint64) error {
 		return err
 	}
 	w.lines.Add(int64(counted.last))
+	w.printed.Store(pane, counted.last)
 	if want := fmt.Sprintln(counted.last); total != want {
 		return fmt.Errorf("it printed %q lines, and %q are kept", total, want)
 	}
@@ -84,6 +88,7 @@ func (w *work) driveShell(ctx context.Context, pane uint64) error {
 		}
 		w.execs.Add(1)
 	}
+	w.printed.Store(pane, n)
 	history, err := client.Ask(ctx, c, messages.GetHistory{Pane: pane})
 	if kept := history.Commands; err == nil && (len(kept) == 0 || kept[len(kept)-1].N != n) {
 		return fmt.Errorf("it ran %d commands, and its history is %+v", n, kept)
@@ -109,6 +114,7 @@ func (w *work) streamRuns(ctx context.Context) error {
 		}
 		w.lines.Add(streamLines)
 		w.runs.Add(1)
+		w.printed.Store(reply.Pane, streamLines)
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"tty7/e2e/rig"
+	"tty7/internal/front/picture"
 	"tty7/vtgrid"
 )
 
@@ -26,6 +27,7 @@ func main() {
 	cols := flag.Int("cols", 132, "the terminal's width")
 	rows := flag.Int("rows", 34, "the terminal's height")
 	light := flag.Bool("light", false, "use a light theme")
+	format := flag.String("format", picture.SVG, "svg, png or ansi")
 	keys := flag.String("keys", "", `type this first, with escapes as in a Go string: \x02? is C-b ?`)
 	until := flag.String("until", "", "text that the screen must show once the keys are typed")
 	flag.Parse()
@@ -34,11 +36,14 @@ func main() {
 		fmt.Fprintln(os.Stderr, "picture:", err)
 		os.Exit(1)
 	}
-	colors := darkTheme
+	theme := picture.Dark()
 	if *light {
-		colors = lightTheme
+		theme = picture.Light()
 	}
-	fmt.Print(colors.draw(screen))
+	if _, err := picture.Write(os.Stdout, screen, *format, theme); err != nil {
+		fmt.Fprintln(os.Stderr, "picture:", err)
+		os.Exit(1)
+	}
 }
 
 func stage(cols, rows int, keys, until string) (screen *vtgrid.Terminal, err error) {
