@@ -29,11 +29,13 @@ type launchFlags struct {
 	name    string
 	tmux    bool
 	restart messages.RestartPolicy
+	record  bool
 }
 
 func (f *launchFlags) addTo(cmd *cobra.Command) {
 	f.sizeFlags.addTo(cmd)
 	cmd.Flags().Var(&f.env, "env", "set a variable in the pane (may be repeated)")
+	cmd.Flags().BoolVar(&f.record, "record", false, "keep the pane's output on disk")
 	cmd.Flags().BoolVar(&f.tmux, "tmux", false, "make the command tmux mean tty7 in the pane")
 }
 
@@ -57,7 +59,7 @@ func (a *app) restartFlag(cmd *cobra.Command, policy *messages.RestartPolicy) {
 
 // launch describes the pane. An empty dir leaves the directory to the verb's default.
 func (f *launchFlags) launch(dir string, argv []string) client.Launch {
-	return client.Launch{Dir: dir, Argv: argv, Shell: f.shell, Cols: f.cols.value, Rows: f.rows.value, Env: f.env, Name: f.name, Restart: f.restart, Tmux: f.tmux}
+	return client.Launch{Dir: dir, Argv: argv, Shell: f.shell, Cols: f.cols.value, Rows: f.rows.value, Env: f.env, Name: f.name, Restart: f.restart, Record: f.record, Tmux: f.tmux}
 }
 
 // assignments is a repeated K=V flag.

@@ -22,12 +22,19 @@ type Launch struct {
 	Name string
 	// Restart says after which exits the command is started again.
 	Restart messages.RestartPolicy
+	// Record keeps the pane's output on disk.
+	Record bool
 	// Tmux makes `tmux` mean tty7 in the pane.
 	Tmux bool
 }
 
 // supports refuses a launch with fields that the server is too old for, and would pass over.
 func (c *Client) supports(ctx context.Context, l Launch) error {
+	if l.Record {
+		if err := c.supportsScreens(ctx, "record panes"); err != nil {
+			return err
+		}
+	}
 	if l.Tmux {
 		// Labels came with it, and an older server says that it does not know them.
 		if _, err := Ask(ctx, c, messages.GetLabels{Prefix: "none"}); err != nil {
@@ -54,7 +61,7 @@ func (c *Client) launch(l Launch, defaultDir string) (launch messages.Launch, er
 			return launch, usagef("write each variable as NAME=VALUE")
 		}
 	}
-	launch = messages.Launch{Argv: l.Argv, Shell: l.Shell, Cols: l.Cols, Rows: l.Rows, Env: c.Env(), SetEnv: l.Env, Name: l.Name, Restart: l.Restart}
+	launch = messages.Launch{Argv: l.Argv, Shell: l.Shell, Cols: l.Cols, Rows: l.Rows, Env: c.Env(), SetEnv: l.Env, Name: l.Name, Restart: l.Restart, Record: l.Record}
 	if l.Tmux {
 		launch.Tmux = &messages.Tmux{}
 	}
