@@ -108,8 +108,9 @@ func (d *doctor) checkContext(dir paths.Dir) {
 	} else {
 		d.rows.add(paths.Variable, "not set, so "+string(dir))
 	}
-	found.Workspace, found.WorkspaceGone = d.checkVariable(client.WorkspaceVariable, func(value string) bool {
-		_, err := d.client().Tree(d.ctx, value)
+	found.Workspace, found.WorkspaceGone = d.checkVariable(client.WorkspaceVariable, func(string) bool {
+		own, _ := d.client().OwnWorkspace(d.ctx) // A pane that has been moved may outlive the one in its variable.
+		_, err := d.client().Tree(d.ctx, own)
 		return messages.CauseOf(err) == messages.CauseNoWorkspace
 	})
 	found.Pane, found.PaneGone = d.checkVariable(client.PaneVariable, func(value string) bool {

@@ -18,6 +18,8 @@ const (
 	startTime = 200 * time.Millisecond
 	// lastLines is how much of a pane's output goes with its failure.
 	lastLines = 20
+	// captureTime bounds the reading of those lines.
+	captureTime = 5 * time.Second
 )
 
 // UpOptions are the arguments of up.
@@ -230,7 +232,7 @@ func (s *stack) checkAlive(ctx context.Context, members map[string]member) error
 
 func (s *stack) notReady(m member, cause messages.Cause, what string) error {
 	// The caller's time may be up, and the output is the most useful part of the answer.
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), captureTime)
 	defer cancel()
 	captured, _ := s.client.Capture(ctx, Pane(m.Pane), CaptureOptions{Plain: true, Since: &m.cursor, Tail: lastLines})
 	return &NotReadyError{Failure: cause.Failf("%s (%s) %s", m.Name, Pane(m.Pane), what), Pane: m.Pane, Output: strings.TrimRight(captured.Text, "\n")}
