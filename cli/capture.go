@@ -14,7 +14,8 @@ func init() { register("capture", newCapture) }
 func newCapture(a *app) *cobra.Command {
 	var options client.CaptureOptions
 	var since, command string
-	tail := bounded{least: 1, most: math.MaxInt32}
+	var follow bool
+	head := bounded{least: 1, most: math.MaxInt32}
 	cmd := &cobra.Command{
 		Use:   "capture [%PANE]",
 		Short: "Print what a pane has shown",
@@ -25,19 +26,26 @@ are whole, a progress bar has its last value, and lines that scrolled off are th
 --json gives a cursor. Pass it to --since to read only what is new.`,
 		Example: `  tty7 capture %83 --plain --tail 20
   tty7 capture %83 --screen --json
-  tty7 capture %83 --command last --plain`,
+  tty7 capture %83 --command last --plain
+  tty7 capture %83 --plain --tail 5 --follow`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Plain, "plain", false, "text, without escape sequences")
 	flags.BoolVar(&options.Scrollback, "scrollback", false, "all that is kept, from before any resize too")
 	flags.BoolVar(&options.Screen, "screen", false, "the visible rows; with --json also the caret, modes and styles")
-	flags.Var(&tail, "tail", "only the last N lines")
+	flags.Var(&head, "head", "only the first N lines")
+	limits := addLimitFlags(cmd)
+	flags.BoolVar(&follow, "follow", false, "print on until the pane ends; with --plain, a finished line at a time")
 	flags.StringVar(&since, "since", "", "only what came after the `CURSOR` of an earlier capture or wait")
 	flags.StringVar(&command, "command", "", "only the output of command `N` of history, or of the last one")
 	return a.onPane(cmd, func(pane client.Address) error {
-		options.Tail, options.Styled, options.Output = tail.value, a.json, a.paneText()
+		options.Head, options.Tail, options.MaxBytes = head.value, limits.tail.value, limits.bytes.value
+		options.Styled, options.Output = a.json, a.paneText()
 		if err := chooseRange(cmd, &options, since, command); err != nil {
 			return err
+		}
+		if follow {
+			return a.followOutput(pane, options)
 		}
 		result, err := a.client().Capture(a.ctx, pane, options)
 		if err != nil {

@@ -47,6 +47,7 @@ an orphan, unless --hangup is given.`,
 	flags.BoolVar(&options.Keep, "keep", false, "keep the pane afterwards, as a new tab")
 	flags.StringVar(&options.Workspace, "ws", "", "the workspace `WS` for --keep, if not the caller's")
 	flags.BoolVar(&forwardStdin, "stdin", false, "forward standard input, and then its end")
+	flags.BoolVar(&options.Plain, "plain", false, "text, without escape sequences; with --json, in the one object")
 	flags.BoolVar(&options.HangUp, "hangup", false, "close the pane if run is interrupted")
 	timeout := secondsFlag(cmd, "timeout", "close the pane after this long and exit 124")
 	launch.addTo(cmd)
@@ -69,6 +70,9 @@ an orphan, unless --hangup is given.`,
 func (a *app) runCommand(options client.RunOptions) error {
 	output, started := &lineTracker{Writer: a.stdout}, make(chan uint64, 1)
 	options.Output, options.Started = output, func(pane uint64) { started <- pane }
+	if options.Plain && a.json {
+		options.Output = nil
+	}
 	signals := a.catchSignals()
 	var result client.RunResult
 	ended := make(chan error, 1)
@@ -79,7 +83,7 @@ func (a *app) runCommand(options client.RunOptions) error {
 	}()
 	select {
 	case err := <-ended:
-		return a.reportRun(result, err, output)
+		return a.reportRun(result, err, output, options.Plain)
 	case received := <-signals:
 		signal.Reset() // a second one ends this process at once
 		return a.interrupted(started, options.HangUp, received.(syscall.Signal))
@@ -100,8 +104,14 @@ func (a *app) catchSignals() <-chan os.Signal {
 	return signals
 }
 
+// plainRunReport has its output even if that is empty.
+type plainRunReport struct {
+	client.RunResult
+	Output string `json:"output"`
+}
+
 // reportRun puts the JSON on a line of its own.
-func (a *app) reportRun(result client.RunResult, err error, output *lineTracker) error {
+func (a *app) reportRun(result client.RunResult, err error, output *lineTracker, plain bool) error {
 	switch cause := messages.CauseOf(err); {
 	case cause == messages.CauseNotFound:
 		return fmt.Errorf("%w%w", err, exitStatus{code: exitNotFound})
@@ -118,7 +128,11 @@ func (a *app) reportRun(result client.RunResult, err error, output *lineTracker)
 			fmt.Fprintln(a.stdout)
 		}
 	}
-	return a.printFailing(result, "", exitStatus{result.Exit, result.Problem})
+	var report any = result
+	if plain {
+		report = plainRunReport{result, result.Output}
+	}
+	return a.printFailing(report, "", exitStatus{result.Exit, result.Problem})
 }
 
 // interrupted dies of the signal, so that a shell's loop around it stops too.

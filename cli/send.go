@@ -27,6 +27,7 @@ const (
 
 type sendReport struct {
 	client.SendResult
+	*client.Response
 	Sent   *string    `json:"sent"` // null for stdin and files, which may hold secrets
 	Source textSource `json:"source"`
 }
@@ -35,14 +36,16 @@ type sendReport struct {
 type sending struct {
 	client.SendOptions
 	source textSource
-	path   string
+	// step is set for --wait.
+	step *client.StepOptions
+	path string
 	// named says that the only argument is the name of a pane.
 	named bool
 }
 
 func newSend(a *app) *cobra.Command {
 	s := sending{source: fromNowhere}
-	var stdin bool
+	var stdin, wait bool
 	cmd := &cobra.Command{
 		Use:   "send [%PANE] [TEXT]",
 		Short: "Type text and keys into a pane",
@@ -54,6 +57,7 @@ Keys: enter escape tab backtab space backspace delete insert up down left right
 home end pageup pagedown f1 to f12, C-<char> and M-<char>. Arrows and function
 keys also take C-, M- and S-.`,
 		Example: `  tty7 send %3 'npm run dev' --enter
+  tty7 send %3 next --enter --wait
   tty7 send %3 --key C-c
   printf %s "$TOKEN" | tty7 send %3 --stdin --enter`,
 		Args:              takes(0, 2),
@@ -65,6 +69,9 @@ keys also take C-, M- and S-.`,
 	flags.BoolVar(&stdin, "stdin", false, "take the text from standard input, out of sight of ps")
 	flags.StringVar(&s.path, "from-file", "", "take the text from the file at `PATH`")
 	flags.BoolVar(&s.Paste, "paste", false, "paste the text, so that its line breaks do not submit it")
+	flags.BoolVar(&wait, "wait", false, "wait until more input is wanted or the prompt is back, and print what was new")
+	timeout := secondsFlag(cmd, "timeout", "with --wait, stop waiting after this long and exit 124")
+	limits := addLimitFlags(cmd)
 	gap := millisecondsFlag(cmd, "gap", "pause this long before each key")
 	a.completeFlag(cmd, "key", func(string) []cobra.Completion { return append(keys.Names(), "C-c", "C-d", "C-z") })
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -77,6 +84,11 @@ keys also take C-, M- and S-.`,
 			s.source = fromFile
 		}
 		s.Gap = gap.value
+		if wait {
+			s.step = &client.StepOptions{Limits: limits.limits(), Timeout: timeout.value, Output: a.paneText()}
+		} else if timeout.value != nil || limits.limits() != (client.Limits{}) {
+			return usagef("--timeout, --tail and --max-bytes go with --wait")
+		}
 		return a.send(s, args)
 	}
 	return cmd
@@ -107,6 +119,10 @@ func (a *app) send(s sending, args []string) error {
 	} else {
 		report.Sent = &s.Text
 	}
+	if s.step != nil {
+		s.step.SendOptions = s.SendOptions
+		return a.step(pane, *s.step, report)
+	}
 	if report.SendResult, err = a.client().Send(a.ctx, pane, s.SendOptions); err != nil {
 		return err
 	}
@@ -114,6 +130,23 @@ func (a *app) send(s sending, args []string) error {
 		a.note("%s", note)
 	}
 	return a.print(report, "")
+}
+
+func (a *app) step(pane client.Address, options client.StepOptions, report sendReport) error {
+	result, err := a.client().Step(a.ctx, pane, options)
+	if err != nil {
+		return err
+	}
+	for _, note := range result.Notes {
+		a.note("%s", note)
+	}
+	a.noteDropped(result.Dropped)
+	report.SendResult, report.Response = result.SendResult, &result.Response
+	status := exitStatus{problem: result.Problem}
+	if result.TimedOut {
+		status.code = exitTimeout
+	}
+	return a.printFailing(report, "", status)
 }
 
 func (s *sending) secret() bool { return s.source == fromStdin || s.source == fromFile }

@@ -19,7 +19,8 @@ func init() { register("wait", newWait) }
 func newWait(a *app) *cobra.Command {
 	var options client.WaitOptions
 	var all, first, agents, check bool
-	port := bounded{least: 1, most: math.MaxUint16}
+	var since cursorFlag
+	port := portFlag{bounded{least: 1, most: math.MaxUint16}}
 	cmd := &cobra.Command{
 		Use:   "wait [%PANE...]",
 		Short: "Block until a pane is in a state, prints some text or opens a port",
@@ -34,7 +35,8 @@ States:
   no-agent   nothing in the pane reports a status
 
 --changed counts from the last send, exec or prompt, so a command that ends
-before wait starts is not missed.
+before wait starts is not missed. With --text or --regex it counts from the last
+line that a wait reported.
 
 --agents waits on every other pane that has an agent, now or later, and with
 -m all on every machine.
@@ -51,7 +53,8 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 	flags.BoolVar(&options.Changed, "changed", false, "the state must have been entered anew")
 	flags.StringVar(&options.Text, "text", "", "wait for a line that holds `STR`")
 	flags.StringVar(&options.Regex, "regex", "", "wait for a line that matches `RE`")
-	flags.Var(&port, "port", "wait until a process of the pane listens on this TCP port")
+	flags.Var(&port, "port", "wait until a process of the pane listens on this TCP port, or on any")
+	flags.Var(&since, "since", "only what happened after this cursor counts, and the pane's mark stays")
 	flags.BoolVar(&first, "any", false, "answer for the first of the panes (the default)")
 	flags.BoolVar(&all, "all", false, "wait for every one of the panes")
 	flags.BoolVar(&agents, "agents", false, "wait on every agent, also those that start later")
@@ -64,6 +67,8 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 		switch {
 		case agents && len(args) > 0:
 			return usagef("give panes or --agents, not both")
+		case agents && since.value != nil:
+			return usagef("a cursor belongs to one pane, so give --since or --agents, not both")
 		case all && first:
 			return usagef("give --any or --all, not both")
 		case flags.Changed("text") && options.Text == "", flags.Changed("regex") && options.Regex == "":
@@ -71,10 +76,15 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 		case settled.value != nil:
 			options.Settled = max(*settled.value, 1) // 0 would mean that it was not asked for
 		}
-		options.Port, options.Timeout = port.value, timeout.value
+		options.Port, options.Since, options.Timeout = port.value, since.value, timeout.value
 		replies, err := a.wait(args, options, agents, all)
 		if err != nil {
 			return err
+		}
+		for i := range replies {
+			if !a.json && port.value != messages.AnyPort {
+				replies[i].Port = 0 // The line names only a port that the caller did not.
+			}
 		}
 		if all {
 			return a.printWaits(replies, check)
@@ -142,6 +152,9 @@ func waitLine(report client.WaitResult) string {
 	line := paneAddress(report.Pane) + " " + messages.StatusText(report.Status, report.Outcome)
 	if report.Machine != "" && report.Machine != messages.MachineLocal {
 		line = report.Machine + ":" + line
+	}
+	if report.Port != 0 {
+		line += fmt.Sprintf(" %d", report.Port)
 	}
 	if report.ExitCode != nil {
 		line += fmt.Sprintf(" (exit %d)", *report.ExitCode)

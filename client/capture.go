@@ -1,9 +1,11 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"io"
 
+	"tty7/internal/pane/excerpt"
 	"tty7/messages"
 )
 
@@ -15,8 +17,8 @@ type CaptureOptions struct {
 	Scrollback bool
 	// Styled adds the caret, modes and styles to a Screen.
 	Styled bool
-	// Tail keeps only so many of the last lines.
-	Tail int
+	// Head and Tail keep only so many of the first or of the last lines. MaxBytes is as in Limits.
+	Head, Tail, MaxBytes int
 	// Since is the cursor of an earlier capture or wait.
 	Since *int64
 	// Command is a number from History, or messages.LastCommand.
@@ -32,6 +34,7 @@ type CaptureResult struct {
 	Bytes   int64  `json:"bytes"`
 	Cursor  int64  `json:"cursor"`
 	Dropped *int64 `json:"dropped,omitempty"`
+	Omission
 	*messages.Screen
 }
 
@@ -41,28 +44,47 @@ func (c *Client) Capture(ctx context.Context, pane Address, options CaptureOptio
 	if hasSince && hasCommand || options.Screen && (hasSince || hasCommand) {
 		return CaptureResult{}, usagef("give only one of --screen, --since and --command")
 	}
+	if options.Head != 0 && options.Tail != 0 {
+		return CaptureResult{}, usagef("give --head or --tail, not both; --max-bytes keeps both ends")
+	}
 	target, err := c.Resolve(ctx, pane)
 	if err != nil {
 		return CaptureResult{}, err
 	}
 	sink := newSink(options.Output)
+	finish, err := sink.limit(excerpt.Limits{Head: options.Head, Bytes: options.MaxBytes})
+	if err != nil {
+		return CaptureResult{}, err
+	}
 	reply, err := target.Client.capture(ctx, messages.Capture{
 		Pane: target.ID, Plain: options.Plain, Scrollback: options.Scrollback, Screen: options.Screen,
-		Styled: options.Screen && options.Styled, Tail: options.Tail, Since: options.Since, Command: options.Command,
+		Styled: options.Screen && options.Styled, SpansApart: true, Tail: options.Tail, Since: options.Since, Command: options.Command,
 	}, sink)
+	omission, unwritten := finish()
 	result := CaptureResult{
-		Pane: target.ID, Text: sink.text(options.Plain || options.Screen),
+		Omission: omission,
+		Pane:     target.ID, Text: sink.text(options.Plain || options.Screen),
 		Bytes: reply.Bytes, Cursor: reply.Cursor, Screen: reply.Screen,
 	}
 	if hasSince || hasCommand {
 		result.Dropped = &reply.Dropped
 	}
-	return result, err
+	return result, cmp.Or(err, unwritten)
 }
 
 func (c *Client) capture(ctx context.Context, request messages.Capture, sink *outputSink) (reply messages.Captured, err error) {
 	err = c.Resume(ctx, func() error {
-		reply, err = Stream(ctx, c, request, sink.take)
+		var spans []messages.Span
+		reply, err = Stream(ctx, c, request, func(message messages.Message) error {
+			if more, are := message.(messages.Spans); are {
+				spans = append(spans, more.Spans...)
+				return nil
+			}
+			return sink.take(message)
+		})
+		if reply.Screen != nil && spans != nil {
+			reply.Screen.Spans = spans
+		}
 		if sink.written > 0 && messages.CauseOf(err) == messages.CauseInterrupted {
 			return messages.Failf("the connection broke part of the way through; capture again")
 		}

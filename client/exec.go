@@ -1,10 +1,12 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
 
+	"tty7/internal/pane/excerpt"
 	"tty7/messages"
 )
 
@@ -12,6 +14,9 @@ import (
 type ExecOptions struct {
 	// Raw keeps the escape sequences in the output.
 	Raw bool
+	// StopAtInput returns as soon as the command waits for input, and leaves it waiting.
+	StopAtInput bool
+	Limits
 	// Timeout ends the wait, and leaves the command running. Nil means none.
 	Timeout *time.Duration
 	// Output, if set, receives the output in place of the result.
@@ -32,11 +37,16 @@ type ExecResult struct {
 	Ending        messages.Ending  `json:"ending"`
 	Refused       messages.Refusal `json:"refused,omitempty"`
 	Dropped       int64            `json:"dropped,omitempty"`
+	// Truncated says that the output lacks its end, as Dropped says that it lacks its start.
+	Truncated bool `json:"truncated,omitempty"`
+	Omission
+	// N is the command's number in History, by which Capture gives all of its output.
+	N int `json:"n,omitempty"`
 	// Problem says why, unless the command finished.
 	Problem string `json:"-"`
 }
 
-// Exec runs a line at a pane's prompt, and returns when the prompt is back.
+// Exec runs a line, or a script of several, at a pane's prompt, and returns when the prompt is back.
 func (c *Client) Exec(ctx context.Context, pane Address, line string, options ExecOptions) (ExecResult, error) {
 	ctx = within(ctx, options.Timeout)
 	target, err := c.Resolve(ctx, pane)
@@ -44,7 +54,12 @@ func (c *Client) Exec(ctx context.Context, pane Address, line string, options Ex
 		return ExecResult{}, err
 	}
 	sink := newSink(options.Output)
-	reply, err := target.Client.exec(ctx, messages.Exec{Pane: target.ID, Key: newKey(), Line: line, Raw: options.Raw}, sink)
+	finish, err := sink.limit(excerpt.Limits{Tail: options.Tail, Bytes: options.MaxBytes})
+	if err != nil {
+		return ExecResult{}, err
+	}
+	reply, err := target.Client.exec(ctx, messages.Exec{Pane: target.ID, Key: newKey(), Line: line, Raw: options.Raw, StopAtInput: options.StopAtInput}, sink)
+	omission, unwritten := finish()
 	return ExecResult{
 		Pane:          target.ID,
 		Command:       line,
@@ -59,7 +74,10 @@ func (c *Client) Exec(ctx context.Context, pane Address, line string, options Ex
 		Refused:       reply.Refused,
 		Dropped:       reply.Dropped,
 		Problem:       reply.Problem,
-	}, err
+		Truncated:     reply.Truncated,
+		Omission:      omission,
+		N:             reply.Command,
+	}, cmp.Or(err, unwritten)
 }
 
 func (c *Client) exec(ctx context.Context, request messages.Exec, sink *outputSink) (reply messages.Executed, err error) {
@@ -67,6 +85,11 @@ func (c *Client) exec(ctx context.Context, request messages.Exec, sink *outputSi
 	err = c.Resume(ctx, func() error {
 		if err := c.reach(ctx); err != nil {
 			return err
+		}
+		if request.StopAtInput {
+			if err := c.knowsSteps(ctx); err != nil {
+				return err
+			}
 		}
 		request.Timeout, sink.repeated = timeLeft(ctx), sink.written
 		reply, err = Stream(ctx, c, request, sink.take)

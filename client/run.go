@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,8 @@ type RunOptions struct {
 	Stdin io.Reader
 	// Timeout counts from the call. Then the pane is closed. Nil means none.
 	Timeout *time.Duration
+	// Plain gives the text that the output draws, as Exec does, in place of its bytes.
+	Plain bool
 	// HangUp closes the pane if the context ends first. Otherwise the command goes on, as an orphan.
 	HangUp bool
 	// Started, if set, is called once with the pane, before any output.
@@ -71,8 +74,15 @@ func (c *Client) Run(ctx context.Context, options RunOptions) (RunResult, error)
 		return RunResult{}, err
 	}
 	r := running{Client: c, options: options, sink: newSink(options.Output)}
+	if options.Plain {
+		r.plain = &plainOutput{out: r.sink.out, eager: options.Output != nil}
+		r.sink.out = r.plain
+	}
 	result, err := r.supervise(ctx, request)
-	result.Pane, result.Output = r.pane, r.sink.text(false)
+	if options.Plain {
+		err = cmp.Or(err, r.plain.close())
+	}
+	result.Pane, result.Output = r.pane, r.sink.text(options.Plain)
 	return result, err
 }
 
@@ -81,6 +91,7 @@ type running struct {
 	*Client
 	options RunOptions
 	sink    *outputSink
+	plain   *plainOutput
 	pane    uint64 // 0 until the server has said
 }
 
@@ -139,6 +150,13 @@ func (r *running) follow(ctx context.Context, request messages.Run, started chan
 			if r.options.Started != nil {
 				r.options.Started(made.Pane)
 			}
+		}
+		if r.plain != nil && r.plain.text == nil {
+			row, err := Ask(ctx, r.Client, messages.GetPane{Pane: made.Pane})
+			if err != nil {
+				return err
+			}
+			r.plain.begin(row.Cols, row.Rows)
 		}
 		return nil
 	}

@@ -31,6 +31,8 @@ type SendResult struct {
 	Keys               messages.List[string] `json:"keys"`
 	// Notes are warnings, one line each.
 	Notes []string `json:"-"`
+
+	cursor int64
 }
 
 // Send types into a pane. Success means that the terminal took every byte.
@@ -51,6 +53,6 @@ func (c *Client) Send(ctx context.Context, pane Address, options SendOptions) (S
 	reply, err := Call(ctx, target.Client, request)
 	return SendResult{
 		Pane: target.ID, Bytes: len(options.Text), Paste: options.Paste, Enter: options.Enter, Keys: request.Keys,
-		Bracketed: reply.Bracketed, BracketedPasteMode: reply.BracketedPasteMode, Notes: reply.Notes,
+		Bracketed: reply.Bracketed, BracketedPasteMode: reply.BracketedPasteMode, Notes: reply.Notes, cursor: reply.Cursor,
 	}, err
 }

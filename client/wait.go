@@ -17,11 +17,13 @@ type WaitOptions struct {
 	Until []messages.State
 	// Changed wants a state that was entered since the last send, exec, prompt or matched wait.
 	Changed bool
+	// Since wants it after this cursor instead, and leaves the pane's mark alone.
+	Since *int64
 	// Text and Regex want a line that holds or matches them.
 	Text, Regex string
 	// Settled wants no input or output for this long.
 	Settled time.Duration
-	// Port wants a process of the pane to listen on this TCP port.
+	// Port wants a process of the pane to listen on this TCP port, or on messages.AnyPort.
 	Port int
 	// Timeout of 0 only looks. Nil means none.
 	Timeout *time.Duration
@@ -33,7 +35,10 @@ func (o WaitOptions) request() (messages.Wait, error) {
 			return messages.Wait{}, usagef("%q is not a state; they are %s", state, strings.Trim(fmt.Sprint(messages.States()), "[]"))
 		}
 	}
-	return messages.Wait{Until: o.Until, Changed: o.Changed, Text: o.Text, Regex: o.Regex, Settled: o.Settled, Port: o.Port}, nil
+	if o.Changed && o.Since != nil {
+		return messages.Wait{}, usagef("give --changed or --since, not both")
+	}
+	return messages.Wait{Since: o.Since, Until: o.Until, Changed: o.Changed, Text: o.Text, Regex: o.Regex, Settled: o.Settled, Port: o.Port}, nil
 }
 
 // WaitResult is the pane as the wait found it. Unless it Matched, Problem says why not.
@@ -130,6 +135,9 @@ func (c *Client) watchEach(ctx context.Context, panes []Address, options WaitOpt
 	if err != nil {
 		return nil, err
 	}
+	if request.Since != nil && len(targets) > 1 {
+		return nil, usagef("a cursor belongs to one pane, so --since takes only one")
+	}
 	answers := make(chan answer, len(targets))
 	far := slices.ContainsFunc(panes, func(pane Address) bool { machine, _ := pane.Split(); return machine != "" })
 	for index, target := range targets {
@@ -153,6 +161,11 @@ func (c *Client) watchEach(ctx context.Context, panes []Address, options WaitOpt
 func (t Target) watch(ctx context.Context, request messages.Wait) (reply messages.Waited, err error) {
 	request.Pane = t.ID
 	err = t.Client.Resume(ctx, func() error {
+		if request.Since != nil || request.Port == messages.AnyPort {
+			if err := t.Client.knowsSteps(ctx); err != nil {
+				return err
+			}
+		}
 		request.Timeout = timeLeft(ctx)
 		reply, err = Call(ctx, t.Client, request)
 		return err

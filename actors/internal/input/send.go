@@ -86,7 +86,7 @@ func (w *writer) interrupt(ctx context.Context, key keys.Key) (messages.Sent, er
 		data, _ := w.encode(key, state.Modes) // every protocol has a C-c
 		err = w.keyboard.InterruptWith(data)
 	}
-	return messages.Sent{BracketedPasteMode: state.Modes.BracketedPaste}, err
+	return messages.Sent{BracketedPasteMode: state.Modes.BracketedPaste, Cursor: state.Cursor}, err
 }
 
 func (w *writer) typeKeys(ctx context.Context, request messages.Type) error {
@@ -170,7 +170,7 @@ func (s *sender) awaitShell(ctx context.Context, answer bool) (err error) {
 	if err == nil {
 		err = s.awaitProgram(ctx)
 	}
-	s.sent.BracketedPasteMode = s.state.Modes.BracketedPaste
+	s.sent.BracketedPasteMode, s.sent.Cursor = s.state.Modes.BracketedPaste, s.state.Cursor
 	return err
 }
 

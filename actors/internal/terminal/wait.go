@@ -56,7 +56,7 @@ func (p Pane) Wait(ctx context.Context, request messages.Wait) (messages.Waited,
 	}
 	var result messages.Waited
 	if request.Since != nil {
-		_, err = ask[uint64](ctx, p, ClockAt{*request.Since})
+		w.Baseline, err = ask[uint64](ctx, p, ClockAt{*request.Since})
 	}
 	if err == nil {
 		result, err = p.subscribe(ctx, w, matches)
@@ -91,12 +91,8 @@ func (p Pane) subscribe(ctx context.Context, w wait.Wait, matches func([]byte) b
 			return verdict.Result, err
 		}
 		w.Searched = verdict.Unsearched.Log.End
-		found, err := search.advance(w, *verdict.Unsearched)
-		if err != nil {
+		if w.Match, err = search.advance(w, *verdict.Unsearched); err != nil {
 			return messages.Waited{}, err
-		}
-		if found != nil {
-			w.Match = &found.Text
 		}
 	}
 }

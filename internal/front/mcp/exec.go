@@ -10,12 +10,13 @@ import (
 
 func init() {
 	register(tool{name: "exec", verbs: []string{"exec"}, does: runs,
-		description: "Run a command at a pane's shell prompt; get its output and exit code. cd and variables persist. On a timeout it keeps running."}, exec)
+		description: "Run a command or script at a pane's shell prompt; get its output and exit code. cd and variables persist. On a timeout, or with stop_at_input, it keeps running."}, exec)
 }
 
 type execInput struct {
 	paneInput
-	Command string `json:"command"`
+	Command     string `json:"command"`
+	StopAtInput bool   `json:"stop_at_input,omitempty"`
 	timeoutInput
 }
 
@@ -30,7 +31,7 @@ type execOutput struct {
 
 func exec(ctx context.Context, s *session, in execInput) (execOutput, error) {
 	var printed output
-	result, err := s.client.Exec(ctx, in.pane(), in.Command, client.ExecOptions{Timeout: in.timeout(), Output: &printed})
+	result, err := s.client.Exec(ctx, in.pane(), in.Command, client.ExecOptions{StopAtInput: in.StopAtInput, Timeout: in.timeout(), Output: &printed})
 	if err == nil && result.Ending == messages.EndingRefused {
 		err = errors.New(result.Problem)
 	}

@@ -29,7 +29,7 @@ type runOutput struct {
 
 func run(ctx context.Context, s *session, in runInput) (runOutput, error) {
 	var printed output
-	options := client.RunOptions{Launch: in.launch(in.Command), Timeout: in.timeout(), HangUp: true, Output: &printed}
+	options := client.RunOptions{Launch: in.launch(in.Command), Timeout: in.timeout(), HangUp: true, Plain: true, Output: &printed}
 	if in.Stdin != nil {
 		options.Stdin = strings.NewReader(*in.Stdin)
 	}

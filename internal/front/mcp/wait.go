@@ -21,6 +21,7 @@ type waitInput struct {
 	Agents    bool             `json:"agents,omitempty"`
 	Until     []messages.State `json:"until,omitempty"`
 	Changed   bool             `json:"changed,omitempty"`
+	Since     *int64           `json:"since,omitempty"`
 	Text      string           `json:"text,omitempty"`
 	Regex     string           `json:"regex,omitempty"`
 	Port      uint16           `json:"port,omitempty"`
@@ -41,7 +42,7 @@ func wait(ctx context.Context, s *session, in waitInput) (waitOutput, error) {
 		panes[i] = client.Address(pane)
 	}
 	options := client.WaitOptions{
-		Until: in.Until, Changed: in.Changed, Text: in.Text, Regex: in.Regex, Port: int(in.Port),
+		Until: in.Until, Changed: in.Changed, Since: in.Since, Text: in.Text, Regex: in.Regex, Port: int(in.Port),
 		Settled: time.Duration(in.SettledMs) * time.Millisecond, Timeout: in.timeout(),
 	}
 	if !in.Agents {

@@ -59,6 +59,8 @@ type InputState struct {
 	// Opening is that of an exec, and Plain says that the editor would only insert text.
 	Opening Opening
 	Plain   bool
+	// Cursor is where the output stands.
+	Cursor int64
 }
 
 // Person is what the record holds of the last typing from a window.
@@ -77,7 +79,7 @@ func (s *Session) InputState() InputState {
 	return InputState{
 		Modes: s.Screen.Modes(), Last: s.LastInput, Idle: s.Prompt.Idle(), Prompted: s.Freed > s.LastInput.Stamp,
 		Editing: s.editing(), Continuing: s.Prompt.Top().Phase == prompt.Continuing && s.Exit == nil,
-		Opening: s.Opening(), Plain: !s.keyed() && (!s.Prompt.Dirty || s.LastInput.Stamp != 0),
+		Cursor: s.Screen.Offset(), Opening: s.Opening(), Plain: !s.keyed() && (!s.Prompt.Dirty || s.LastInput.Stamp != 0),
 	}
 }
 

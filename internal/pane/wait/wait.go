@@ -7,13 +7,21 @@ package wait
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
+	"time"
 
 	"tty7/internal/agent"
+	"tty7/internal/pane/pattern"
+	"tty7/internal/pane/seek"
 	"tty7/internal/pane/session"
 	"tty7/messages"
 )
+
+// relayPatience is how long a relay may be quiet before a wait for input gives up on it. Until then
+// it may yet ask for a password, or show a prompt with marks.
+const relayPatience = 3 * time.Second
+
+var onlyInput = []messages.State{messages.StateInput}
 
 // A Wait is a request together with how far its caller has got.
 type Wait struct {
@@ -21,7 +29,9 @@ type Wait struct {
 	// Seeking says that the caller looks for a line, and has found Match, if any, up to Searched.
 	Seeking  bool
 	Searched int64
-	Match    *string
+	Match    *seek.Line
+	// Baseline is the clock's reading at Since.
+	Baseline uint64
 	// Late says that the time is up.
 	Late bool
 }
@@ -30,6 +40,7 @@ type Wait struct {
 type finding struct {
 	state   messages.State
 	entered uint64
+	port    int
 }
 
 // New checks a request and fills in its default states. matches is the test for a line, if one is wanted.
@@ -44,13 +55,13 @@ func New(request messages.Wait) (_ Wait, matches func(line []byte) bool, err err
 	if !w.Seeking {
 		return w, nil, nil
 	}
-	pattern, err := regexp.Compile(request.Regex)
+	compiled, err := pattern.Compile(request.Regex)
 	if err != nil {
 		return Wait{}, nil, messages.CauseUsage.Failf("--regex: %v", err)
 	}
 	text, byPattern := []byte(request.Text), request.Regex != ""
 	return w, func(line []byte) bool {
-		return len(text) > 0 && bytes.Contains(line, text) || byPattern && pattern.Match(line)
+		return len(text) > 0 && bytes.Contains(line, text) || byPattern && compiled.Match(line)
 	}, nil
 }
 
@@ -74,6 +85,9 @@ func (w Wait) Judge(s *session.Session, flooding bool, need *session.Need) (_ me
 	case w.awaitsDeadWork(s, need):
 		problem := fmt.Sprintf("pane %%%[1]d is back at its shell with nothing left running, and nothing matched; `tty7 capture %%%[1]d --plain` shows why", s.ID)
 		return messages.Waited{Report: reportOf(s, messages.StateFree), Problem: problem}, true
+	case w.Settled == 0 && !w.Seeking && w.Port == 0 && slices.Equal(w.Until, onlyInput) && s.Hidden(relayPatience, need) != "":
+		problem := fmt.Sprintf("%s in pane %%%d hides whether a program behind it waits for input; wait for its prompt with --text, or load `tty7 shell-init` there", s.Hidden(0, need), s.ID)
+		return messages.Waited{Report: reportOf(s, messages.StateUnknown), Problem: problem}, true
 	case w.Late:
 		return w.timedOut(s), true
 	}
@@ -89,7 +103,7 @@ func OnClosed(request messages.Wait) messages.Waited {
 func (w Wait) find(s *session.Session, flooding bool, need *session.Need) (finding, bool) {
 	status, entered := s.Agent.Status, s.Agent.Entered
 	anew := func(state messages.State, at uint64) bool {
-		return slices.Contains(w.Until, state) && (!w.Changed || at > s.Baseline)
+		return slices.Contains(w.Until, state) && (!w.Changed && w.Since == nil || at > w.baseline(s))
 	}
 	if w.Match != nil {
 		return finding{state: messages.StateText}, true
@@ -97,29 +111,44 @@ func (w Wait) find(s *session.Session, flooding bool, need *session.Need) (findi
 	if s.Exit != nil {
 		return finding{}, false
 	}
-	switch now := (finding{stateOf(status), uint64(entered.Of(status))}); {
+	switch now := (finding{state: stateOf(status), entered: uint64(entered.Of(status))}); {
 	case status != agent.Unknown && anew(now.state, now.entered):
 		return now, true
-	case w.Changed && anew(messages.StateWorking, uint64(entered.Working)):
-		return finding{messages.StateWorking, uint64(entered.Working)}, true
+	case (w.Changed || w.Since != nil) && anew(messages.StateWorking, uint64(entered.Working)):
+		return finding{state: messages.StateWorking, entered: uint64(entered.Working)}, true
 	case slices.Contains(w.Until, messages.StateFree) && s.Free(need) && anew(messages.StateFree, s.Freed):
-		return finding{messages.StateFree, s.Freed}, true
+		return finding{state: messages.StateFree, entered: s.Freed}, true
 	case status == agent.Unknown && anew(messages.StateNoAgent, s.AgentLeft):
-		return finding{messages.StateNoAgent, s.AgentLeft}, true
+		return finding{state: messages.StateNoAgent, entered: s.AgentLeft}, true
 	case slices.Contains(w.Until, messages.StateInput) && s.WantsInput(need) && anew(messages.StateInput, s.InputWanted):
-		return finding{messages.StateInput, s.InputWanted}, true
+		return finding{state: messages.StateInput, entered: s.InputWanted}, true
 	case w.Port != 0 && s.ListensOn(w.Port, need):
-		return finding{state: messages.StatePort}, true
+		return finding{state: messages.StatePort, port: s.Port(w.Port, need)}, true
 	case w.Settled != 0 && !s.Typing() && !flooding && s.Passed(s.QuietSince().Add(w.Settled), need):
 		return finding{state: messages.StateSettled}, true
 	}
 	return finding{}, false
 }
 
+func (w Wait) baseline(s *session.Session) uint64 {
+	if w.Since != nil {
+		return w.Baseline
+	}
+	return s.Baseline
+}
+
 // awaitsDeadWork reports that what is awaited has gone, and left nothing that could still match.
 func (w Wait) awaitsDeadWork(s *session.Session, need *session.Need) bool {
 	if w.Settled != 0 || slices.Contains(w.Until, messages.StateFree) {
 		return false
+	}
+	// A watcher from a cursor has no part in what was typed before that.
+	if w.Since != nil && s.TextSent <= w.Baseline && s.Freed <= w.Baseline {
+		return false
+	}
+	// No job in the background can take input, so for that it does not matter what is left running.
+	if slices.Contains(w.Until, messages.StateInput) && !w.Seeking && w.Port == 0 && !slices.ContainsFunc(w.Until, isAgentState) {
+		return s.TextSent != 0 && s.Free(need) && s.Freed > s.TextSent && s.Prompt.Depth() == 0
 	}
 	commandGone := (w.Seeking || w.Port != 0) && s.TextSent != 0
 	agentGone := slices.ContainsFunc(w.Until, isAgentState) && !s.Agent.Present() && (s.AgentLeft > s.TextSent || s.TypedAgent())
@@ -128,11 +157,20 @@ func (w Wait) awaitsDeadWork(s *session.Session, need *session.Need) bool {
 
 func (w Wait) matched(s *session.Session, found finding) messages.Waited {
 	result := messages.Waited{Report: reportOf(s, found.state)}
-	result.Report.Matched, result.Report.Match = true, w.Match
-	if found.entered > s.Baseline {
+	result.Report.Matched, result.Report.Port = true, found.port
+	result.Report.Stale = found.entered <= w.baseline(s) && slices.Contains(w.Until, found.state)
+	if w.Match != nil {
+		result.Report.Match = &w.Match.Text
+	}
+	switch {
+	case w.Since != nil && w.Match != nil:
+		result.Report.Cursor = w.Match.End // so that the next wait from it misses no line
+	case w.Since != nil:
+	case w.Match != nil && w.Match.End > s.Reported:
+		result.Mark = session.LineMark(w.Match.End)
+	case found.entered > s.Baseline:
 		result.Mark = found.entered
 	}
-	result.Report.Stale = result.Mark == 0 && slices.Contains(w.Until, found.state)
 	return result
 }
 
@@ -144,7 +182,7 @@ func (w Wait) timedOut(s *session.Session) messages.Waited {
 	report := reportOf(s, state)
 	report.TimedOut, report.Stale = true, slices.Contains(w.Until, state)
 	if report.Stale {
-		hint = ", as it was before; --changed needs that to happen anew"
+		hint = ", as it was before; --changed and --since need that to happen anew"
 	} else if state == messages.StateNoAgent && slices.ContainsFunc(w.Until, isAgentState) {
 		hint = "; for a command's end use --until free, and for an agent see `tty7 agents`"
 	}
