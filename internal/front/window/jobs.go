@@ -54,6 +54,8 @@ func (w *window) runJob(c *client.Client, effect model.Effect) (arrival model.Ar
 		return w.open(effect.Place, effect.Launch)
 	case model.Load:
 		_, _ = w.follower.Sync(w.ctx, c.Machine, effect.Workspaces...) // One that has gone is left out.
+	case model.Grep:
+		return w.grep(c, effect.Text)
 	case model.MoveOn:
 		return w.moveOn(c, effect.Ended)
 	}

@@ -76,6 +76,7 @@ const (
 	Scrollback Action = "scrollback"
 	PageUp     Action = "page-up"
 	Search     Action = "search"
+	Grep       Action = "grep"
 	Paste      Action = "paste"
 	Sidebar    Action = "sidebar"
 	Redraw     Action = "redraw"
@@ -109,7 +110,7 @@ func defaults() []binding {
 		{Choose, []string{"s"}}, {NewWorkspace, []string{"C"}}, {NextWorkspace, []string{")"}},
 		{PreviousWorkspace, []string{"("}}, {RenameWorkspace, []string{"$"}}, {TakeOver, []string{"T"}},
 		{WaitingAgent, []string{"a"}},
-		{Scrollback, []string{"["}}, {PageUp, []string{"pageup"}}, {Search, []string{"/"}}, {Paste, []string{"]"}},
+		{Scrollback, []string{"["}}, {PageUp, []string{"pageup"}}, {Search, []string{"/"}}, {Grep, []string{"F"}}, {Paste, []string{"]"}},
 		{Sidebar, []string{"b"}}, {Redraw, []string{"r"}}, {Help, []string{"?"}}, {Detach, []string{"d"}},
 	}
 }

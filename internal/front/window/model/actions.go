@@ -48,6 +48,8 @@ func (m *Model) do(action bindings.Action) {
 		m.Choose()
 	case bindings.Tree, bindings.Find:
 		m.openTree(action == bindings.Find)
+	case bindings.Grep:
+		m.askGrep()
 	case bindings.WaitingAgent:
 		m.ShowWaitingAgent()
 	case bindings.TakeOver:

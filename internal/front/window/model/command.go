@@ -11,11 +11,13 @@ import (
 // maxCommand is ample for a command line that is typed by hand, or pasted.
 const maxCommand = 4 << 10
 
-// A Page is text that lies over the panes: the list of keys, or what a verb printed.
+// A Page is text that lies over the panes: the list of keys, what a verb printed, or what a search found.
 type Page struct {
 	Help  bool
 	Title string
 	Lines []string
+	// Found takes the place of Lines for a search.
+	Found *Found
 	// Top is the first line on show. Whoever draws keeps it within bounds.
 	Top int
 }
@@ -27,6 +29,10 @@ func (m *Model) showPage(page Page) {
 
 func (m *Model) pressInPage(key string) {
 	m.Dirty = true
+	if m.Page.Found != nil {
+		m.pressInFound(key)
+		return
+	}
 	switch key {
 	case "up", "k":
 		m.Page.Top--

@@ -26,6 +26,7 @@ type Arrival struct {
 	Place Place
 	// Made says that the command opened the place's pane.
 	Made   bool
+	Found  *Found
 	Notice string
 	Err    error
 }
@@ -65,6 +66,10 @@ func (m *Model) Arrive(arrival Arrival) {
 	}
 	m.keepPlace(m.Tree)
 	m.arrange()
+	if arrival.Found != nil {
+		m.showFound(arrival.Found)
+	}
+	m.showMatch()
 }
 
 // enter changes to another workspace, or to a pane of a machine that has none on show.

@@ -177,6 +177,8 @@ func (r *Renderer) hints(width int) phrase {
 	var lead phrase
 	var all []hint
 	switch v := r.Focus(); {
+	case r.Mode == model.Paging && r.Page.Found != nil:
+		all = []hint{{"↑↓", "move"}, {"enter", "go there"}, {"q", "close"}}
 	case r.Mode == model.Paging:
 		all = []hint{{"↑↓", "scroll"}, {"q", "close"}}
 	case r.Mode == model.Numbering:

@@ -80,7 +80,7 @@ func (r *Renderer) helpColumns() (columns [2][]phrase) {
 	item("take back from a window", bindings.TakeOver)
 	heading("Window")
 	item("run a verb", bindings.Command)
-	item("scroll back, search", bindings.Scrollback, bindings.Search)
+	item("scroll; search; all panes", bindings.Scrollback, bindings.Search, bindings.Grep)
 	item("paste what was copied", bindings.Paste)
 	item("show or hide the sidebar", bindings.Sidebar)
 	item("redraw", bindings.Redraw)
@@ -113,6 +113,10 @@ func (r *Renderer) drawBox(size image.Point, title string) (inside image.Rectang
 }
 
 func (r *Renderer) drawPage() {
+	if r.Page.Found != nil {
+		r.drawFound(r.Page.Found)
+		return
+	}
 	room := max(1, r.Size.X-frameCols)
 	title, width, columns := r.Page.Title, len(r.Page.Title)+2, make([][]phrase, 1)
 	for _, line := range r.Page.Lines {

@@ -65,8 +65,21 @@ func TestSearchCrossesWrapsAndLaps(t *testing.T) {
 	if !v.Find("Needle", false) || !slices.Equal(v.Found(), []Highlight{{0, 8, 10}, {1, 0, 4}}) {
 		t.Errorf("with a capital: %v", v.Found())
 	}
-	if v.Find("n.edle", true) {
-		t.Error("the text was taken as a pattern")
+}
+
+func TestSearchTakesTextAndRegularExpressions(t *testing.T) {
+	v := view("f(a[0])\nerror 42\nx", 10)
+	for text, want := range map[string]image.Point{"a[0]": {2, 0}, "f(": {0, 0}, `\d\d$`: {6, 1}, "^x|^y": {0, 2}} {
+		if !v.Find(text, true) || v.cursor != want {
+			t.Errorf("%s: at %v, want %v", text, v.cursor, want)
+		}
+	}
+}
+
+func TestFindLineTellsLikeLinesApart(t *testing.T) {
+	v := view("a   bug\nb\na   bug\nc", 10)
+	if !v.FindLine("a\tbug", 1, "bug") || v.cursor != image.Pt(4, 0) || v.FindLine("bug", 0, "bug") {
+		t.Errorf("at %v", v.cursor)
 	}
 }
 

@@ -10,15 +10,43 @@ import (
 // A match runs from its first cell to its last.
 type match struct{ first, last image.Point }
 
-// Find moves to the nearest place that shows the text, and reports whether there is one. Case
-// matters only if the text has a capital.
-func (v *Viewer) Find(text string, backward bool) bool {
-	pattern := regexp.QuoteMeta(strings.ToValidUTF8(text, "\ufffd"))
+// Pattern matches the text as it is written and, if it is one, as a regular expression. Case matters
+// only if the text has a capital.
+func Pattern(text string) *regexp.Regexp {
+	text = strings.ToValidUTF8(text, "\ufffd")
+	flags := ""
 	if text == strings.ToLower(text) {
-		pattern = "(?i)" + pattern
+		flags = "(?i)"
 	}
-	v.pattern, v.backward = regexp.MustCompile(pattern), backward
+	plain := flags + regexp.QuoteMeta(text)
+	if _, err := regexp.Compile(text); err == nil && regexp.QuoteMeta(text) != text {
+		return regexp.MustCompile(plain + "|" + text)
+	}
+	return regexp.MustCompile(plain)
+}
+
+// Find moves to the nearest place that matches the text's Pattern, and reports whether there is one.
+func (v *Viewer) Find(text string, backward bool) bool {
+	v.pattern, v.backward = Pattern(text), backward
 	return v.FindNext(false)
+}
+
+// FindLine moves to the last line that reads so, or to one that so many more like it follow. It then
+// makes text the search. Blanks are not compared, since rows have no tabs.
+func (v *Viewer) FindLine(line string, followed int, text string) (found bool) {
+	v.pattern, v.backward = Pattern(text), true
+	words := strings.Fields(line)
+	for y := len(v.rows); y > 0 && followed >= 0; {
+		if y = v.lineStart(y - 1); slices.Equal(strings.Fields(v.line(y)), words) {
+			at := image.Pt(0, y)
+			if matches := v.matchesIn(y); len(matches) > 0 {
+				at = matches[0].first
+			}
+			v.reveal(at)
+			found, followed = true, followed-1
+		}
+	}
+	return found
 }
 
 // FindNext repeats the search, or reverses it. Past one end it goes on from the other.
@@ -58,12 +86,17 @@ func (v *Viewer) reveal(at image.Point) {
 	v.moveTo(at)
 }
 
-// matchesIn searches the line that starts at row y.
-func (v *Viewer) matchesIn(y int) (matches []match) {
+// line is the text of the one that starts at row y.
+func (v *Viewer) line(y int) string {
 	var line strings.Builder
 	for _, r := range v.rows[y : v.lineEnd(y)+1] {
 		line.WriteString(r.text)
 	}
+	return strings.TrimRight(line.String(), " ")
+}
+
+// matchesIn searches the line that starts at row y.
+func (v *Viewer) matchesIn(y int) (matches []match) {
 	passed := 0
 	place := func(offset int) image.Point {
 		for offset-passed >= len(v.rows[y].text) {
@@ -72,7 +105,7 @@ func (v *Viewer) matchesIn(y int) (matches []match) {
 		}
 		return image.Pt(v.rows[y].column(offset-passed), y)
 	}
-	for _, found := range v.pattern.FindAllStringIndex(line.String(), -1) {
+	for _, found := range v.pattern.FindAllStringIndex(v.line(y), -1) {
 		if found[0] < found[1] {
 			matches = append(matches, match{place(found[0]), place(found[1] - 1)})
 		}

@@ -1,0 +1,102 @@
+package e2e
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"tty7/internal/host/deadline"
+	"tty7/internal/pane/recording"
+	"tty7/messages"
+	"tty7/ptyio"
+)
+
+func (s *server) recordingFiles(pane string) []string {
+	files, _ := filepath.Glob(filepath.Join(s.dir().Recordings(), strings.TrimPrefix(pane, "%"), "*"))
+	return files
+}
+
+func TestOutputReachesTheDiskByItselfAndOutlastsAPowerCut(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	pane := s.pane("--record", "--", "sh", "-c", "read _; echo last words; exec cat")
+	s.ok("send", pane, "--enter")
+	s.ok("wait", pane, "--text", "last words")
+	// A copy of the files, taken while the server runs, is what a power cut would leave.
+	written, err := deadline.Poll(t.Context(), time.Minute, func() bool {
+		copied := filepath.Join(t.TempDir(), "recordings")
+		if os.CopyFS(copied, os.DirFS(s.dir().Recordings())) != nil {
+			return false
+		}
+		store, _ := recording.Open(copied, recording.Limits{})
+		reader, _ := store.Reader(1)
+		if reader == nil {
+			return false
+		}
+		screen, err := reader.Screen()
+		return err == nil && slices.Contains(screen.ScreenLines(), "last words")
+	})
+	if !written {
+		t.Fatalf("the output was not written: %v", err)
+	}
+}
+
+func TestAStuckDiskCostsAGapAndNeverStallsThePane(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	pane := s.pane()
+	s.ok("record", "start", pane)
+	// Opening a FIFO to write blocks until someone reads it.
+	part := s.recordingFiles(pane)[0]
+	aside, fifo := filepath.Join(s.Dir, "part"), filepath.Join(s.Dir, "fifo")
+	s.must(errors.Join(os.Rename(part, aside), syscall.Mkfifo(fifo, 0o600), os.Link(fifo, part)))
+	s.ok("exec", "-q", pane, "--", "seq -f %0100g 120000; echo end")
+
+	s.must(os.Rename(aside, part))
+	reader, err := os.OpenFile(fifo, os.O_RDWR, 0)
+	s.must(err)
+	defer reader.Close()
+	var kept messages.Recording
+	s.decode(&kept, "record", "stop", pane)
+	if kept.LostBytes == 0 || kept.Problem == nil || kept.Bytes < ptyio.MaxPinned {
+		t.Errorf("reported as %+v", kept)
+	}
+	s.ok("pane", "close", pane)
+	if got := s.exits(0, "grep", "^end$", pane); !strings.Contains(got.Stderr, "could not be searched") {
+		t.Errorf("grep did not tell of the gap: %+v", got)
+	}
+	if got := s.exits(0, "capture", "-q", pane, "--plain"); !strings.Contains(got.Stderr, "missing") {
+		t.Errorf("capture did not tell of the gap: %+v", got)
+	}
+}
+
+func TestAsciinemaPlaysAnExportToTheSameScreen(t *testing.T) {
+	t.Parallel()
+	needs(t, "asciinema", "vim")
+	s := newServer(t)
+	s.Env = append(s.Env, "LC_ALL=C.UTF-8")
+	pane := s.pane("--cols", "70", "--rows", "20", "--", "vim", "--clean", "-c", "set number", s.write("a.sh", "# café 日本\necho 'hello'\n"))
+	s.ok("wait", pane, "--text", "hello")
+	// It starts late, so the export must draw what was there.
+	s.ok("record", "start", pane)
+	s.ok("send", pane, "Goadded ─┼─", "--key", "escape")
+	s.ok("send", pane, ":echo 6*7", "--enter")
+	s.ok("wait", pane, "--text", "42")
+	s.ok("wait", pane, "--until", "input")
+	cast := filepath.Join(s.Dir, "vim.cast")
+	s.ok("export", pane, "-o", cast)
+
+	// The player passes on vim's queries, and would echo the answers.
+	player := s.pane("--cols", "70", "--rows", "20", "--", "sh", "-c", `stty -echo; exec asciinema play --speed 1000 "$0"`, cast)
+	if code := s.field("exit_code", "wait", player, "--until", "exit"); code != "0" {
+		t.Fatalf("asciinema exited %s:\n%s", code, s.ok("capture", player, "--plain"))
+	}
+	if got, want := s.ok("screenshot", player, "--format", "ansi"), s.ok("screenshot", pane, "--format", "ansi"); got != want || !strings.Contains(got, "added ─┼─") {
+		t.Errorf("it played to\n%s\nand not\n%s", got, want)
+	}
+}
