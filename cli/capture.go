@@ -54,6 +54,9 @@ are whole, a progress bar has its last value, and lines that scrolled off are th
 		if result.Dropped != nil {
 			a.noteDropped(*result.Dropped)
 		}
+		if result.Gaps > 0 {
+			a.note("%d bytes are missing from the middle, where the recording was stopped or has a gap; see `tty7 record ls`", result.Gaps)
+		}
 		return a.print(result, "")
 	})
 }

@@ -103,7 +103,7 @@ func (p *matchPrinter) print(match client.Match) (err error) {
 
 func (p *matchPrinter) printText(match client.Match) (err error) {
 	if p.begun && p.separates && !match.Adjoins {
-		p.out.WriteString("--\n")
+		_, err = p.out.WriteString("--\n")
 	}
 	pane := paneAddress(match.Pane)
 	if match.Machine != "" {
@@ -140,7 +140,7 @@ func (p *matchPrinter) printJSON(match client.Match) error {
 func (p *matchPrinter) finish(result client.GrepResult, whole bool) error {
 	if p.json && whole {
 		if !p.begun {
-			p.out.WriteString(`{"matches":[`)
+			fmt.Fprint(p.out, `{"matches":[`)
 		}
 		fmt.Fprintf(p.out, `],"count":%d,"dropped":%d}`+"\n", result.Count, result.Dropped)
 	}

@@ -55,10 +55,14 @@ starts with a dash goes after --.
 
 Keys: enter escape tab backtab space backspace delete insert up down left right
 home end pageup pagedown f1 to f12, C-<char> and M-<char>. Arrows and function
-keys also take C-, M- and S-.`,
+keys also take C-, M- and S-.
+
+The mouse goes first, in the order given, and only to a program that has asked
+for it. Columns and rows count from 0.`,
 		Example: `  tty7 send %3 'npm run dev' --enter
   tty7 send %3 next --enter --wait
   tty7 send %3 --key C-c
+  tty7 send %3 --click 10,4 --scroll -3
   printf %s "$TOKEN" | tty7 send %3 --stdin --enter`,
 		Args:              takes(0, 2),
 		ValidArgsFunction: a.completeFirst(a.paneCandidates),
@@ -66,6 +70,7 @@ keys also take C-, M- and S-.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&s.Enter, "enter", false, "press Enter last")
 	flags.StringArrayVar(&s.Keys, "key", nil, "press `KEY` after the text (may be repeated)")
+	addMouseFlags(cmd, &s.Mouse)
 	flags.BoolVar(&stdin, "stdin", false, "take the text from standard input, out of sight of ps")
 	flags.StringVar(&s.path, "from-file", "", "take the text from the file at `PATH`")
 	flags.BoolVar(&s.Paste, "paste", false, "paste the text, so that its line breaks do not submit it")
@@ -97,7 +102,7 @@ keys also take C-, M- and S-.`,
 func (a *app) send(s sending, args []string) error {
 	if len(args) == 1 {
 		var err error
-		if s.named, err = a.client().IsNamedPane(a.ctx, args[0], len(s.Keys) > 0); err != nil {
+		if s.named, err = a.client().IsNamedPane(a.ctx, args[0], len(s.Keys)+len(s.Mouse) > 0); err != nil {
 			return err
 		}
 	}
@@ -154,10 +159,10 @@ func (s *sending) secret() bool { return s.source == fromStdin || s.source == fr
 // takeText keeps the argument that is text and returns the one, if any, that is an address.
 // Where a lone argument could be either it refuses, since a wrong guess types into someone's pane.
 func (s *sending) takeText(args []string, insidePane bool) (address []string, err error) {
-	presses := s.Enter || len(s.Keys) > 0
+	presses := s.Enter || len(s.Keys)+len(s.Mouse) > 0
 	if len(args) == 0 {
 		if !presses && !s.secret() {
-			return nil, usagef("nothing to send; give text, --stdin, --from-file, --key or --enter")
+			return nil, usagef("nothing to send; give text, --stdin, --from-file, --key, --click or --enter")
 		}
 		return nil, nil
 	}
@@ -175,7 +180,7 @@ func (s *sending) takeText(args []string, insidePane bool) (address []string, er
 		}
 		s.Text, s.source = last, fromArgument
 		return args[:len(args)-1], nil
-	case s.secret(), len(s.Keys) > 0:
+	case s.secret(), len(s.Keys)+len(s.Mouse) > 0:
 		return args, nil
 	case !presses:
 		return nil, fmt.Errorf("%s is a pane and there is nothing to send to it; to type it as text, put a pane before it", last)

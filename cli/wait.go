@@ -44,6 +44,7 @@ line that a wait reported.
 Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended first.`,
 		Example: `  tty7 send %3 make --enter && tty7 wait %3 --until free --changed --timeout 900
   tty7 wait %4 --text 'Listening on' --port 3000 --timeout 60
+  tty7 wait %4 --screen --text Loading --gone
   tty7 wait %5 %6 %7 --all --until done --check
   tty7 -m all wait --agents --until waiting`,
 		ValidArgsFunction: a.completeEach(a.paneCandidates),
@@ -53,6 +54,8 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 	flags.BoolVar(&options.Changed, "changed", false, "the state must have been entered anew")
 	flags.StringVar(&options.Text, "text", "", "wait for a line that holds `STR`")
 	flags.StringVar(&options.Regex, "regex", "", "wait for a line that matches `RE`")
+	flags.BoolVar(&options.Screen, "screen", false, "look for --text or --regex on the visible screen, whenever it was drawn")
+	flags.BoolVar(&options.Gone, "gone", false, "with --screen, wait until it is not there")
 	flags.Var(&port, "port", "wait until a process of the pane listens on this TCP port, or on any")
 	flags.Var(&since, "since", "only what happened after this cursor counts, and the pane's mark stays")
 	flags.BoolVar(&first, "any", false, "answer for the first of the panes (the default)")

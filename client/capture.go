@@ -34,6 +34,8 @@ type CaptureResult struct {
 	Bytes   int64  `json:"bytes"`
 	Cursor  int64  `json:"cursor"`
 	Dropped *int64 `json:"dropped,omitempty"`
+	// Gaps counts the bytes that are missing in the middle, from a recording.
+	Gaps int64 `json:"gaps,omitempty"`
 	Omission
 	*messages.Screen
 }
@@ -64,7 +66,7 @@ func (c *Client) Capture(ctx context.Context, pane Address, options CaptureOptio
 	result := CaptureResult{
 		Omission: omission,
 		Pane:     target.ID, Text: sink.text(options.Plain || options.Screen),
-		Bytes: reply.Bytes, Cursor: reply.Cursor, Screen: reply.Screen,
+		Bytes: reply.Bytes, Cursor: reply.Cursor, Gaps: reply.Gaps, Screen: reply.Screen,
 	}
 	if hasSince || hasCommand {
 		result.Dropped = &reply.Dropped

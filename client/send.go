@@ -8,9 +8,11 @@ import (
 	"tty7/messages"
 )
 
-// SendOptions say what to type: Text, then Keys, then Enter.
+// SendOptions say what to do: Mouse, then Text, then Keys, then Enter.
 type SendOptions struct {
-	Text string
+	// Mouse is refused unless the pane's program has asked for the mouse.
+	Mouse []messages.MouseAction
+	Text  string
 	// Paste keeps the text's line breaks from submitting it.
 	Paste bool
 	// Keys are names such as escape and C-c.
@@ -37,7 +39,7 @@ type SendResult struct {
 
 // Send types into a pane. Success means that the terminal took every byte.
 func (c *Client) Send(ctx context.Context, pane Address, options SendOptions) (SendResult, error) {
-	request := messages.Send{Text: []byte(options.Text), Paste: options.Paste, Enter: options.Enter, Gap: options.Gap}
+	request := messages.Send{Mouse: options.Mouse, Text: []byte(options.Text), Paste: options.Paste, Enter: options.Enter, Gap: options.Gap}
 	for _, name := range options.Keys {
 		key, err := keys.Parse(name)
 		if err != nil {
@@ -46,6 +48,9 @@ func (c *Client) Send(ctx context.Context, pane Address, options SendOptions) (S
 		request.Keys = append(request.Keys, key.String())
 	}
 	target, err := c.Resolve(ctx, pane)
+	if err == nil && len(options.Mouse) > 0 {
+		err = target.Client.supportsScreens(ctx, "use the mouse")
+	}
 	if err != nil {
 		return SendResult{}, err
 	}

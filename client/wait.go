@@ -21,6 +21,8 @@ type WaitOptions struct {
 	Since *int64
 	// Text and Regex want a line that holds or matches them.
 	Text, Regex string
+	// Screen wants that line on the visible screen, whenever it was drawn, and Gone wants none there.
+	Screen, Gone bool
 	// Settled wants no input or output for this long.
 	Settled time.Duration
 	// Port wants a process of the pane to listen on this TCP port, or on messages.AnyPort.
@@ -38,7 +40,15 @@ func (o WaitOptions) request() (messages.Wait, error) {
 	if o.Changed && o.Since != nil {
 		return messages.Wait{}, usagef("give --changed or --since, not both")
 	}
-	return messages.Wait{Since: o.Since, Until: o.Until, Changed: o.Changed, Text: o.Text, Regex: o.Regex, Settled: o.Settled, Port: o.Port}, nil
+	switch {
+	case o.Gone && !o.Screen:
+		return messages.Wait{}, usagef("--gone goes with --screen, since a line that was printed stays printed")
+	case o.Screen && o.Text == "" && o.Regex == "":
+		return messages.Wait{}, usagef("--screen needs --text or --regex")
+	case o.Screen && len(o.Until) == 0 && (o.Changed || o.Since != nil):
+		return messages.Wait{}, usagef("--screen takes the screen whenever it was drawn, so --changed and --since mean nothing to it")
+	}
+	return messages.Wait{Screen: o.Screen, Gone: o.Gone, Since: o.Since, Until: o.Until, Changed: o.Changed, Text: o.Text, Regex: o.Regex, Settled: o.Settled, Port: o.Port}, nil
 }
 
 // WaitResult is the pane as the wait found it. Unless it Matched, Problem says why not.
@@ -163,6 +173,11 @@ func (t Target) watch(ctx context.Context, request messages.Wait) (reply message
 	err = t.Client.Resume(ctx, func() error {
 		if request.Since != nil || request.Port == messages.AnyPort {
 			if err := t.Client.knowsSteps(ctx); err != nil {
+				return err
+			}
+		}
+		if request.Screen {
+			if err := t.Client.supportsScreens(ctx, "wait on a screen"); err != nil {
 				return err
 			}
 		}

@@ -51,6 +51,8 @@ func TestAStuckDiskCostsAGapAndNeverStallsThePane(t *testing.T) {
 	s := newServer(t)
 	pane := s.pane()
 	s.ok("record", "start", pane)
+	s.ok("exec", pane, "--", "echo start")
+	s.ok("export", pane) // which has all so far written
 	// Opening a FIFO to write blocks until someone reads it.
 	part := s.recordingFiles(pane)[0]
 	aside, fifo := filepath.Join(s.Dir, "part"), filepath.Join(s.Dir, "fifo")

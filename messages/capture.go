@@ -21,7 +21,9 @@ const LastCommand = -1
 // Captured counts the raw Bytes that the capture covers and those of its range that were evicted.
 type Captured struct {
 	Bytes, Cursor, Dropped int64
-	Screen                 *Screen
+	// Gaps counts those that are missing after its start, from a recording.
+	Gaps   int64
+	Screen *Screen
 }
 
 // Screen is what the text of a screen leaves out. Rows and columns count from 0.

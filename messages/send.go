@@ -9,6 +9,8 @@ type Send struct {
 	Paste bool
 	Keys  []string
 	Enter bool
+	// Mouse comes before all the rest.
+	Mouse []MouseAction
 	Gap   *time.Duration
 }
 

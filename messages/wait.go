@@ -17,6 +17,7 @@ const (
 
 	// These are reported only.
 	StateText    State = "text"
+	StateGone    State = "gone"
 	StateSettled State = "settled"
 	StatePort    State = "port"
 	// StateUnknown is for a wait whose time ran out while its link was down.
@@ -41,6 +42,8 @@ type Wait struct {
 	Timeout *time.Duration
 	// Since makes only what happened after this cursor count, in place of the pane's mark.
 	Since *int64
+	// Screen has Text and Regex look at the visible screen, and Gone wants them not to match there.
+	Screen, Gone bool
 }
 
 // AnyPort is a Wait's Port for whichever one comes.

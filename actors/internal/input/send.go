@@ -38,7 +38,7 @@ func init() {
 		switch {
 		case err != nil:
 			caller.Fail(err)
-		case len(request.Text) == 0 && len(pressed) == 1 && pressed[0].String() == "C-c":
+		case len(request.Text)+len(request.Mouse) == 0 && len(pressed) == 1 && pressed[0].String() == "C-c":
 			a.queue.Overtake(operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
 				return w.interrupt(ctx, pressed[0])
 			}))
@@ -116,6 +116,9 @@ func (w *writer) send(ctx context.Context, request messages.Send, pressed []keys
 	err := s.awaitShell(ctx, isAnswer(request, pressed))
 	if err == nil {
 		err = s.checkKeys(ctx, request.Text, pressed)
+	}
+	if err == nil && len(request.Mouse) > 0 {
+		err = s.useMouse(ctx, request.Mouse)
 	}
 	if err == nil && s.takesLine(request) {
 		return s.sent, s.enterLine(ctx, string(request.Text))

@@ -3,6 +3,7 @@ package terminal
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"unicode/utf8"
 
@@ -79,8 +80,11 @@ func (p Pane) Capture(ctx context.Context, request messages.Capture, out io.Writ
 		}
 		evicted, err = p.writeRaw(out, span, request.Tail)
 	}
+	if gap, found := errors.AsType[gapError](err); found && p.Recording != nil {
+		result.Gaps, err = gap.bytes, nil // It costs only itself, since reading again would not mend it.
+	}
 	evicted = max(evicted, missing)
-	result.Bytes, result.Dropped = span.To-span.From-evicted, evicted
+	result.Bytes, result.Dropped = span.To-span.From-evicted-result.Gaps, evicted
 	return result, err
 }
 
@@ -91,9 +95,18 @@ func (p Pane) whole(span replay.Range, write func(replay.Range) (dropped int64, 
 	missing := max(min(span.View.KeptFrom(span.From), span.To)-span.From, 0)
 	dropped, err := write(span)
 	if err == nil && dropped > missing {
-		err = messages.Failf("the output of pane %%%d is not whole: %d bytes after its start are no longer kept, or were dropped while it was being read", p.ID, dropped-missing)
+		err = gapError{p.ID, dropped - missing}
 	}
 	return missing, err
+}
+
+type gapError struct {
+	pane  uint64
+	bytes int64
+}
+
+func (e gapError) Error() string {
+	return fmt.Sprintf("the output of pane %%%d is not whole: %d bytes after its start are no longer kept, or were dropped while it was being read", e.pane, e.bytes)
 }
 
 // CheckCursor refuses a cursor that a pane whose output ends here never gave.

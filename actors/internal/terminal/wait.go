@@ -91,7 +91,12 @@ func (p Pane) subscribe(ctx context.Context, w wait.Wait, matches func([]byte) b
 			return verdict.Result, err
 		}
 		w.Searched = verdict.Unsearched.Log.End
-		if w.Match, err = search.advance(w, *verdict.Unsearched); err != nil {
+		if w.Screen {
+			w.Match, err = p.searchScreen(limited, w.Gone, matches, verdict.Unsearched.Log)
+		} else {
+			w.Match, err = search.advance(w, *verdict.Unsearched)
+		}
+		if err != nil {
 			return messages.Waited{}, err
 		}
 	}

@@ -13,7 +13,7 @@ func init() {
 	register(tool{name: "wait", verbs: []string{"wait"}, does: reads,
 		description: "Block until a condition holds in one of the panes, or with agents in any agent's; by default, until an agent needs an answer, is done or exits. " +
 			"until: free (at the prompt), input, exit, idle, working, waiting, done. changed: only since the last send, prompt or wait. " +
-			"text, regex: a line printed since the last send. port: listening. settled_ms: quiet."}, wait)
+			"text, regex: a line printed since the last send, or with screen one on show, or gone from it. port: listening. settled_ms: quiet."}, wait)
 }
 
 type waitInput struct {
@@ -24,6 +24,8 @@ type waitInput struct {
 	Since     *int64           `json:"since,omitempty"`
 	Text      string           `json:"text,omitempty"`
 	Regex     string           `json:"regex,omitempty"`
+	Screen    bool             `json:"screen,omitempty"`
+	Gone      bool             `json:"gone,omitempty"`
 	Port      uint16           `json:"port,omitempty"`
 	SettledMs uint32           `json:"settled_ms,omitempty"`
 	timeoutInput
@@ -42,7 +44,7 @@ func wait(ctx context.Context, s *session, in waitInput) (waitOutput, error) {
 		panes[i] = client.Address(pane)
 	}
 	options := client.WaitOptions{
-		Until: in.Until, Changed: in.Changed, Since: in.Since, Text: in.Text, Regex: in.Regex, Port: int(in.Port),
+		Until: in.Until, Changed: in.Changed, Since: in.Since, Text: in.Text, Regex: in.Regex, Screen: in.Screen, Gone: in.Gone, Port: int(in.Port),
 		Settled: time.Duration(in.SettledMs) * time.Millisecond, Timeout: in.timeout(),
 	}
 	if !in.Agents {

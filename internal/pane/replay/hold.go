@@ -26,7 +26,7 @@ func (r Range) Held() Range {
 		data := make([]byte, copied.start-entry.Offset)
 		snapshot, err := r.View.Snapshot(entry)
 		if err != nil || r.View.Read(data, entry.Offset) != nil {
-			if r.View.KeptFrom(r.From) < entry.Offset {
+			if r.View.KeptFrom(r.From) <= entry.Offset {
 				return r // An archive has the older part, and keeps it.
 			}
 			break

@@ -48,8 +48,9 @@ type Typing struct {
 
 // An InputState is what decides how to type into a pane.
 type InputState struct {
-	Modes vtgrid.Modes
-	Last  Input
+	Modes      vtgrid.Modes
+	Cols, Rows int
+	Last       Input
 	// Editing says that a shell's line editor has the terminal, or is about to, and Continuing that
 	// it asks for the rest of a line.
 	Editing, Continuing bool
@@ -77,7 +78,7 @@ type Person struct {
 // InputState is that of this moment.
 func (s *Session) InputState() InputState {
 	return InputState{
-		Modes: s.Screen.Modes(), Last: s.LastInput, Idle: s.Prompt.Idle(), Prompted: s.Freed > s.LastInput.Stamp,
+		Modes: s.Screen.Modes(), Cols: s.Cols, Rows: s.Rows, Last: s.LastInput, Idle: s.Prompt.Idle(), Prompted: s.Freed > s.LastInput.Stamp,
 		Editing: s.editing(), Continuing: s.Prompt.Top().Phase == prompt.Continuing && s.Exit == nil,
 		Cursor: s.Screen.Offset(), Opening: s.Opening(), Plain: !s.keyed() && (!s.Prompt.Dirty || s.LastInput.Stamp != 0),
 	}

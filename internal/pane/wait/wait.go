@@ -105,6 +105,9 @@ func (w Wait) find(s *session.Session, flooding bool, need *session.Need) (findi
 	anew := func(state messages.State, at uint64) bool {
 		return slices.Contains(w.Until, state) && (!w.Changed && w.Since == nil || at > w.baseline(s))
 	}
+	if w.Match != nil && w.Gone {
+		return finding{state: messages.StateGone}, true
+	}
 	if w.Match != nil {
 		return finding{state: messages.StateText}, true
 	}
@@ -159,10 +162,11 @@ func (w Wait) matched(s *session.Session, found finding) messages.Waited {
 	result := messages.Waited{Report: reportOf(s, found.state)}
 	result.Report.Matched, result.Report.Port = true, found.port
 	result.Report.Stale = found.entered <= w.baseline(s) && slices.Contains(w.Until, found.state)
-	if w.Match != nil {
+	if w.Match != nil && !w.Gone {
 		result.Report.Match = &w.Match.Text
 	}
 	switch {
+	case w.Screen && w.Match != nil: // A screen is no line of the output, so no mark or cursor moves to it.
 	case w.Since != nil && w.Match != nil:
 		result.Report.Cursor = w.Match.End // so that the next wait from it misses no line
 	case w.Since != nil:
