@@ -120,6 +120,8 @@ type PanesClosed struct {
 type ResizePane struct {
 	Pane       uint64
 	Cols, Rows int
+	// Window, if set, only borrows the pane, which gets its own size back when that window has gone.
+	Window uint64
 }
 
 // PaneSize is a pane's size.

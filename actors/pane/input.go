@@ -11,7 +11,7 @@ import (
 // The operations that go to the input actor, and what those ask of the pane.
 func init() {
 	toInput[messages.Send]()
-	toInput[messages.Type]()
+	supervise.OnSubscription(kind, (*actor).typeKeys)
 	toInput[messages.Feed]()
 	toInput[input.Exec]()
 	toInput[input.CancelLine]()
@@ -49,13 +49,35 @@ func init() {
 }
 
 func toInput[M any]() {
-	supervise.OnSubscription(kind, func(a *actor, operation M, caller *supervise.Caller) {
-		if a.Life.Respawning {
-			caller.Fail(messages.Failf("pane %%%d is being respawned; nothing was typed", a.id))
-			return
-		}
-		caller.Forward(a.inputActor(), operation)
-	})
+	supervise.OnSubscription(kind, func(a *actor, operation M, caller *supervise.Caller) { a.toInput(operation, caller) })
+}
+
+func (a *actor) toInput(operation any, caller *supervise.Caller) {
+	if a.Life.Respawning {
+		caller.Fail(messages.Failf("pane %%%d is being respawned; nothing was typed", a.id))
+		return
+	}
+	caller.Forward(a.inputActor(), operation)
+}
+
+// typeKeys writes a person's key itself if nothing else is being typed. That brings its echo three
+// messages sooner.
+func (a *actor) typeKeys(keys messages.Type, caller *supervise.Caller) {
+	if a.Typing() || a.Life.Respawning || !input.OrdinaryKey(keys.Data) {
+		a.toInput(keys, caller)
+		return
+	}
+	a.parseSlice()
+	a.Epoch++ // A look at the kernel that is under way no longer holds.
+	data := a.NoteKeys(keys)
+	a.commit()
+	if n, err := ptyio.WriteNow(a.terminal.Master, data); err == nil && n < len(data) {
+		a.toInput(input.Unwritten{Data: data[n:]}, caller)
+	} else if len(data) > 0 {
+		caller.Answer(messages.Done{}, err)
+	} else {
+		caller.Reply(messages.Done{})
+	}
 }
 
 // inputActor is started when it is first needed, since many panes are only read.

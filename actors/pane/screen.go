@@ -44,6 +44,9 @@ func (a *actor) judge(w wait.Wait, need *session.Need) any {
 
 func (a *actor) resize(request messages.ResizePane) (messages.PaneSize, error) {
 	cols, rows, err := config.PaneSize(request.Cols, request.Rows, a.Cols, a.Rows)
+	if err == nil {
+		a.Lend(request.Window)
+	}
 	if err == nil && (cols != a.Cols || rows != a.Rows) {
 		a.slot.Log.Note(ptyio.Entry{Kind: ptyio.Resize, Offset: a.Screen.Offset(), Cols: cols, Rows: rows, Made: a.Now.UnixNano()})
 		a.Screen.Resize(cols, rows)

@@ -25,7 +25,7 @@ const (
 )
 
 // A Keyboard is one pane's. No method waits for the pane, so one that does not read holds up nothing
-// else. It is safe for concurrent use, and has no goroutine while it is idle.
+// else. It is safe for concurrent use.
 type Keyboard struct {
 	ctx    context.Context
 	client *client.Client
@@ -46,6 +46,8 @@ type queue struct {
 	// sentAt is zero while no request is out.
 	sentAt time.Time
 	idle   chan struct{}
+	// wake starts the goroutine that cancel ends. That stays, since a new one would grow its stack at each key.
+	wake   chan chan struct{}
 	cancel context.CancelFunc
 }
 
@@ -94,17 +96,26 @@ func (k *Keyboard) Drain(ctx context.Context) {
 
 func (k *Keyboard) start() {
 	q := k.queue
-	if !q.sentAt.IsZero() {
+	if !q.sentAt.IsZero() || k.ctx.Err() != nil {
 		return
 	}
-	ctx, cancel := context.WithCancel(k.ctx)
-	idle := make(chan struct{})
-	q.sentAt, q.idle, q.cancel = time.Now(), idle, cancel
-	k.spawn(func() {
-		defer close(idle)
-		defer cancel()
-		k.carry(ctx, q)
-	})
+	if q.wake == nil {
+		ctx, cancel := context.WithCancel(k.ctx)
+		q.wake, q.cancel = make(chan chan struct{}, 1), cancel
+		k.spawn(func() {
+			for {
+				select {
+				case idle := <-q.wake:
+					k.carry(ctx, q)
+					close(idle)
+				case <-ctx.Done():
+					return
+				}
+			}
+		})
+	}
+	q.sentAt, q.idle = time.Now(), make(chan struct{})
+	q.wake <- q.idle
 }
 
 // carry empties the queue. Both kinds of request are safe to repeat.

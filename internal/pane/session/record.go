@@ -29,6 +29,7 @@ type Record struct {
 	Shell      string
 	ShellArgv  []string
 	Cols, Rows int
+	Lent       Loan `msgpack:",omitempty"`
 	// Resized is the offset of the last resize, and Cleared that of the last erasing of scrollback.
 	Resized int64
 	Cleared int64
