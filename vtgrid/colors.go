@@ -53,9 +53,6 @@ func (t *Terminal) Recolor(s Style) Style {
 	return s
 }
 
-// Recolored reports that Recolor may change a style.
-func (t *Terminal) Recolored() bool { return len(t.colors) > 0 }
-
 // CursorColor is the one that the program has set (OSC 12), or 0.
 func (t *Terminal) CursorColor() Color { return t.colors[colorCursor] }
 

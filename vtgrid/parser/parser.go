@@ -29,7 +29,7 @@ const (
 	Escape               // ESC Intermediate Final
 	CSI                  // ESC [ Prefix Params Intermediate Final
 	OSC                  // ESC ] Body, ended by Final: BEL or a backslash
-	DCS // ESC P Body ESC; the backslash follows as an Escape
+	DCS                  // ESC P Body ESC; the backslash follows as an Escape
 )
 
 const (
@@ -84,13 +84,14 @@ type Parser struct {
 	Intermediate byte // or 0
 	Final        byte
 
-	state  state
-	last   uint8                 // index of the parameter being read
-	colons uint64                // bit i: parameter i follows a colon
-	params [maxParams + 1]uint16 // the extra one swallows any excess
-	body   []byte
-	offset int64
-	start  int64
+	state   state
+	last    uint8                 // index of the parameter being read
+	colons  uint64                // bit i: parameter i follows a colon
+	params  [maxParams + 1]uint16 // the extra one swallows any excess
+	body    []byte
+	offset  int64
+	start   int64
+	copyEnd int64
 }
 
 // Offset is the stream position just past the last byte consumed.
@@ -107,6 +108,24 @@ func (p *Parser) Start() int64 { return p.start }
 
 // Body is the content of an OSC, DCS or Joined event.
 func (p *Parser) Body() []byte { return p.body }
+
+// CopyEnd is the stream position just past the last byte consumed of an OSC 52.
+func (p *Parser) CopyEnd() int64 {
+	if (p.state == oscString || p.state == oscEscape) && p.isCopy() {
+		return p.offset
+	}
+	return p.copyEnd
+}
+
+func (p *Parser) isCopy() bool { return len(p.body) >= 3 && string(p.body[:3]) == "52;" }
+
+// finishOSC takes the length of the input up to and with the terminator.
+func (p *Parser) finishOSC(final byte, n int) (Event, int) {
+	if p.isCopy() {
+		p.copyEnd = p.offset + int64(n)
+	}
+	return p.finish(OSC, final), n
+}
 
 // Params lists a CSI's parameters: at least one, with 0 for an omitted one.
 func (p *Parser) Params() []uint16 { return p.params[:min(p.last+1, maxParams)] }
@@ -314,7 +333,7 @@ func (p *Parser) controlString(data []byte) (Event, int) {
 	switch {
 	case p.state == oscString:
 		p.body = append(p.body, data[:min(n, MaxCopy+1)]...)
-		if len(p.body) > MaxCopy || len(p.body) > MaxString && string(p.body[:3]) != "52;" {
+		if len(p.body) > MaxCopy || len(p.body) > MaxString && !p.isCopy() {
 			p.state, p.body = oscTooLong, nil
 		}
 	case p.Prefix == keptDCS && len(p.body)+n > maxDCS:
@@ -327,7 +346,7 @@ func (p *Parser) controlString(data []byte) (Event, int) {
 	}
 	switch b := data[n]; {
 	case b == bel && p.state == oscString:
-		return p.finish(OSC, b), n + 1
+		return p.finishOSC(b, n+1)
 	case b == esc && p.state == oscString:
 		p.state = oscEscape
 	case b == esc && p.Prefix == keptDCS:
@@ -345,7 +364,7 @@ func (p *Parser) controlString(data []byte) (Event, int) {
 
 func (p *Parser) oscEscape(b byte) (Event, int) {
 	if b == '\\' {
-		return p.finish(OSC, b), 1
+		return p.finishOSC(b, 1)
 	}
 	p.beginEscape(-1)
 	return None, 0

@@ -10,6 +10,7 @@ import (
 	"tty7/internal/pane/session"
 	"tty7/messages"
 	"tty7/ptyio"
+	"tty7/vtgrid/parser"
 )
 
 // What a watcher is sent in one period is bounded, whatever the pane prints.
@@ -20,6 +21,8 @@ const (
 	watchBytes = 64 << 10
 	// watchPieces lets keys be echoed at once, and gathers output that comes in a drizzle.
 	watchPieces = 8
+	// copyReach is how far behind a copy to the clipboard a watcher may be, and still be sent it.
+	copyReach = 2 * parser.MaxCopy
 )
 
 // A Watcher is answered by an Update when the pane is no longer as it last saw it.
@@ -41,8 +44,12 @@ type Update struct {
 func (w Watcher) Update(s *session.Session, log *ptyio.Log) (Update, bool) {
 	view := log.View(s.Screen.Offset())
 	update := Update{Reached: Watcher{Offset: view.End, Entry: view.Entries[len(view.Entries)-1].Position}}
-	switch behind := view.End - w.Offset; {
-	case behind > int64(w.Room) || behind < 0 || w.missedEntry(view):
+	behind, room := view.End-w.Offset, int64(w.Room)
+	if toCopy := s.Screen.CopyEnd() - w.Offset; behind > room && toCopy > 0 && toCopy <= copyReach {
+		behind, room = toCopy, toCopy
+	}
+	switch {
+	case behind > room || behind < 0 || w.missedEntry(view):
 		update.News.Message = messages.Snapshot{State: s.Screen.AppendSnapshot(nil)}
 	case behind > 0:
 		data := bytes.Clone(log.Peek(w.Offset, int(behind)))

@@ -42,6 +42,8 @@ func (w *window) carryOut(effect model.Effect) {
 	case model.StopRuns:
 		w.stopRuns()
 		w.runs, w.stopRuns = context.WithCancel(w.ctx)
+	case model.TellTheme:
+		w.tellTheme(c, effect)
 	case model.Emit:
 		w.terminal.queue(string(effect))
 	case model.Redraw:

@@ -17,10 +17,17 @@ import (
 const (
 	pushTitle, popTitle = "\x1b[22;2t", "\x1b[23;2t"
 
-	setUp = ansi.SetModeAltScreenSaveCursor + ansi.SetModeBracketedPaste + ansi.SetModeFocusEvent + ansi.SetModeUnicodeCore +
+	setUp = ansi.SetModeAltScreenSaveCursor + keysOn + themeReportsOn +
+		ansi.SetModeBracketedPaste + ansi.SetModeFocusEvent + ansi.SetModeUnicodeCore +
 		ansi.ResetStyle + ansi.HideCursor + ansi.KeypadNumericMode + "\x1b[0 q"
-	mouseOff = ansi.ResetModeMouseAnyEvent + ansi.ResetModeMouseButtonEvent
-	tearDown = ansi.ResetModeSynchronizedOutput + mouseOff + ansi.ResetModeMouseExtSgr + ansi.ResetModeUnicodeCore +
+	// A terminal answers to one keyboard protocol or the other, and some take the second for a style.
+	// The kitty protocol's flags are pushed once, on the alternate screen, and then changed in place.
+	pushKeys                        = ansi.SetModeAltScreenSaveCursor + "\x1b[>0u"
+	keysOn, keysOff                 = "\x1b[>4;2m", "\x1b[<u\x1b[>4m"
+	themeReportsOn, themeReportsOff = "\x1b[?2031h", "\x1b[?2031l"
+	mouseOff                        = ansi.ResetModeMouseAnyEvent + ansi.ResetModeMouseButtonEvent
+	tearDown                        = ansi.ResetModeSynchronizedOutput + keysOff + themeReportsOff +
+		mouseOff + ansi.ResetModeMouseExtSgr + ansi.ResetModeUnicodeCore +
 		ansi.ResetModeFocusEvent + ansi.ResetModeBracketedPaste + ansi.KeypadNumericMode + ansi.SetModeAutoWrap +
 		ansi.ResetStyle + "\x1b[0 q" + ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor + popTitle
 
@@ -31,13 +38,15 @@ const (
 // terminal is the outer terminal, on standard output. Only restore may be called off the loop.
 type terminal struct {
 	// keys is opened apart from standard input, which is shared with the shell and so must stay blocking.
-	keys     *os.File
-	cooked   *term.State
-	taken    atomic.Bool
-	mouse    bool
-	canvas   *uv.RenderBuffer
-	renderer *uv.TerminalRenderer
-	set      render.Settings
+	keys   *os.File
+	cooked *term.State
+	taken  atomic.Bool
+	// recolored says that the cursor has a colour of a program's choosing.
+	recolored atomic.Bool
+	mouse     bool
+	canvas    *uv.RenderBuffer
+	renderer  *uv.TerminalRenderer
+	set       render.Settings
 	// queued says that a sequence is waiting for the next frame.
 	queued bool
 }
@@ -61,10 +70,11 @@ func (t *terminal) take() error {
 		return fmt.Errorf("cannot set the terminal up: %w", err)
 	}
 	if !t.taken.Swap(true) {
-		t.queue(pushTitle)
+		t.queue(pushTitle + pushKeys)
 	}
 	t.queue(setUp)
 	t.set = render.Settings{}
+	t.queue(t.cursorColorReset())
 	t.reportMouse(false)
 	t.measure()
 	return t.renderer.Flush()
@@ -73,9 +83,14 @@ func (t *terminal) take() error {
 func (t *terminal) restore() {
 	if t.taken.Swap(false) {
 		// Neither can be helped if the terminal has gone.
-		_, _ = os.Stdout.WriteString(tearDown)
+		_, _ = os.Stdout.WriteString(t.cursorColorReset() + tearDown)
 		_ = term.Restore(int(os.Stdout.Fd()), t.cooked)
 	}
+}
+
+// cursorColorReset leaves alone a colour that the person's shell has set.
+func (t *terminal) cursorColorReset() string {
+	return either(t.recolored.Swap(false), ansi.ResetCursorColor, "")
 }
 
 func (t *terminal) measure() {
@@ -131,6 +146,13 @@ func (t *terminal) apply(want render.Settings) {
 	}
 	if want.Shape != t.set.Shape {
 		t.queue(ansi.SetCursorStyle(int(want.Shape)))
+	}
+	if want.CursorColor != t.set.CursorColor {
+		t.queue(either(want.CursorColor == 0, ansi.ResetCursorColor, ansi.SetCursorColor(want.CursorColor.String())))
+		t.recolored.Store(want.CursorColor != 0)
+	}
+	if want.KeyFlags != t.set.KeyFlags {
+		t.queue(ansi.KittyKeyboard(int(want.KeyFlags), 1))
 	}
 	if want.Keypad != t.set.Keypad {
 		t.queue(either(want.Keypad, ansi.KeypadApplicationMode, ansi.KeypadNumericMode))

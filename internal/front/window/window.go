@@ -177,6 +177,7 @@ func (w *window) redraw() {
 	if err := w.terminal.take(); err != nil {
 		w.quit(err)
 	}
+	w.model.AskColors()
 	w.resized()
 }
 

@@ -55,11 +55,12 @@ type Config struct {
 
 // Window is the [window] table.
 type Window struct {
-	Prefix  string            `toml:"prefix"` // a name that keys.Parse accepts
-	Mouse   bool              `toml:"mouse"`
-	Sidebar bool              `toml:"sidebar"` // shown from the start, if the terminal is wide enough
-	Notify  bool              `toml:"notify"`  // when an agent starts to wait
-	Keys    map[string]string `toml:"keys"`    // key after the prefix to action
+	Prefix    string            `toml:"prefix"` // a name that keys.Parse accepts
+	Mouse     bool              `toml:"mouse"`
+	Sidebar   bool              `toml:"sidebar"`   // shown from the start, if the terminal is wide enough
+	Notify    bool              `toml:"notify"`    // when an agent starts to wait
+	Clipboard bool              `toml:"clipboard"` // programs may copy to it
+	Keys      map[string]string `toml:"keys"`      // key after the prefix to action
 }
 
 // document is the file as written, where a size is a number or a string.
@@ -73,7 +74,7 @@ type document struct {
 // Default is the configuration when there is no file.
 func Default() Config {
 	return Config{Cols: 120, Rows: 30, HistoryPerPane: 8 << 20, HistoryTotal: 1 << 30, RecordTotal: 2 << 30, RecordDays: 30,
-		Window: Window{Prefix: "C-b", Mouse: true, Sidebar: true, Notify: true}}
+		Window: Window{Prefix: "C-b", Mouse: true, Sidebar: true, Notify: true, Clipboard: true}}
 }
 
 // setting is one key, for checking it and for saying what it takes.
@@ -103,10 +104,11 @@ func settings() []setting {
 		{"guard", "true or false", nil},
 		{"agent_commands", `a table of command names and the slugs in docs/agents.md, such as { cc = "claude" }`, namesKnownAgents},
 		{"window.prefix", `a key in quotes, such as "C-a"`,
-			func(d *document) bool { _, err := keys.Parse(d.Window.Prefix); return err == nil }},
+			func(d *document) bool { key, err := keys.Parse(d.Window.Prefix); return err == nil && !key.IsText() }},
 		{"window.mouse", "true or false", nil},
 		{"window.sidebar", "true or false", nil},
 		{"window.notify", "true or false", nil},
+		{"window.clipboard", "true or false", nil},
 		{"window.keys", `a table of keys and the actions in docs/window.md, such as { "|" = "split-right" }`,
 			func(d *document) bool { _, err := bindings.New(d.Window.Keys); return err == nil }},
 	}

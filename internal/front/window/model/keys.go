@@ -68,6 +68,7 @@ func (m *Model) busy() bool {
 }
 
 func (m *Model) take(event uv.Event) {
+	m.hearColor(event)
 	switch event := event.(type) {
 	case input.Key:
 		m.lead()

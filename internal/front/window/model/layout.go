@@ -73,6 +73,7 @@ func (m *Model) arrange() {
 		v.Tile = tile
 		m.fit(v)
 	}
+	m.tellColors()
 }
 
 func (m *Model) closeViews(but []tiles.Tile) {

@@ -66,6 +66,7 @@ type Model struct {
 	Hold           HoldState
 	Marks          map[string]Mark
 	Sidebar        Sidebar
+	colors         outerColors
 	// FirstTab is where the tab bar starts, and TabsScrolled says that the person put it there.
 	FirstTab      int
 	TabsScrolled  bool

@@ -57,7 +57,7 @@ func (m *Model) watch(v *View) {
 func (m *Model) Show(v *View, update mirror.ScreenUpdate) {
 	was := v.ScreenSize()
 	if v.Screen = update.Apply(v.Screen); update.Snapshot != nil {
-		v.Screen.OnBell, v.Fresh = m.ring, true
+		v.Screen.OnBell, v.Screen.OnOSC, v.Fresh = m.ring, m.copied, true
 	}
 	if size := v.ScreenSize(); size != was {
 		m.Dirty = true

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"fmt"
+	"hash/crc32"
 	"image"
 	"image/color"
 
@@ -102,9 +104,10 @@ func (r *Renderer) restyle(line image.Rectangle, style uv.Style) {
 }
 
 // writeCells fills a row with a pane's cells, and then with blanks. flip is attributes to invert.
-func (r *Renderer) writeCells(line image.Rectangle, cells []vtgrid.Cell, flip vtgrid.Attr) {
+func (r *Renderer) writeCells(line image.Rectangle, screen *vtgrid.Terminal, cells []vtgrid.Cell, flip vtgrid.Attr) {
 	var from vtgrid.Style
 	var to uv.Style
+	var link uv.Link
 	for col := 0; col < line.Dx(); {
 		cell := vtgrid.Cell{Text: " ", Width: 1}
 		if col < len(cells) {
@@ -113,15 +116,27 @@ func (r *Renderer) writeCells(line image.Rectangle, cells []vtgrid.Cell, flip vt
 		if cell.Width == 0 || col+cell.Width > line.Dx() {
 			cell.Text, cell.Width = " ", 1
 		}
-		if cell.Style.Attrs ^= flip; cell.Style != from {
-			from, to = cell.Style, outerStyle(cell.Style)
+		cell.Style.Attrs ^= flip
+		if screen != nil {
+			cell.Style = screen.Recolor(cell.Style)
 		}
-		drawn := uv.Cell{Content: cell.Text, Width: cell.Width, Style: to}
+		if cell.Style != from {
+			from, to, link = cell.Style, outerStyle(cell.Style), outerLink(cell.Style.Link)
+		}
+		drawn := uv.Cell{Content: cell.Text, Width: cell.Width, Style: to, Link: link}
 		if *r.Canvas.CellAt(line.Min.X+col, line.Min.Y) != drawn {
 			r.Canvas.SetCell(line.Min.X+col, line.Min.Y, &drawn)
 		}
 		col += cell.Width
 	}
+}
+
+// outerLink has an id, by which the terminal knows the pieces of a link that is drawn on several rows.
+func outerLink(uri string) uv.Link {
+	if uri == "" {
+		return uv.Link{}
+	}
+	return uv.NewLink(uri, fmt.Sprintf("id=%x", crc32.ChecksumIEEE([]byte(uri))))
 }
 
 func outerStyle(style vtgrid.Style) uv.Style {

@@ -45,7 +45,7 @@ func (r *Renderer) drawScreen(v *model.View, whole bool) (drawn int) {
 	for y := range min(body.Dy(), v.ScreenSize().Y-v.Corner.Y) {
 		if whole || v.Screen.Damaged(y+v.Corner.Y) {
 			r.cells = v.Screen.AppendRow(r.cells[:0], y+v.Corner.Y)
-			r.writeCells(row(body, body.Min.Y+y), r.cells[min(v.Corner.X, len(r.cells)):], flip)
+			r.writeCells(row(body, body.Min.Y+y), v.Screen, r.cells[min(v.Corner.X, len(r.cells)):], flip)
 			drawn++
 		}
 	}
@@ -58,7 +58,7 @@ func (r *Renderer) drawScrollback(v *model.View) {
 	body := v.Body()
 	v.Copying.Resize(body.Size())
 	for y := range body.Dy() {
-		r.writeCells(row(body, body.Min.Y+y), v.Copying.Row(y), 0)
+		r.writeCells(row(body, body.Min.Y+y), v.Screen, v.Copying.Row(y), 0)
 	}
 	area := func(h scrollback.Highlight) image.Rectangle {
 		return image.Rect(h.From, h.Row, h.To, h.Row+1).Add(body.Min).Intersect(body)

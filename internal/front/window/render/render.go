@@ -26,6 +26,8 @@ type Renderer struct {
 type Settings struct {
 	Title         string
 	Shape         vtgrid.CursorShape
+	CursorColor   vtgrid.Color
+	KeyFlags      vtgrid.KeyFlags
 	CursorVisible bool
 	Keypad, Hover bool
 }
@@ -88,10 +90,15 @@ func (r *Renderer) DrawFocus() (rows int, drawn bool) {
 // Cursor is where the outer terminal's goes, and how that terminal is to be set.
 func (r *Renderer) Cursor() (at image.Point, want Settings) {
 	want.Title = model.Printable("tty7: " + r.PlaceName())
+	// The window needs the shifted key and the text to translate a report for any other protocol.
+	want.KeyFlags = vtgrid.KeysUnambiguous | vtgrid.KeysWithAlternate
 	if v := r.Focus(); v != nil && v.Screen != nil {
+		if flags := v.Modes().KeyFlags; r.Mode == model.Typing {
+			want.KeyFlags |= flags | either(flags&vtgrid.KeysAllEscaped != 0, vtgrid.KeysWithText, 0)
+		}
 		at, want.CursorVisible = v.Caret()
 		want.CursorVisible = want.CursorVisible && !v.MidFrame() && !r.Covered()
-		want.Shape = v.Screen.Cursor().Shape
+		want.Shape, want.CursorColor = v.Screen.Cursor().Shape, v.Screen.CursorColor()
 		want.Keypad, want.Hover = v.Modes().Keypad && r.Mode == model.Typing, v.Modes().Mouse == vtgrid.MouseMotion
 	}
 	if r.Mode == model.Asking || r.Mode == model.InTree && r.Chooser.Filtering {

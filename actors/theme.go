@@ -1,0 +1,5 @@
+package actors
+
+import "tty7/messages"
+
+func init() { toPane[messages.SetTheme]() }
