@@ -1,9 +1,12 @@
 package e2e
 
 import (
+	"bytes"
+	"image/png"
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,7 +28,7 @@ func TestRecipes(t *testing.T) {
 	for _, recipe := range recipes[1:] {
 		t.Run(recipe[1], func(t *testing.T) {
 			t.Parallel()
-			needs(t, regexp.MustCompile(`\b(python3|vim|less|gdb)\b`).FindAllString(recipe[2], -1)...)
+			needs(t, regexp.MustCompile(`\b(python3|vim|less|gdb|fzf)\b`).FindAllString(recipe[2], -1)...)
 			s := newServer(t)
 			script := exec.CommandContext(t.Context(), "sh", "-ec", recipes[0][2]+recipe[2])
 			script.Dir, script.Env = s.Dir, append(s.Env, "PORT="+unusedPort(t))
@@ -39,6 +42,22 @@ func TestRecipes(t *testing.T) {
 				}
 			}
 		})
+		if strings.Contains(recipe[2], "failure.png") {
+			t.Run(recipe[1]+", failing", func(t *testing.T) { failsWithAPicture(t, recipes[0][2]+recipe[2]) })
+		}
+	}
+}
+
+func failsWithAPicture(t *testing.T, recipe string) {
+	t.Parallel()
+	needs(t, "fzf")
+	s := newServer(t)
+	script := exec.CommandContext(t.Context(), "sh", "-ec", strings.Replace(recipe, "--click 4,", "--click 4000,", 1))
+	script.Dir, script.Env = s.Dir, s.Env
+	output, err := script.CombinedOutput()
+	picture, _ := os.ReadFile(filepath.Join(s.Dir, "failure.png"))
+	if _, unread := png.Decode(bytes.NewReader(picture)); err == nil || unread != nil {
+		t.Errorf("the script ended with %v, and its picture with %v\n%s", err, unread, output)
 	}
 }
 

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -9,6 +10,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"tty7/internal/host/deadline"
 	"tty7/internal/pane/recording"
@@ -100,5 +103,34 @@ func TestAsciinemaPlaysAnExportToTheSameScreen(t *testing.T) {
 	}
 	if got, want := s.ok("screenshot", player, "--format", "ansi"), s.ok("screenshot", pane, "--format", "ansi"); got != want || !strings.Contains(got, "added ─┼─") {
 		t.Errorf("it played to\n%s\nand not\n%s", got, want)
+	}
+}
+
+func TestMCPSeesSearchesAndClicks(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	pane := `{"pane":"` + s.pane("--", "sh", "-c", `stty raw -echo; printf '\033[?1000;1006hready'; exec cat -v`) + `"`
+	m := s.mcp()
+	m.gives("wait", `{"panes":[1],"screen":true,"text":"ready"}`, `"matched":true`)
+	m.gives("send", pane+`,"click":"1,2"}`, `"bytes":0`)
+	m.gives("wait", `{"panes":[1],"screen":true,"text":"<0;2;3m"}`, `"matched":true`)
+	m.gives("grep", `{"pattern":"^rea"}`, `"line":"ready^[[<0;2;3M`)
+	result, err := m.CallTool(t.Context(), &mcp.CallToolParams{Name: "screenshot", Arguments: json.RawMessage(pane + "}")})
+	s.must(err)
+	shown, isImage := result.Content[len(result.Content)-1].(*mcp.ImageContent)
+	if !isImage || string(shown.Data) != s.ok("screenshot", "%1") {
+		t.Errorf("the screenshot is not the command line's: %+v", result)
+	}
+}
+
+func TestTheReleasedServerRefusesWhatItWouldPassOver(t *testing.T) {
+	t.Parallel()
+	old, ours := builds(t)
+	old.must(old.Start())
+	pane := old.pane("--", "cat")
+	for _, args := range [][]string{{"new", "--record"}, {"send", pane, "--click", "1,1"}, {"wait", pane, "--screen", "--text", "x"}} {
+		if got := ours.exits(1, args...); !strings.Contains(got.Stderr, "too old") {
+			t.Errorf("%q: %+v", args, got)
+		}
 	}
 }

@@ -284,3 +284,13 @@ func TestExport(t *testing.T) {
 		t.Errorf("got\n%swant\n%s", cast.String(), want)
 	}
 }
+
+// The files were written by `tty7 run --record --name old -- printf ...` in the first version of the format.
+func TestVersionOneStaysReadable(t *testing.T) {
+	reader := must(must(Open("testdata/v1", Limits{})).Reader(1))
+	screen, err := reader.Screen()
+	check(t, err)
+	if got := text(t, reader.View()); got != "red 日本\n" || len(screen.Spans()) != 1 || reader.Facts().Name != "old" {
+		t.Errorf("text %q, spans %v, facts %+v", got, screen.Spans(), reader.Facts())
+	}
+}
