@@ -137,7 +137,7 @@ func (w *writer) send(ctx context.Context, request messages.Send, pressed []keys
 // isAnswer reports a lone key, with or without Enter. Nobody means that as a command.
 func isAnswer(request messages.Send, pressed []keys.Key) bool {
 	count := utf8.RuneCount(request.Text) + len(pressed)
-	return count == 1 || count == 2 && pressed != nil && pressed[len(pressed)-1].String() == "enter"
+	return count == 1 || count == 2 && len(pressed) > 0 && pressed[len(pressed)-1].String() == "enter"
 }
 
 // takesLine reports that the send is a command line, and that a shell is ready for one.
