@@ -1,9 +1,12 @@
 package actors
 
 import (
+	"context"
+
 	"tty7/actors/holders"
 	"tty7/actors/internal/terminal"
 	"tty7/actors/layout"
+	"tty7/actors/pane"
 	"tty7/messages"
 )
 
@@ -73,9 +76,16 @@ func (c *call) hold(claim holders.Claim, resumed bool) (messages.HoldEnded, erro
 	return messages.HoldEnded{}, err
 }
 
+// leave is not reached when the server itself leaves, so a restart resizes nothing.
 func (c *call) leave(claim holders.Claim) {
 	left, _ := c.holders.Leave(claim)
 	if left.Last && claim.Workspace != "" {
 		_ = c.Store.UseWorkspace(claim.Workspace) // The next window opens where this one closed.
+	}
+	if left.Gone {
+		open, _ := c.Directory.Known(context.Background())
+		for _, entry := range open {
+			entry.Actor.Tell(pane.ReturnSize{Window: claim.Window})
+		}
 	}
 }
