@@ -49,7 +49,7 @@ func (p *process[A]) Receive(context actor.Context) {
 		p.deliver(ping{}, nil)
 	case *actor.Stopped:
 		defer p.end()
-		living.Delete(p.self.serial)
+		defer living.Delete(p.self.serial)
 		if p.state == nil {
 			p.state = p.fresh(&p.self)
 		}
