@@ -54,8 +54,9 @@ every byte; a shell that is still starting gets them once it is ready. Text that
 starts with a dash goes after --.
 
 Keys: enter escape tab backtab space backspace delete insert up down left right
-home end pageup pagedown f1 to f12, C-<char> and M-<char>. Arrows and function
-keys also take C-, M- and S-.
+home end pageup pagedown f1 to f12, or one character, each after any of C-, M-
+and S-. They follow the keyboard protocol that the pane's program has asked for,
+and one that it cannot express, such as S-enter in bash, is refused.
 
 The mouse goes first, in the order given, and only to a program that has asked
 for it. Columns and rows count from 0.`,

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"tty7/client"
+	"tty7/messages"
 	"tty7/vtgrid"
 )
 
@@ -83,6 +85,9 @@ func TestWindowPassesOnLinksColoursAndCopies(t *testing.T) {
 	if got := strings.Join(linked, "|"); got != "link http://h.invalid/ true true" {
 		t.Errorf("the links are %q", got)
 	}
+	d.expect("spans.0.link", "http://h.invalid/", "capture", pane, "--screen")
+	d.expect("spans.0.underline_style", "curly", "capture", pane, "--screen")
+	d.expect("caret.shape", "bar", "capture", pane, "--screen")
 	w.types("\r")
 	w.shows("done", "copied 200000 characters")
 	if sent := d.sent(w); !strings.Contains(sent, "\x1b]52;c;"+long) || strings.Contains(sent, "52;c;?") {
@@ -101,6 +106,34 @@ func TestWindowPassesOnLinksColoursAndCopies(t *testing.T) {
 	if strings.Contains(d.sent(w), "\x1b]52") {
 		t.Error("a copy was passed on with the clipboard off")
 	}
+}
+
+func TestPanesAreToldTheOuterTerminalsColours(t *testing.T) {
+	d := newDesk(t)
+	pane := d.echoer(`\033[?2031h`)
+	d.ok("wait", pane, "--text=ready")
+	w := d.terminal(80, 24, `printf '\033]11;#ffffee\a\033]4;2;#010203\a'; exec tty7 attach `+pane)
+	w.shows(`\^\[\[\?997;2n`)
+
+	later := d.pane("--", "sh", "-c", `stty raw -echo; printf '\033]11;?\a\033]4;2;?\a'; exec cat -v`)
+	d.ok("wait", later, "--text=11;rgb:ffff/ffff/eeee^G^[]4;2;rgb:0101/0202/0303", "--timeout=30")
+
+	changed := messages.Theme{Foreground: uint32(vtgrid.RGB(9, 9, 9))}
+	outer := d.outer.client()
+	defer outer.Close()
+	// The outer terminal reports this change, so the window asks again and the pane hears of it.
+	if _, err := client.Call(t.Context(), outer, messages.SetTheme{Pane: w.Pane, Theme: changed}); err != nil {
+		t.Fatal(err)
+	}
+	w.shows(`997;2n.*997;2n`)
+}
+
+func TestAKilledProgramsKeyboardProtocolIsDropped(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	shell := s.shellConsole("bash")
+	shell.exec(1, `printf '\e[>1u\e[>4;2m'; false`)
+	s.exits(2, "send", shell.address, "--key=S-enter")
 }
 
 func TestTheReleasesWindowShowsOurPanes(t *testing.T) {

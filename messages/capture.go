@@ -41,6 +41,8 @@ type Caret struct {
 	Row     int  `json:"row"`
 	Col     int  `json:"col"`
 	Visible bool `json:"visible"`
+	// Shape is block, underline or bar, and absent unless the program has chosen one.
+	Shape string `json:"shape,omitempty" msgpack:",omitempty"`
 }
 
 // Modes are those that change what a key or a paste means.
@@ -66,6 +68,10 @@ type Span struct {
 	Inverse   bool   `json:"inverse,omitempty"`
 	Hidden    bool   `json:"hidden,omitempty"`
 	Strike    bool   `json:"strike,omitempty"`
+	// UnderlineStyle is double, curly, dotted or dashed, and absent for a single line.
+	UnderlineStyle string `json:"underline_style,omitempty" msgpack:",omitempty"`
+	UnderlineColor string `json:"underline_color,omitempty" msgpack:",omitempty"`
+	Link           string `json:"link,omitempty" msgpack:",omitempty"`
 }
 
 // GetHistory is answered by History.

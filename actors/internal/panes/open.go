@@ -174,8 +174,9 @@ func (a *actor) adopt(request adopt) (*supervise.Ref, error) {
 	if !held {
 		process = keeper.Process{Pane: request.Pane, Pid: record.Pid, Exit: &keeper.Exit{}}
 	}
-	if record.Pid != process.Pid {
-		record.Pid = process.Pid
+	a.theme = cmp.Or(a.theme, record.Theme)
+	if theme := cmp.Or(record.Theme, a.theme); record.Pid != process.Pid || record.Theme != theme {
+		record.Pid, record.Theme = process.Pid, theme
 		if err := slot.SaveRecord(session.Encode(&record)); err != nil {
 			return nil, err
 		}

@@ -17,6 +17,7 @@ import (
 	"tty7/internal/host/paths"
 	"tty7/internal/layout/store"
 	"tty7/internal/pane/recording"
+	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"
 )
@@ -82,6 +83,8 @@ type actor struct {
 	// replacing holds the respawns in progress, by pane.
 	replacing map[uint64]*replacement
 	trimming  bool
+	// theme is the last that a window has reported, if any.
+	theme *messages.Theme
 }
 
 // A subject is a pane by its id, or a run that may not have one yet by its key.

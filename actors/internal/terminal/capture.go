@@ -171,11 +171,22 @@ func writeLines(out io.Writer, lines []string, tail int) error {
 	return nil
 }
 
+var (
+	caretShapes = [...]string{
+		vtgrid.CursorBlinkingBlock: "block", vtgrid.CursorBlock: "block",
+		vtgrid.CursorBlinkingUnderline: "underline", vtgrid.CursorUnderline: "underline",
+		vtgrid.CursorBlinkingBar: "bar", vtgrid.CursorBar: "bar",
+	}
+	underlineStyles = [...]string{
+		vtgrid.UnderlineDouble: "double", vtgrid.UnderlineCurly: "curly", vtgrid.UnderlineDotted: "dotted", vtgrid.UnderlineDashed: "dashed",
+	}
+)
+
 func describeScreen(screen *vtgrid.Terminal) *messages.Screen {
 	caret, modes := screen.Cursor(), screen.Modes()
 	described := &messages.Screen{
 		Title: screen.Title(),
-		Caret: messages.Caret{Row: caret.Row, Col: caret.Col, Visible: caret.Visible},
+		Caret: messages.Caret{Row: caret.Row, Col: caret.Col, Visible: caret.Visible, Shape: caretShapes[caret.Shape]},
 		Modes: messages.Modes{AltScreen: modes.AltScreen, BracketedPaste: modes.BracketedPaste, CursorKeys: modes.CursorKeys, Mouse: modes.Mouse != vtgrid.MouseOff},
 	}
 	described.Cols, described.Rows = screen.Size()
@@ -185,7 +196,8 @@ func describeScreen(screen *vtgrid.Terminal) *messages.Screen {
 			Row: span.Row, Col: span.Col, Text: span.Text, Fg: span.Style.Fg.String(), Bg: span.Style.Bg.String(),
 			Bold: has(vtgrid.Bold), Dim: has(vtgrid.Dim), Italic: has(vtgrid.Italic), Blink: has(vtgrid.Blink),
 			Inverse: has(vtgrid.Inverse), Hidden: has(vtgrid.Hidden), Strike: has(vtgrid.Strike),
-			Underline: span.Style.Underline != vtgrid.UnderlineNone,
+			Underline: span.Style.Underline != vtgrid.UnderlineNone, UnderlineStyle: underlineStyles[span.Style.Underline],
+			UnderlineColor: span.Style.UnderlineColor.String(), Link: span.Style.Link,
 		})
 	}
 	return described

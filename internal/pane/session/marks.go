@@ -73,7 +73,9 @@ func (s *Session) freed() {
 func (s *Session) tidyAfter(mark shell.Mark) {
 	modes := s.Screen.Modes()
 	mouse := modes.Mouse != vtgrid.MouseOff
-	if modes.AltScreen && mouse || mark.Exit != 0 && (modes.AltScreen || mouse) {
+	// These would send the shell reports that it cannot read.
+	reports := mouse || modes.KeyFlags != 0 || modes.OtherKeys != 0 || modes.ColorReports
+	if modes.AltScreen && mouse || mark.Exit != 0 && (modes.AltScreen || reports) {
 		s.Screen.Tidy()
 		s.Effects.Tidied = append(s.Effects.Tidied, s.Screen.Offset())
 	}

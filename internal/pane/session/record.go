@@ -43,6 +43,8 @@ type Record struct {
 	LayoutLost bool
 
 	Cwd, Program string
+	// Theme is that of the last terminal to show the pane.
+	Theme *messages.Theme `msgpack:",omitempty"`
 
 	// Clock orders a pane's changes, and the fields below it are its readings.
 	Clock uint64

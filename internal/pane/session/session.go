@@ -79,6 +79,7 @@ type Effects struct {
 // Attach has the session follow a screen, which stands where the Record does.
 func (s *Session) Attach(screen *vtgrid.Terminal) {
 	s.Screen = screen
+	s.applyTheme()
 	screen.OnReply = s.reply
 	screen.OnOSC = s.osc
 	screen.OnReset = func() { s.Signal(agent.Reset()) }
