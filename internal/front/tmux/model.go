@@ -97,6 +97,8 @@ type windowLabel struct {
 	Active uint64
 	Recent []uint64
 	Zoomed bool
+	// Unfitted was made by split-window -Z. As in tmux, it has the whole window's size until the zoom ends.
+	Unfitted uint64
 	// Preset is the last one chosen, and Before is the layout that select-layout -o brings back.
 	Preset, Before string
 	Options        options.Values
@@ -277,7 +279,7 @@ func (w *window) remove(p *pane) {
 }
 
 // rearrange follows any change to Layout.
-func (w *window) rearrange() { w.rearranged, w.Managed, w.Zoomed = true, true, false }
+func (w *window) rearrange() { w.rearranged, w.Managed, w.Zoomed, w.Unfitted = true, true, false, 0 }
 
 // shown reports that a tty7 window has the tab on show, and so decides its panes' sizes.
 func (w *window) shown() bool { return w.session.holder != "" && w.session.Current == w.tab }
@@ -292,10 +294,10 @@ func (w *window) visible() *cells.Cell {
 
 // place is a pane's size and corner by the layout.
 func (w *window) place(id uint64) (size, corner cells.Size) {
-	cell, corner := w.visible().Find(id)
-	if cell == nil {
-		cell, corner = w.Layout.Find(id)
+	if w.Zoomed && (id == w.Active || id == w.Unfitted) {
+		return w.Size, cells.Size{}
 	}
+	cell, corner := w.Layout.Find(id)
 	return cell.Size, corner
 }
 

@@ -52,6 +52,7 @@ func (r *invocation) splitWindow(a args) error {
 	}
 	// The new pane is 0 until it has been started, which needs its size.
 	w, layout := t.window, t.window.Layout.Clone()
+	w.Zoomed = false
 	if err := layout.Split(t.pane.Pane, 0, how); err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func (r *invocation) splitWindow(a args) error {
 		w.selectPane(p)
 		r.chosen = p.Pane
 	}
-	w.Zoomed = a.Has('Z')
+	w.Zoomed, w.Unfitted = a.Has('Z'), p.Pane
 	r.report(a, "", p.target())
 	return nil
 }
@@ -124,7 +125,10 @@ func (r *invocation) selectPane(a args) error {
 		set(&p.Options, "window-active-style", a.Get('P'))
 	}
 	if way, _, _ := direction(a); way != 0 {
-		if p = p.neighbour(way); p == nil {
+		zoomed := t.window.Zoomed
+		t.window.Zoomed, t.window.Unfitted = false, 0
+		p = p.neighbour(way)
+		if t.window.Zoomed = zoomed; p == nil {
 			return nil
 		}
 	}
@@ -142,7 +146,7 @@ func (r *invocation) activate(a args, p *pane) {
 		p.InputOff = !a.Has('e')
 	} else if p.Pane != w.Active {
 		w.selectPane(p)
-		w.Zoomed, r.chosen = w.Zoomed && a.Has('Z'), p.Pane
+		w.Zoomed, w.Unfitted, r.chosen = w.Zoomed && a.Has('Z'), 0, p.Pane
 	}
 }
 
@@ -174,7 +178,7 @@ func (r *invocation) resizePane(a args) error {
 		if w.Zoomed = !w.Zoomed && len(w.panes) > 1; w.Zoomed {
 			w.selectPane(t.pane)
 		}
-		w.Managed = true
+		w.Managed, w.Unfitted = true, 0
 		return nil
 	}
 	w.rearrange()

@@ -97,6 +97,8 @@ func (m *model) resolve(text string, kind level, current target) (t target, err 
 			return marked.target(), nil
 		}
 		return target{}, errors.New("no marked target")
+	case text == "=" || text == "{mouse}":
+		return target{}, errors.New("no mouse target")
 	case t.session == nil:
 		return t, errNoCurrent
 	}
@@ -190,7 +192,7 @@ func (m *model) findWindow(within target, text string, mayBeFree, orSession bool
 		w, orSession = find(m.windows(), func(w *window) bool { return "@"+strconv.Itoa(w.ID) == name }), false
 	case isOffset && mayBeFree:
 		index = s.current().Index + places
-		return target{session: s, window: s.windowAt(index), index: index}, index >= 0
+		return target{session: s, window: s.current(), index: index}, index >= 0
 	case isOffset:
 		w = cycle(s.windows, s.current(), places)
 	case text == "!" || text == "{last}":
@@ -267,16 +269,16 @@ func (p *pane) neighbour(direction byte) (best *pane) {
 	if direction == 'U' || direction == 'D' {
 		along, across = across, along
 	}
-	own, from := w.Layout.Find(p.Pane)
+	own, from := w.place(p.Pane)
 	age := func(p *pane) uint { return uint(slices.Index(w.Recent, p.Pane)) } // -1 is the oldest of all
 	for _, other := range w.panes {
-		cell, corner := w.Layout.Find(other.Pane)
-		gap := corner[along] - from[along] - own.Size[along] - 1
+		size, corner := w.place(other.Pane)
+		gap := corner[along] - from[along] - own[along] - 1
 		if direction == 'L' || direction == 'U' {
-			gap = from[along] - corner[along] - cell.Size[along] - 1
+			gap = from[along] - corner[along] - size[along] - 1
 		}
 		// As in tmux, a pane that starts level with the border after this one counts.
-		overlaps := corner[across] <= from[across]+own.Size[across] && corner[across]+cell.Size[across] > from[across]
+		overlaps := corner[across] <= from[across]+own[across] && corner[across]+size[across] > from[across]
 		if other != p && gap%(w.Layout.Size[along]+1) == 0 && overlaps && (best == nil || other.Pane == w.Active || best.Pane != w.Active && age(other) < age(best)) {
 			best = other
 		}

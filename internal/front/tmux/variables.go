@@ -25,7 +25,12 @@ type scope struct {
 	extra map[string]string
 }
 
-func (r *invocation) scope(t target) scope { return scope{r: r, target: t, about: aPane} }
+func (r *invocation) scope(t target) scope {
+	if t.pane == nil && t.window != nil {
+		t.pane = t.window.active()
+	}
+	return scope{r: r, target: t, about: aPane}
+}
 
 func (r *invocation) expand(text string, t target) string {
 	if !strings.Contains(text, "#") {

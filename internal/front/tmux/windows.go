@@ -65,7 +65,11 @@ func (r *invocation) newWindow(a args) error {
 	if err = cmp.Or(err, checkName(name)); err != nil {
 		return err
 	}
-	index := r.orFreeIndex(s, placeFor(a, t))
+	index := t.index
+	if t.window != nil {
+		index = placeFor(a, t)
+	}
+	index = r.orFreeIndex(s, index)
 	if s.windowAt(index) != nil && !a.Has('k') {
 		return fmt.Errorf("create window failed: index %d in use", index)
 	}

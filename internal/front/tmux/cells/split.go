@@ -21,10 +21,13 @@ func (c *Cell) Split(old, added uint64, how Split) error {
 	}
 	room := target.Size[axis] - 1
 	length := how.Length
-	if length < 0 && how.Before {
+	switch {
+	case length < 0 && how.Before:
 		length = room - room/2
-	} else if length < 0 {
+	case length < 0:
 		length = room / 2
+	case length > room && how.Before:
+		length = 1 // This is what tmux gives, though the largest length would be the natural one.
 	}
 	fresh := Leaf(added, target.Size)
 	fresh.Size[axis] = max(1, min(length, room-1))

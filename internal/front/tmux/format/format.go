@@ -76,9 +76,11 @@ func (e expander) expand(text string) string {
 	// A style is passed on as it is, and within one #F is part of a colour.
 	for styleEnd := len(text) + 1; out.Len() < maxLength; {
 		plain, rest, found := strings.Cut(text, "#")
-		if out.WriteString(plain); !found || rest == "" {
+		if !found || rest == "" {
+			out.WriteString(text)
 			break
 		}
+		out.WriteString(plain)
 		at := text[len(plain):]
 		text = rest[1:]
 		switch c, hashes := rest[0], strings.TrimLeft(rest, "#"); {
