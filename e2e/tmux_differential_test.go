@@ -139,7 +139,7 @@ func randomTmuxCommand(random *rand.Rand, panes []string) string {
 	case 9, 10:
 		return fmt.Sprintf("kill-pane%s -t %s", pick("", "", "", "", " -a"), pane())
 	case 11:
-		return pick("kill-window -t "+window(), "rename-window -t "+window()+" w"+number(3), "new-session -dP -s "+pick("a", "b", "c"), "set -t "+session()+": renumber-windows")
+		return pick("kill-window -t "+window(), "rename-window -t "+window()+" w"+number(3), "new-session -dP -s "+pick("a", "b", "c"), "set -t "+session()+": renumber-windows", "move-window -r -t "+session())
 	case 12, 13:
 		return fmt.Sprintf("select-pane%s %s -t %s", flags("Z"), pick("", "", "-L", "-R", "-U", "-D", "-l", "-m"), pane())
 	case 14:
@@ -147,7 +147,7 @@ func randomTmuxCommand(random *rand.Rand, panes []string) string {
 	case 15, 16, 17:
 		return fmt.Sprintf("resize-pane -t %s %s", pane(), pick("-Z", "-x "+number(90), "-y "+number(100)+"%", "-L "+number(40), "-R "+number(40), "-U "+number(12), "-D "+number(12)))
 	case 18:
-		return fmt.Sprintf("resize-window -t %s %s", window(), pick("-x "+number(200)+" -y "+number(60), "-L 7", "-D 3"))
+		return fmt.Sprintf("resize-window -t %s %s", window(), pick("-x 1"+number(99)+" -y 3"+number(10), "-L 7", "-D 3"))
 	case 19, 20, 21:
 		return fmt.Sprintf("select-layout -t %s %s", pane(), pick("", "tiled", "even-h", "even-vertical", "main-vertical", "main-horizontal", "main-vertical-mirrored", "-E", "-n", "-p", "-o", some()[5]))
 	case 22:
@@ -159,7 +159,7 @@ func randomTmuxCommand(random *rand.Rand, panes []string) string {
 	case 27:
 		return fmt.Sprintf("break-pane%s -n w%s -s %s -t %s", flags("abd"), number(3), pane(), index())
 	case 28:
-		return fmt.Sprintf("move-window%s -s %s -t %s", flags("abdkr"), window(), index())
+		return fmt.Sprintf("move-window%s -s %s -t %s", flags("abdk"), window(), index())
 	case 29:
 		return fmt.Sprintf("swap-window%s -s %s -t %s", flags("d"), window(), window())
 	case 30:

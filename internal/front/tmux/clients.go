@@ -26,7 +26,7 @@ type controlClient struct {
 func (r *invocation) clients() (clients []scope) {
 	for _, s := range r.sessions {
 		add := func(name, pid, control string) {
-			size := s.current().Size
+			size := s.current().Layout.Size
 			clients = append(clients, scope{r: r, target: s.target(), about: aPane, extra: map[string]string{
 				"client_name": name, "client_pid": pid, "client_session": s.name, "client_control_mode": control,
 				"client_width": strconv.Itoa(size[0]), "client_height": strconv.Itoa(size[1]),

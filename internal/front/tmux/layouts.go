@@ -69,8 +69,7 @@ func (m *model) stepPreset(w *window, places int) {
 
 func (m *model) applyPreset(w *window, name string) {
 	if w.Preset = name; name != "" && len(w.panes) > 1 {
-		w.Layout = cells.Preset(name, w.paneIDs(), w.Size, func(option string) string { return m.option(option, w.target()) })
-		w.Size = w.Layout.Size
+		w.Layout = cells.Preset(name, w.paneIDs(), w.Layout.Size, func(option string) string { return m.option(option, w.target()) })
 	}
 }
 
@@ -83,6 +82,9 @@ func (w *window) restore(text string) error {
 	if err != nil {
 		return fmt.Errorf("%w: %s", err, text)
 	}
-	w.Layout, w.Size = layout, layout.Size
+	if w.Manual != (cells.Size{}) {
+		layout.Resize(w.Manual)
+	}
+	w.Layout = layout
 	return nil
 }

@@ -252,13 +252,14 @@ func (m *model) buildWindow(s *session, tab messages.TreeTab, states map[uint64]
 func (w *window) followTree(tab messages.TreeTab) {
 	measured := cells.Measure(tab.Root, func(id uint64) cells.Size { return cells.Size{w.pane(id).Cols, w.pane(id).Rows} })
 	if measured.Valid() {
-		w.Layout, w.Size = measured, measured.Size
+		w.Layout = measured
 	} else {
 		first := cmp.Or(w.pane(tab.Focus), w.panes[0])
-		if w.Size == (cells.Size{}) || tab.Zoomed {
-			w.Size = cells.Size{first.Cols, first.Rows}
+		size := cells.Size{first.Cols, first.Rows}
+		if w.Layout != nil && !tab.Zoomed {
+			size = w.Layout.Size
 		}
-		w.Layout = cells.Fit(tab.Root, w.Size)
+		w.Layout = cells.Fit(tab.Root, size)
 	}
 	if !reflect.DeepEqual(w.Root, tab.Root) {
 		held := tab.Root.Panes()

@@ -83,10 +83,10 @@ type window struct {
 type windowLabel struct {
 	ID, Index int
 	// Name is shown if the tab has none and automatic-rename is off.
-	Name string
-	// Size is less than the Layout's if the panes do not fit.
-	Size   cells.Size
+	Name   string
 	Layout *cells.Cell
+	// Manual is what resize-window asked for, which a layout does not override.
+	Manual cells.Size
 	// Root is the tab's tree when Layout last agreed with it.
 	Root split.Node
 	// Managed says that the panes are given Layout's sizes. A tab that tmux has never arranged keeps its own.
@@ -287,7 +287,7 @@ func (w *window) shown() bool { return w.session.holder != "" && w.session.Curre
 // visible is the layout with the zoom.
 func (w *window) visible() *cells.Cell {
 	if w.Zoomed {
-		return cells.Leaf(w.Active, w.Size)
+		return cells.Leaf(w.Active, w.Layout.Size)
 	}
 	return w.Layout
 }
@@ -295,7 +295,7 @@ func (w *window) visible() *cells.Cell {
 // place is a pane's size and corner by the layout.
 func (w *window) place(id uint64) (size, corner cells.Size) {
 	if w.Zoomed && (id == w.Active || id == w.Unfitted) {
-		return w.Size, cells.Size{}
+		return w.Layout.Size, cells.Size{}
 	}
 	cell, corner := w.Layout.Find(id)
 	return cell.Size, corner

@@ -20,7 +20,7 @@ func splitOf(a args, t target) (how cells.Split, err error) {
 	}
 	whole, _ := t.window.place(t.pane.Pane)
 	if how.Full {
-		whole = t.window.Size
+		whole = t.window.Layout.Size
 	}
 	if a.Has('l') {
 		how.Length, err = cells.Length(a.Get('l'), whole[how.Axis], 0, math.MaxInt32)
@@ -188,7 +188,7 @@ func (r *invocation) resizePane(a args) error {
 	}
 	for axis, flag := range []byte("xy") {
 		if a.Has(flag) {
-			length, err := cells.Length(a.Get(flag), w.Size[axis], 0, math.MaxInt32)
+			length, err := cells.Length(a.Get(flag), w.Layout.Size[axis], 0, math.MaxInt32)
 			if err != nil {
 				return fmt.Errorf("%s %w", lengthNames[axis], err)
 			}
@@ -200,12 +200,18 @@ func (r *invocation) resizePane(a args) error {
 	return nil
 }
 
+// unmark is for panes that change places, which ends a mark in tmux.
+func (m *model) unmark(moved ...*pane) {
+	if slices.ContainsFunc(moved, func(p *pane) bool { return p.Pane == m.shared.Marked }) {
+		m.shared.Marked = 0
+	}
+}
+
 // leave takes a pane out of its window, and a window that is then empty out of its session.
 func (r *invocation) leave(p *pane) error {
 	w := p.window
-	if r.stale = true; r.shared.Marked == p.Pane {
-		r.shared.Marked = 0
-	}
+	r.stale = true
+	r.unmark(p)
 	if w.remove(p); len(w.panes) > 0 {
 		return nil
 	}
@@ -288,7 +294,7 @@ func (r *invocation) breakOut(p *pane, s *session, index int) (*window, error) {
 	if err != nil {
 		return nil, err
 	}
-	size := p.window.Size
+	size := p.window.Layout.Size
 	err = r.leave(p)
 	w := r.windowAround(p, place.Tab, size)
 	s.add(w, index)
@@ -316,6 +322,7 @@ func (r *invocation) swapPane(a args) error {
 			return err
 		}
 		r.stale = true
+		r.unmark(one, other)
 	}
 	for _, w := range slices.Compact([]*window{here, there}) {
 		zoomed := w.Zoomed && a.Has('Z')

@@ -87,7 +87,7 @@ func (s spawn) started(id uint64) *pane {
 // windowAround is the model of a tab that the server has just made for a pane.
 func (r *invocation) windowAround(p *pane, tab string, size cells.Size) *window {
 	w := &window{tab: tab, panes: []*pane{p}}
-	w.windowLabel = windowLabel{ID: r.shared.NextWindow, Size: size, Layout: cells.Leaf(p.Pane, size), Managed: true, Active: p.Pane}
+	w.windowLabel = windowLabel{ID: r.shared.NextWindow, Layout: cells.Leaf(p.Pane, size), Managed: true, Active: p.Pane}
 	program, _, _ := strings.Cut(strings.Join(p.Command, " "), " ")
 	w.Name = filepath.Base(cmp.Or(program, r.option("default-shell", target{}), "sh"))
 	p.window, r.stale = w, true
@@ -113,7 +113,7 @@ func (w *window) rename(name string) {
 // windowSize is that of a new window in a session.
 func (m *model) windowSize(s *session) cells.Size {
 	if s.holder != "" {
-		return s.current().Size
+		return s.current().Layout.Size
 	}
 	cols, rows, _ := strings.Cut(m.option("default-size", target{session: s}), "x")
 	size := cells.Size{80, 24}

@@ -251,7 +251,7 @@ func (w *window) paneAtEdge(where string) *pane {
 	}
 	var point cells.Size
 	for axis, third := range [...]int{at % 3, at / 3} {
-		point[axis] = min(w.Size[axis]*third/2, w.Size[axis]-1)
+		point[axis] = min(w.Layout.Size[axis]*third/2, w.Layout.Size[axis]-1)
 	}
 	return find(w.panes, func(p *pane) bool {
 		size, corner := w.place(p.Pane)

@@ -197,9 +197,9 @@ func (s scope) windowVariable(name string) (string, bool) {
 	case "window_name":
 		return s.r.nameOf(w), true
 	case "window_width":
-		return count(w.Size[cells.X])
+		return count(w.Layout.Size[cells.X])
 	case "window_height":
-		return count(w.Size[cells.Y])
+		return count(w.Layout.Size[cells.Y])
 	case "window_panes":
 		return count(len(w.panes))
 	case "window_layout":
@@ -266,9 +266,9 @@ func (s scope) paneVariable(name string) (string, bool) {
 	case "pane_at_top":
 		return truth(corner[cells.Y] == 0)
 	case "pane_at_right":
-		return truth(corner[cells.X]+placed[cells.X] == w.Size[cells.X])
+		return truth(corner[cells.X]+placed[cells.X] == w.Layout.Size[cells.X])
 	case "pane_at_bottom":
-		return truth(corner[cells.Y]+placed[cells.Y] == w.Size[cells.Y])
+		return truth(corner[cells.Y]+placed[cells.Y] == w.Layout.Size[cells.Y])
 	case "pane_active":
 		return truth(p.Pane == w.Active)
 	case "pane_last":

@@ -261,10 +261,13 @@ func (r *invocation) swapWindow(a args) error {
 	to.session.replace(other, one)
 	from.session.replace(gap, other)
 	one.Index, other.Index, one.session, other.session = other.Index, one.Index, to.session, from.session
-	if a.Has('d') {
+	if a.Has('d') && from.session != to.session {
 		from.session.selectWindow(other)
+	}
+	if a.Has('d') {
 		to.session.selectWindow(one)
 	}
+	r.unmark(slices.Concat(one.panes, other.panes)...)
 	return nil
 }
 
@@ -299,7 +302,7 @@ func (r *invocation) resizeWindow(a args) error {
 	if err != nil {
 		return err
 	}
-	w, size := t.window, t.window.Size
+	w, size := t.window, t.window.Layout.Size
 	for axis, flag := range []byte("xy") {
 		if a.Has(flag) {
 			if size[axis], err = cells.Number(a.Get(flag), 1, cells.MaxLength); err != nil {
@@ -317,6 +320,6 @@ func (r *invocation) resizeWindow(a args) error {
 	zoomed := w.Zoomed
 	w.Layout.Resize(size)
 	w.rearrange()
-	w.Size, w.Zoomed = w.Layout.Size, zoomed
+	w.Manual, w.Zoomed = size, zoomed
 	return nil
 }
