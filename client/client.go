@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"tty7/internal/host/limits"
 	"tty7/internal/host/paths"
 	"tty7/messages"
 )
@@ -65,9 +66,9 @@ func (c *Client) Env() []string {
 	case c.Machine != "":
 		return nil
 	case c.Environ != nil:
-		return c.Environ()
+		return limits.Carry(c.Environ())
 	}
-	return os.Environ()
+	return limits.Carry(os.Environ())
 }
 
 // Path makes a path absolute from the caller's directory. On another machine it stays as it is.

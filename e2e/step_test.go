@@ -142,7 +142,7 @@ func TestCaptureOfAHugeColouredScreen(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
 	s.write("colours", strings.Repeat("\x1b[31mx\x1b[32mx", 20000))
-	c := console{s, s.pane(s.Dir, "--size=200x201", "--", "cat", "colours")}
+	c := console{s, s.pane(s.Dir, "--cols=200", "--rows=201", "--", "cat", "colours")}
 	c.wait(0, "--until=exit")
 	c.has(c.json(0, "capture", c.address, "--screen"), "spans.len", "40000", "spans.39999.fg", "2")
 }

@@ -45,7 +45,7 @@ func (a *actor) response(get terminal.GetResponse, need *session.Need) any {
 		response.Status, response.Mark = messages.StateUnknown, 0
 	case status == messages.StateExit:
 		response.ExitCode = a.ExitCode()
-	case status == messages.StateFree && a.LastEnd > get.Cursor:
+	case status == messages.StateFree && a.LastEnd >= get.Cursor:
 		response.ExitCode = a.LastExit
 	}
 	return response

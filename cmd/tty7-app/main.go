@@ -9,9 +9,11 @@ import (
 	"os"
 
 	"tty7/internal/front/mcp"
+	"tty7/internal/host/limits"
 )
 
 func main() {
+	limits.OwnProgram()
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "tty7:", err)
 		os.Exit(1)

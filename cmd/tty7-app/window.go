@@ -24,6 +24,9 @@ func runWindow(args []string) error {
 	// One loop does nearly all the work. A second processor only adds wake-ups to each key's echo.
 	runtime.GOMAXPROCS(1)
 	server, err := client.New(*machine)
+	if err == nil {
+		server.On("").OfferSSHAgent()
+	}
 	if err != nil {
 		return err
 	}

@@ -10,12 +10,18 @@ import (
 
 	"tty7/actors"
 	"tty7/internal/host/build"
+	"tty7/internal/host/limits"
 	"tty7/internal/host/link"
 	"tty7/internal/host/paths"
 	"tty7/ptyio/keeper"
 )
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == limits.Role {
+		code, err := limits.Exec(os.Args[2:])
+		fmt.Fprintln(os.Stderr, "tty7:", err)
+		os.Exit(code)
+	}
 	if err := run(strings.Join(os.Args[1:], " ")); err != nil {
 		fmt.Fprintln(os.Stderr, "tty7-server:", err)
 		os.Exit(1)

@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 
 	"tty7/cli"
+	"tty7/internal/host/limits"
 )
 
 func main() {
+	limits.OwnProgram()
 	if filepath.Base(os.Args[0]) == "tmux" {
 		os.Exit(cli.Tmux(os.Args[1:]))
 	}

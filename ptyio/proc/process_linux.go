@@ -26,7 +26,15 @@ func procPath(pid int, rest string) string {
 
 // Cwd returns the working directory of pid.
 func Cwd(pid int) (string, error) {
-	return os.Readlink(procPath(pid, "cwd"))
+	path, err := os.Readlink(procPath(pid, "cwd"))
+	// The kernel adds this to the path of a directory that has no links left. A name may end so too.
+	if before, marked := strings.CutSuffix(path, " (deleted)"); marked {
+		var dir unix.Stat_t
+		if unix.Stat(procPath(pid, "cwd"), &dir) == nil && dir.Nlink == 0 {
+			return before, nil
+		}
+	}
+	return path, err
 }
 
 // ZombieStatus returns how pid ended, if it has and its parent has not collected it.

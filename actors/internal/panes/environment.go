@@ -11,6 +11,7 @@ import (
 
 	"tty7/internal/host/environment"
 	"tty7/internal/host/paths"
+	"tty7/internal/host/sshagent"
 	"tty7/internal/host/tmuxenv"
 	"tty7/internal/layout/store"
 	"tty7/internal/layout/worktree"
@@ -34,6 +35,9 @@ func (s Services) environment(spec Open, row *store.Pane) (environment.Environme
 	}
 	env := environment.Inherit(caller)
 	row.Shell = cmp.Or(spec.Launch.Shell, s.Config.Shell, env.Get("SHELL"), environment.AccountShell())
+	if socket := env.Get(sshagent.Variable); socket != "" {
+		env.Set(sshagent.Variable, sshagent.Link(s.Dir, socket))
+	}
 	if dir := programDir(); dir != "" {
 		env.Reach(dir)
 	}

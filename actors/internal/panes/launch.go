@@ -95,6 +95,9 @@ func (s Services) prepare(request Open, lineage []uint64) (started prepared, err
 	}
 	name := filepath.Base(process.Argv[0])
 	first.Program = strings.ToValidUTF8(name[:min(len(name), maxProgram)], "")
+	if process, err = withLimits(process, request.Launch.Env); err != nil {
+		return started, spawnFailure(err, isCommand)
+	}
 	kept, err := keep(request.Launch, row.Cwd)
 	return prepared{process, first, kept}, err
 }

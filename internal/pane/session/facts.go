@@ -110,9 +110,9 @@ func (s *Session) replaced(front proc.Foreground) bool {
 	return s.Prompt.Shells[0].Token != "" && front.Pid == s.Pid && len(front.Argv) > 0 && !startedAs(front, s.ShellArgv)
 }
 
-// startedAs allows for a wrapper script, which passes the arguments on under another name.
+// startedAs allows for a wrapper, which passes the arguments on under another name.
 func startedAs(front proc.Foreground, argv []string) bool {
-	return slices.Equal(front.Argv, argv) || len(argv) > 1 && slices.Equal(front.Argv[1:], argv[1:])
+	return slices.Equal(front.Argv, argv) || len(front.Argv) >= len(argv) && len(argv) > 1 && slices.Equal(front.Argv[len(front.Argv)-len(argv)+1:], argv[1:])
 }
 
 // Facts is the pane as events show it.

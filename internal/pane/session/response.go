@@ -30,7 +30,7 @@ func (s *Session) Responded(need *Need) (_ messages.State, entered uint64, done 
 
 // ResponseEnd is where the answer to input at a cursor ends: before the prompt, if one has come back.
 func (s *Session) ResponseEnd(cursor int64) int64 {
-	if s.Prompt.Marked() && s.editing() && s.LastEnd > cursor {
+	if s.Prompt.Marked() && s.editing() && s.LastEnd >= cursor {
 		return s.LastEnd
 	}
 	return s.Screen.Offset()

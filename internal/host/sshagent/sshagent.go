@@ -1,0 +1,81 @@
+// Package sshagent keeps a pane's SSH_AUTH_SOCK useful after the login that made the pane has ended.
+//
+// A pane is given a link to its caller's agent. When a later login brings a live agent, each link
+// whose own agent has died is pointed at that one. A link to a live agent is never changed.
+package sshagent
+
+import (
+	"crypto/sha256"
+	"encoding/base32"
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"tty7/internal/host/paths"
+)
+
+const (
+	// Variable names an agent's socket.
+	Variable = "SSH_AUTH_SOCK"
+	// A link lies beside the server's socket and has a name as short, so that it fits an address too.
+	prefix   = "@"
+	nameSize = 5
+	dialTime = time.Second
+)
+
+// Link is the address to give a pane in place of its caller's socket, or else that socket itself.
+func Link(dir paths.Dir, socket string) string {
+	if !isForeignSocket(dir, socket) {
+		return socket
+	}
+	hash := sha256.Sum256([]byte(socket))
+	link := filepath.Join(filepath.Dir(dir.Socket()), prefix+base32.StdEncoding.EncodeToString(hash[:])[:nameSize])
+	if target, _ := os.Readlink(link); target == socket {
+		return link
+	}
+	if renameio.Symlink(socket, link) != nil {
+		return socket
+	}
+	Offer(dir, socket)
+	return link
+}
+
+// Offer points the links whose agents have died at this socket, if an agent is there.
+func Offer(dir paths.Dir, socket string) {
+	if !isForeignSocket(dir, socket) {
+		return
+	}
+	home := filepath.Dir(dir.Socket())
+	entries, _ := os.ReadDir(home)
+	for _, entry := range entries {
+		link := filepath.Join(home, entry.Name())
+		target, err := os.Readlink(link)
+		if err == nil && strings.HasPrefix(entry.Name(), prefix) && target != socket && dead(link) && !dead(socket) {
+			_ = renameio.Symlink(socket, link) // The pane then has no agent, as before.
+		}
+	}
+}
+
+// isForeignSocket is false for one of the links, which a caller in a pane has.
+func isForeignSocket(dir paths.Dir, socket string) bool {
+	if !filepath.IsAbs(socket) || filepath.Dir(socket) == filepath.Dir(dir.Socket()) {
+		return false
+	}
+	info, err := os.Stat(socket)
+	return err == nil && info.Mode()&os.ModeSocket != 0
+}
+
+// dead asks the socket, since an agent that is killed leaves its file behind.
+func dead(socket string) bool {
+	conn, err := net.DialTimeout("unix", socket, dialTime)
+	if err == nil {
+		conn.Close()
+	}
+	return errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ECONNREFUSED)
+}
