@@ -57,11 +57,19 @@ func (d *treeDrawing) node(depth int, node split.Node) {
 		d.line(depth, string(node.Split.Axis), fmt.Sprintf("%.2f", node.Split.Ratio))
 		d.node(depth+1, node.Split.A)
 		d.node(depth+1, node.Split.B)
-	} else if pane := d.panes[node.Leaf.Pane]; pane.Live {
-		d.line(depth, paneAddress(node.Leaf.Pane), pane.Cwd)
-	} else {
-		d.line(depth, paneAddress(node.Leaf.Pane), pane.Cwd+"  (ended)")
+		return
 	}
+	pane := d.panes[node.Leaf.Pane]
+	detail := pane.Cwd
+	if node.Leaf.Name != "" {
+		detail += "  %" + node.Leaf.Name
+	}
+	if pane.Restarting {
+		detail += "  (restarting)"
+	} else if !pane.Live {
+		detail += "  (ended)"
+	}
+	d.line(depth, paneAddress(node.Leaf.Pane), detail)
 }
 
 func (d *treeDrawing) line(depth int, subject, detail string) {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -15,8 +17,12 @@ import (
 	"tty7/messages"
 )
 
-// lockPause is how often a locked file is tried. Nobody holds the lock for longer than it takes to start a pane.
-const lockPause = 20 * time.Millisecond
+const (
+	// lockPause is how often a locked file is tried. The lock is held only while panes are started or closed.
+	lockPause = 20 * time.Millisecond
+	// stopTime is how long a command gets to end by itself, as under docker stop.
+	stopTime = 10 * time.Second
+)
 
 // A stack is a project's file together with what the server has of it.
 type stack struct {
@@ -105,6 +111,37 @@ func (s *stack) survey(ctx context.Context) (map[string]messages.Pane, error) {
 	return byName, err
 }
 
+// interrupt lets a command end as it does when a person presses C-c. A database takes a hang-up for
+// an order to reload, and would be killed a second later with its data unsaved.
+func (s *stack) interrupt(ctx context.Context, pane messages.Pane) {
+	if own, _ := s.client.OwnPane(); !pane.Live || pane.Argv == nil || Pane(pane.Pane) == own {
+		return
+	}
+	ctx = within(ctx, new(min(stopTime, *cmp.Or(timeLeft(ctx), new(stopTime)))))
+	if _, err := s.client.Send(ctx, Pane(pane.Pane), SendOptions{Keys: []string{"C-c"}}); err == nil {
+		_, _ = Target{s.client, pane.Pane}.watch(ctx, messages.Wait{Until: []messages.State{messages.StateExit}})
+	}
+}
+
+// close takes each pane as soon as it has ended, so that a restart policy has no time to start it again.
+func (s *stack) close(ctx context.Context, panes []messages.Pane) (closed []uint64, err error) {
+	failures := make([]error, len(panes))
+	var closing sync.WaitGroup
+	for i, pane := range panes {
+		closing.Go(func() {
+			s.interrupt(ctx, pane)
+			_, failures[i] = s.client.closePanes(ctx, messages.ClosePanes{Panes: []uint64{pane.Pane}})
+		})
+	}
+	closing.Wait()
+	for i, pane := range panes {
+		if failures[i] == nil {
+			closed = append(closed, pane.Pane)
+		}
+	}
+	return closed, errors.Join(failures...)
+}
+
 // DownResult lists the panes that were closed. Workspace is null if there was none, and Removed says
 // that it went too, as it does unless it holds other panes.
 type DownResult struct {
@@ -130,8 +167,14 @@ func (c *Client) Down(ctx context.Context, file string) (result DownResult, err 
 	}
 	result.Workspace = messages.OrNull(s.workspace)
 	for _, stage := range s.closingOrder(existing) {
-		closed, err := c.closePanes(ctx, messages.ClosePanes{Panes: stage})
-		if result.Closed = append(result.Closed, closed.Closed...); err != nil {
+		if s.isLastToGo(ctx, stage) {
+			// The caller will not be there afterwards to remove the workspace.
+			result.Closed, result.Removed = append(result.Closed, stage[0].Pane), true
+			_, err = c.RemoveWorkspace(ctx, s.workspace)
+			return result, err
+		}
+		closed, err := s.close(ctx, stage)
+		if result.Closed = append(result.Closed, closed...); err != nil {
 			return result, err
 		}
 	}
@@ -146,17 +189,33 @@ func (c *Client) Down(ctx context.Context, file string) (result DownResult, err 
 	return result, err
 }
 
-// closingOrder begins with the panes that have since been taken out of the file.
-func (s *stack) closingOrder(existing map[string]messages.Pane) (order [][]uint64) {
+// isLastToGo reports that a stage is the caller's own pane, and that the workspace holds nothing else.
+func (s *stack) isLastToGo(ctx context.Context, stage []messages.Pane) bool {
+	if own, _ := s.client.OwnPane(); len(stage) != 1 || Pane(stage[0].Pane) != own {
+		return false
+	}
+	left, err := s.client.Tabs(ctx, s.workspace)
+	return err == nil && len(left.Tabs) == 1 && slices.Equal(left.Tabs[0].Panes, []uint64{stage[0].Pane})
+}
+
+// closingOrder begins with the panes that have since been taken out of the file, and ends with the
+// caller's own, whose closing ends the caller.
+func (s *stack) closingOrder(existing map[string]messages.Pane) (order [][]messages.Pane) {
 	take := func(names []string) {
-		var ids []uint64
+		var panes []messages.Pane
 		for _, name := range names {
 			if pane, exists := existing[name]; exists {
-				ids = append(ids, pane.Pane)
+				panes = append(panes, pane)
 				delete(existing, name)
 			}
 		}
-		order = slices.Insert(order, 0, ids)
+		order = slices.Insert(order, 0, panes)
+	}
+	own, _ := s.client.OwnPane()
+	for name, pane := range existing {
+		if Pane(pane.Pane) == own {
+			take([]string{name})
+		}
 	}
 	for _, stage := range s.Stages() {
 		var names []string

@@ -144,6 +144,7 @@ func (s *stack) ensure(ctx context.Context, spec project.Pane) (m member, err er
 		m.Pane, err = s.place(ctx, spec.Tab, launch)
 		return m, err
 	}
+	s.interrupt(ctx, found)
 	respawned, err := Ask(ctx, s.client, messages.RespawnPane{Pane: found.Pane, Launch: launch, Afresh: true})
 	m.cursor = respawned.Cursor
 	return m, err
@@ -189,6 +190,7 @@ func (s *stack) await(ctx context.Context, m member) error {
 	case unconditional:
 		ctx = within(ctx, new(startTime))
 	case ready.Text != "" || ready.Regex != "":
+		request.Since = &m.cursor
 		if !m.Started && s.outran(ctx, m) {
 			return nil
 		}
