@@ -55,7 +55,7 @@ type connection struct {
 type received struct{ Request messages.Packed }
 
 var (
-	connectionKind = supervise.NewKind[connection]("connection")
+	connectionKind = supervise.NewKind[connection]("connection").Inline()
 	connections    atomic.Int64
 )
 

@@ -67,7 +67,7 @@ func (c *call) paneRows(workspace string, unfiledToo bool) (list []messages.Pane
 			return nil, err
 		}
 	}
-	tabs, err := c.Store.Tabs(workspace)
+	tabs, err := c.Store.SharedTabs(workspace)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +86,7 @@ func (c *call) paneRows(workspace string, unfiledToo bool) (list []messages.Pane
 	if err != nil {
 		return nil, err
 	}
+	list = slices.Grow(list, len(entries))
 	for i, tab := range tabs {
 		for _, id := range tab.Root.Panes() {
 			row := paneRow(entries[len(list)], store.Pane{Workspace: tab.Workspace, Tab: tab.ID, Name: tab.Names[id]})

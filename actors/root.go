@@ -49,7 +49,7 @@ type permit struct {
 	Foreign bool
 }
 
-var rootKind = supervise.NewKind[root]("root").Resuming()
+var rootKind = supervise.NewKind[root]("root").Resuming().Inline()
 
 func init() {
 	supervise.OnSubscription(rootKind, (*root).route)

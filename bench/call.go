@@ -24,7 +24,7 @@ func measureCall(s *session) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []row{versusTmux("One CLI call (`capture --screen`)", seconds, samples[0], samples[1], target{ratioToOther, atMost, 1.15})}, nil
+	return []row{versusTmux("One CLI call (`capture --screen`)", seconds, samples[0], samples[1], target{ratioToOther, atMost, 0.95})}, nil
 }
 
 // calls is how often to repeat something that takes milliseconds.

@@ -46,7 +46,7 @@ func measureCrowd(s *session) ([]row, error) {
 	}
 	call := compare("One CLI call with %s panes", seconds, func(c crowd) float64 { return c.call }, target{ratioToOther, atMost, 0.1})
 	return []row{
-		compare("Making %s panes", seconds, func(c crowd) float64 { return c.making }, target{ratioToOther, atMost, 0.35}),
+		compare("Making %s panes", seconds, func(c crowd) float64 { return c.making }, target{ratioToOther, atMost, 0.3}),
 		call,
 		call.against("one pane", column(ours, func(c crowd) float64 { return c.callAlone }), target{ratioToOther, atMost, sameCost}),
 		compare("Memory of an idle pane, of %s", byteCount, func(c crowd) float64 { return c.paneMemory }, target{ownFigure, atMost, 40e3}),

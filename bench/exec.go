@@ -36,7 +36,7 @@ func measureExec(s *session) ([]row, error) {
 			return nil, err
 		}
 	}
-	return []row{versusTmux("`exec -- true`", seconds, samples[0], samples[1], target{ratioToOther, atMost, 0.6})}, nil
+	return []row{versusTmux("`exec -- true`", seconds, samples[0], samples[1], target{ratioToOther, atMost, 0.5})}, nil
 }
 
 // checkRuns asks the shell's own history, which holds 500 lines, how often it ran the command.

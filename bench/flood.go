@@ -29,7 +29,7 @@ func measureFlood(s *session) ([]row, error) {
 	}
 	call, speed := func(f flood) float64 { return f.call }, func(f flood) float64 { return f.speed }
 	return []row{
-		versusTmux("One CLI call while 8 panes run `yes`", seconds, column(ours, call), column(theirs, call), target{ratioToOther, atMost, 0.3}),
+		versusTmux("One CLI call while 8 panes run `yes`", seconds, column(ours, call), column(theirs, call), target{ratioToOther, atMost, 0.2}),
 		versusTmux("Output of those 8 panes", bytesPerSecond, column(ours, speed), column(theirs, speed), target{ratioToOther, atLeast, 1}),
 	}, nil
 }

@@ -36,7 +36,7 @@ func measureOutput(s *session) ([]row, error) {
 			return nil, fmt.Errorf("%s: %w", kind.Name, err)
 		}
 		first := versusTmux("Output: "+names[kind.Name], bytesPerSecond, speeds[0], speeds[1], target{ratioToOther, atLeast, 2})
-		rows = append(rows, first, first.against("a bare pty", speeds[2], target{ratioToOther, atLeast, 0.8}))
+		rows = append(rows, first, first.against("a bare pty", speeds[2], target{ratioToOther, atLeast, 0.9}))
 	}
 	return rows, nil
 }

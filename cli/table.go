@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
 )
@@ -46,19 +48,28 @@ func (t table) columns() string {
 			if column == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[column] = max(widths[column], displaywidth.String(printable(cell)))
+			widths[column] = max(widths[column], widthOf(printable(cell)))
 		}
 	}
-	var text strings.Builder
+	var text []byte
 	for _, cells := range lines {
-		var line string
 		for column, cell := range cells[:len(cells)-1] {
 			cell = printable(cell)
-			line += cell + strings.Repeat(" ", widths[column]-displaywidth.String(cell)+columnGap)
+			text = append(text, cell...)
+			for range widths[column] - widthOf(cell) + columnGap {
+				text = append(text, ' ')
+			}
 		}
-		text.WriteString(strings.TrimRight(line+printable(cells[len(cells)-1]), " ") + "\n")
+		text = append(bytes.TrimRight(append(text, printable(cells[len(cells)-1])...), " "), '\n')
 	}
-	return text.String()
+	return string(text)
+}
+
+func widthOf(cell string) int {
+	if utf8.RuneCountInString(cell) == len(cell) {
+		return len(cell)
+	}
+	return displaywidth.String(cell)
 }
 
 // printable keeps a name or a title from acting on the reader's terminal.

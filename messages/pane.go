@@ -54,7 +54,7 @@ type Pane struct {
 	Workspace *string `json:"workspace"`
 	Tab       *string `json:"tab"`
 	Ordinal   int     `json:"tab_ordinal,omitempty"`
-	Orphan    bool    `json:"orphan"`
+	Orphan    bool    `json:"orphan" msgpack:"orphan,omitempty"`
 	Owner     string  `json:"owner"`
 	Title     string  `json:"title"`
 	Cwd       string  `json:"cwd"`
@@ -62,25 +62,25 @@ type Pane struct {
 	Pid       *int    `json:"pid"`
 	Cols      int     `json:"cols"`
 	Rows      int     `json:"rows"`
-	ExitCode  *int    `json:"exit_code"`
-	CreatedBy *uint64 `json:"created_by"`
+	ExitCode  *int    `json:"exit_code" msgpack:"exit_code,omitempty"`
+	CreatedBy *uint64 `json:"created_by" msgpack:"created_by,omitempty"`
 	// Resume is as in PaneFacts.
 	Resume *ResumeOffer `json:"resume,omitempty"`
-	Name   *string      `json:"name"`
+	Name   *string      `json:"name" msgpack:"name,omitempty"`
 	// Argv is the command that was started in place of a shell.
-	Argv *List[string] `json:"argv"`
+	Argv *List[string] `json:"argv" msgpack:"argv,omitempty"`
 	// Started and Ended are those of the latest process, in seconds since 1970.
 	Started *int64 `json:"started"`
-	Ended   *int64 `json:"ended"`
+	Ended   *int64 `json:"ended" msgpack:"ended,omitempty"`
 	// Restarts counts the times that Restart has started the command again, and Restarting says that it is about to.
 	Restart    RestartPolicy `json:"restart,omitempty"`
-	Restarts   int           `json:"restarts"`
+	Restarts   int           `json:"restarts" msgpack:"restarts,omitempty"`
 	Restarting bool          `json:"restarting,omitempty"`
 	// Revision is the Launch's, and Cursor is where the latest process's output starts.
-	Revision string `json:"-" msgpack:"revision"`
-	Cursor   int64  `json:"-" msgpack:"cursor"`
+	Revision string `json:"-" msgpack:"revision,omitempty"`
+	Cursor   int64  `json:"-" msgpack:"cursor,omitempty"`
 	// StartedIn is the TTY7_WS that the process was given, if the pane has left that workspace since.
-	StartedIn string `json:"-" msgpack:"started_in"`
+	StartedIn string `json:"-" msgpack:"started_in,omitempty"`
 }
 
 // Exited reports that the pane's process has ended and will not be restarted. A stopped pane has not exited.

@@ -78,14 +78,19 @@ func (c *Caller) settle(a answer) bool {
 // Forward passes the caller on to another actor, which then answers it.
 func (c *Caller) Forward(to *Ref, request any) {
 	envelope := question{c.system.carry(request), c}
+	if c.passTo(to) {
+		to.post(envelope)
+	}
+}
+
+func (c *Caller) passTo(to *Ref) (waiting bool) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if c.answered {
-		return
+	if !c.answered {
+		(*c.unwatch)()
+		c.holder, c.unwatch = to, new(to.OnStop(func() { c.settle(answer{err: ErrGone}) }))
 	}
-	(*c.unwatch)()
-	c.holder, c.unwatch = to, new(to.OnStop(func() { c.settle(answer{err: ErrGone}) }))
-	to.post(envelope)
+	return !c.answered
 }
 
 // Ask sends a request and waits for its answer, for a limited time. An actor must not call it,

@@ -19,10 +19,18 @@ func growStack(index int) byte {
 }
 
 // dispatcher runs a mailbox for as long as it has messages.
-type dispatcher struct{}
+type dispatcher struct {
+	inline bool
+}
 
 // Schedule implements actor.Dispatcher.
-func (dispatcher) Schedule(mailbox func()) { Go(mailbox) }
+func (d dispatcher) Schedule(mailbox func()) {
+	if d.inline {
+		mailbox()
+	} else {
+		Go(mailbox)
+	}
+}
 
 // Throughput implements actor.Dispatcher. It is how many messages an actor takes before it yields.
 func (dispatcher) Throughput() int { return 300 }

@@ -17,6 +17,7 @@ import (
 type Kind[A any] struct {
 	name       string
 	afterPanic recovery
+	inline     bool
 	handlers   map[reflect.Type]func(*A, any, *Caller)
 }
 
@@ -54,6 +55,13 @@ func (k *Kind[A]) Resuming() *Kind[A] {
 // KeepingChildren makes a restart of this kind leave its children running.
 func (k *Kind[A]) KeepingChildren() *Kind[A] {
 	k.afterPanic = rebuild
+	return k
+}
+
+// Inline lets an idle actor of this kind run in the goroutine of whoever sends it a message. It is for
+// one that is on the path of every request and never waits: waking a goroutine costs more than its work.
+func (k *Kind[A]) Inline() *Kind[A] {
+	k.inline = true
 	return k
 }
 
@@ -136,7 +144,7 @@ func (k *Kind[A]) prepare(system *System, parent *Ref, id string, fresh func(*Se
 	running := &process[A]{kind: k, self: Self{Ref: ref}, fresh: fresh, end: end}
 	return ref, actor.PropsFromProducer(
 		func() actor.Actor { return running },
-		actor.WithDispatcher(dispatcher{}),
+		actor.WithDispatcher(dispatcher{k.inline}),
 		actor.WithSupervisor(actor.NewRestartingStrategy()),
 		actor.WithOnInit(func(context actor.Context) {
 			ref.pid = context.Self()

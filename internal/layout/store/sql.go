@@ -32,6 +32,8 @@ func (s *Store) change(steps ...step) error {
 }
 
 func (s *Store) transact(steps []step) (err error) {
+	s.writing.Add(1)
+	defer func() { s.writes.Add(1); s.writing.Add(-1) }()
 	// Before the transaction, which takes the only connection.
 	statements := make([]*sql.Stmt, len(steps))
 	for i, step := range steps {

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"modernc.org/sqlite"
@@ -22,6 +23,9 @@ type Store struct {
 	db, readers *sql.DB
 	// statements holds a *sql.Stmt for each text. A text is either a read or a write.
 	statements sync.Map
+	// writes counts the changes that have ended, and writing those in progress.
+	writes, writing atomic.Int64
+	allTabs         atomic.Pointer[tabsAt]
 	// SetAside is where a damaged database was moved when this one was opened.
 	SetAside string
 }
