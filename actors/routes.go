@@ -55,7 +55,7 @@ func toWorkspaceElse[R messages.Request[Reply], Reply any](unfiled func(*root, R
 		switch typed := req.Message.Message.(R); {
 		case found.Owner != nil:
 			caller.Forward(found.Owner, layout.Routed[R]{Request: typed, Tab: found.Tab, Maker: req.From})
-		case found.Actor != nil && unfiled != nil:
+		case r.panes[typed.Spec().Touches.Pane].MayBeUnfiled && unfiled != nil:
 			unfiled(r, typed, caller)
 		default:
 			caller.Fail(missing(typed.Spec().Touches))

@@ -181,7 +181,7 @@ func (a *actor) adopt(request adopt) (*supervise.Ref, error) {
 			return nil, err
 		}
 	}
-	adopted := child{Live: Live{request.Pane, pane.Start(a.self, a.options, slot, process), record.Lineage}, slot: slot, master: process.Master}
+	adopted := child{Live: Live{request.Pane, pane.Start(a.self, a.options, slot, process), record.Lineage, record.Run != nil || record.LayoutLost}, slot: slot, master: process.Master}
 	if record.Run != nil {
 		adopted.runKey, a.runs[record.Run.Key] = record.Run.Key, request.Pane
 	}

@@ -43,6 +43,8 @@ type (
 		Pane    uint64
 		Actor   *supervise.Ref
 		Lineage []uint64
+		// MayBeUnfiled is set for a pane that can live in no tab. Any other that is in none is being opened or closed.
+		MayBeUnfiled bool
 	}
 	// Gone says that a pane is being closed or stopped.
 	Gone struct{ Pane uint64 }
