@@ -147,13 +147,20 @@ func TestTheSkillsExamplesRun(t *testing.T) {
 	}
 
 	repo := s.newRepository()
-	output := s.bash(repo, s.examples("skill", "delegation"))
-	if strings.Count(output, `"status":"done","outcome":"completed"`) != 3 {
+	playbook := s.examples("skill", "delegation")
+	output := s.bash(repo, playbook)
+	if strings.Count(output, "\tends here\n") != 3*60 {
 		t.Errorf("the playbook printed\n%s", output)
 	}
 	left := s.bash(repo, "cat *.txt; git branch; git status --short; tty7 ls --json; tty7 worktree ls --json")
-	if want := "x\nx\nx\nx\n* main\n" + `{"workspaces":[]}` + "\n" + `{"worktrees":[]}` + "\n"; left != want {
+	if want := "x\n* main\n" + `{"workspaces":[]}` + "\n" + `{"worktrees":[]}` + "\n"; left != want {
 		t.Errorf("the playbook left\n%s", left)
+	}
+
+	failing := strings.ReplaceAll(playbook, "printer", "FAIL")
+	output = s.bash(repo, "if ("+failing+"); then echo went on; fi")
+	if strings.Count(output, "\tends here\n") != 60 || !strings.Contains(output, "done (error)") || strings.Contains(output, "went on") {
+		t.Errorf("with a failing turn the playbook printed\n%s", output)
 	}
 }
 

@@ -22,10 +22,12 @@ import (
 //	codex   OSC 7501, and hooks that all run under the first codex to start
 //	gemini  its title, and hooks that miss approvals and interrupts
 //	droid   those hooks alone
+//	kimi    hooks from its first message on, a shell's marks, and its answers in a transcript
 //	aider   nothing
 //
 // A word in a message chooses the turn: SLOW works until Esc, MENU too but the first Esc only closes
 // a menu, TOOL asks permission (Enter approves, then "f" finishes), FAIL fails, DIE exits with 3, COMMIT commits.
+// KILLED exits as after SIGTERM, LONG answers in 60 lines, and HUGE in over 1 MiB.
 // Each message is added to $HOME/messages-PANE, and its arguments go to $HOME/args-PANE.
 func init() {
 	programs["fake-agent"] = runFakeAgent
@@ -38,7 +40,7 @@ func init() {
 
 func installFakeAgents(dir string) error {
 	err := os.MkdirAll(dir, 0o700)
-	for _, name := range []string{"claude", "codex", "gemini", "droid", "aider"} {
+	for _, name := range []string{"claude", "codex", "gemini", "droid", "kimi", "aider"} {
 		if err == nil {
 			err = os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\nfake-agent "+name+" \"$@\"\n"), 0o700)
 		}
@@ -100,7 +102,7 @@ func (f fakeAgent) start() {
 		fmt.Print("\x1b[2J")
 	}
 	fmt.Print("\x1b[?2004h> ")
-	if f.name != "codex" {
+	if f.name != "codex" && f.name != "kimi" {
 		f.hook("session-start", "")
 	}
 	f.show("idle", "")
@@ -129,9 +131,19 @@ func (f fakeAgent) turn(message string) {
 	}
 	f.show("working", "")
 	f.hook("prompt-submit", "")
+	answer := "bye"
 	switch has := func(word string) bool { return strings.Contains(message, word) }; {
 	case has("DIE"):
 		os.Exit(3)
+	case has("KILLED"):
+		os.Exit(143)
+	case has("HUGE"):
+		answer = strings.Repeat("é", 1<<20)
+	case has("LONG"), has("Review"):
+		answer = ""
+		for i := range 60 {
+			answer += fmt.Sprintf("Finding %d: <a> & \"b\"\tends here\n", i+1)
+		}
 	case has("FAIL"):
 		if f.name == "gemini" {
 			fmt.Print("\r\n✕ [API Error: 400]\r\n")
@@ -162,8 +174,24 @@ func (f fakeAgent) turn(message string) {
 	case has("ommit"):
 		_ = exec.Command("sh", "-c", `echo x >>"${PWD##*/}.txt" && git add . && git commit -qm work`).Run()
 	}
-	f.hook("stop", `,"last_assistant_message":"bye"`)
+	quoted, _ := json.Marshal(answer)
+	if f.name == "kimi" {
+		fmt.Print("\x1b]133;A\a", answer, "\x1b]133;B\a\x1b]133;C\a\r\n")
+		f.writeTranscript(quoted)
+		f.hook("stop", "")
+	} else {
+		f.hook("stop", `,"last_assistant_message":`+string(quoted))
+	}
 	f.show("done", "")
+}
+
+func (f fakeAgent) writeTranscript(answer []byte) {
+	home := filepath.Join(os.Getenv("HOME"), ".kimi-code")
+	_ = os.MkdirAll(filepath.Join(home, "agents", "main"), 0o700)
+	_ = os.WriteFile(filepath.Join(home, "session_index.jsonl"), fmt.Appendf(nil, `{"sessionId":"s%s","sessionDir":%q}`, f.pane, home), 0o600)
+	_ = os.WriteFile(filepath.Join(home, "agents", "main", "wire.jsonl"), fmt.Appendf(nil, `{"event":{"type":"step.begin"}}
+{"event":{"type":"content.part","part":{"type":"text","text":%s}}}
+{"event":{"type":"step.end","finishReason":"end_turn"}}`, answer), 0o600)
 }
 
 func (f fakeAgent) spinUntil(key string) {

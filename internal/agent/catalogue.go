@@ -98,7 +98,7 @@ var catalogue = []Kind{
 		TaskFlag: "--prompt", Resume: []string{"--session"}, Options: []string{"--model=", "-m=", "--agent=", "--auto", "--standalone"},
 		Hooks: Hooks{Format: OpenCodePlugin, Home: ".config", Override: "XDG_CONFIG_HOME", File: "opencode/plugins/tty7.js",
 			Advice: "OpenCode 2 reports only when started with --standalone"}},
-	{Slug: "qwen", Variant: "Qwen", Names: []string{"qwen", "qwen-code"},
+	{Slug: "qwen", Variant: "Qwen", Names: []string{"qwen", "qwen-code"}, Box: ">",
 		TaskFlag: "--prompt-interactive", Resume: []string{"--resume"}, Options: []string{"--model=", "-m=", "--approval-mode=", "--yolo", "-y"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".qwen", Override: "QWEN_HOME", File: "settings.json", Named: true, Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PermissionRequest", PermissionRequest},
