@@ -48,7 +48,7 @@ func agentHook(args []string) {
 	if !ok || err != nil {
 		return
 	}
-	if signal.Event == agent.Stop && signal.Answer.Source == "" {
+	if transcript.Wanted(signal) {
 		reading, stop := context.WithDeadline(ctx, began.Add(transcriptPatience))
 		defer stop()
 		if answer, found := transcript.Await(reading, slug, input); found {

@@ -139,7 +139,7 @@ func (f fakeAgent) turn(message string) {
 		os.Exit(143)
 	case has("HUGE"):
 		answer = strings.Repeat("é", 1<<20)
-	case has("LONG"), has("Review"):
+	case has("LONG"), has("Review") && !has("FAIL"):
 		answer = ""
 		for i := range 60 {
 			answer += fmt.Sprintf("Finding %d: <a> & \"b\"\tends here\n", i+1)

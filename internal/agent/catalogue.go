@@ -17,7 +17,8 @@ type Kind struct {
 	Resume   []string // the arguments that reopen a conversation, whose id follows them
 	Options  []string // launch flags that a resumed session keeps; a final = marks one with a value
 
-	Box string // what its input box starts with, if the caret is known to stay in that box
+	Box   string // what its input box starts with, if the caret is known to stay in that box
+	Drawn string // what shows that its input box is there, if it calls itself idle long before
 
 	SilentAtStart    bool // its session opens with its first message, so it reports nothing before that
 	EscapeIsHarmless bool // Esc never interrupts its turn
@@ -94,7 +95,7 @@ var catalogue = []Kind{
 			{"sessionStart", SessionStart}, {"userPromptSubmitted", PromptSubmit}, {"notification", Notification},
 			{"postToolUse", ToolComplete}, {"postToolUseFailure", ToolComplete},
 			{"agentStop", Stop}, {"errorOccurred", Trouble}, {"sessionEnd", SessionEnd}}}},
-	{Slug: "opencode", Variant: "OpenCode", Names: []string{"opencode", "opencode-ai"},
+	{Slug: "opencode", Variant: "OpenCode", Names: []string{"opencode", "opencode-ai"}, Drawn: "╹▀",
 		TaskFlag: "--prompt", Resume: []string{"--session"}, Options: []string{"--model=", "-m=", "--agent=", "--auto", "--standalone"},
 		Hooks: Hooks{Format: OpenCodePlugin, Home: ".config", Override: "XDG_CONFIG_HOME", File: "opencode/plugins/tty7.js",
 			Advice: "OpenCode 2 reports only when started with --standalone"}},

@@ -40,6 +40,7 @@ func findLine(screen, phrases []string) string {
 var menuPhrases = []string{
 	"enter to select", "enter select", "enter to confirm", "enter confirm",
 	"esc to cancel", "esc to close", "esc to go back", "esc back", "esc exit",
+	"disable loop detection", // the last choice of a Gemini dialog that has no hint
 }
 
 // OpenMenu returns the hint at the foot of a menu, which agents do not report as a dialog, or nothing.

@@ -3,6 +3,7 @@ package readiness
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"tty7/internal/agent"
@@ -90,7 +91,11 @@ func checkStart(s *session.Session, need *session.Need) (Verdict, error) {
 	if dialog := agent.StartupDialog(s.Screen.ScreenLines()); dialog != "" {
 		return Soon, showsDialog(s, dialog)
 	}
-	if kind, _ := agent.Lookup(s.Agent.Agent); !overdue && kind.Box != "" && !s.Screen.Modes().BracketedPaste {
+	kind, _ := agent.Lookup(s.Agent.Agent)
+	if !strings.Contains(strings.Join(s.Screen.ScreenLines(), "\n"), kind.Drawn) && !s.Passed(time.UnixMilli(s.Agent.Since).Add(firstStatusTime), need) {
+		return Busy, nil
+	}
+	if !overdue && kind.Box != "" && !s.Screen.Modes().BracketedPaste {
 		return Soon, nil
 	}
 	return checkBox(s, need)

@@ -44,6 +44,7 @@ func TestWhenAMessageMayBeTyped(t *testing.T) {
 	answered := reported(agent.Waiting)
 	answered.Memory.Answered = true
 	silent, starting := agent.State{Agent: "aider"}, agent.State{Agent: "gemini", Status: agent.Idle, Source: agent.SourceTitle}
+	early := agent.State{Agent: "opencode", Status: agent.Idle, Source: agent.SourceHook}
 	for _, c := range []struct {
 		name string
 		scene
@@ -76,6 +77,8 @@ func TestWhenAMessageMayBeTyped(t *testing.T) {
 		{name: "starting, with pastes off", scene: scene{agent: starting, after: boxQuiet}, want: Soon, alarm: boxTime},
 		{name: "starting, with pastes off for good", scene: scene{agent: starting, after: boxTime}, want: Ready},
 		{name: "starting, behind a dialog", scene: scene{agent: starting, screen: pastesOn + "Sign in with", after: boxQuiet}, refusal: "Sign in with"},
+		{name: "idle before its box is drawn", scene: scene{agent: early, screen: pastesOn, after: boxTime}, want: Busy, alarm: firstStatusTime},
+		{name: "idle with its box drawn", scene: scene{agent: early, screen: "╹▀▀▀", after: boxTime}, want: Ready},
 		{name: "started", scene: scene{agent: starting, screen: pastesOn, after: boxQuiet}, want: Ready, alarm: boxTime},
 	} {
 		var need session.Need

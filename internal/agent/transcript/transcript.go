@@ -1,4 +1,4 @@
-// Package transcript finds a turn's answer in the log that an agent keeps, for agents whose hook does not carry it.
+// Package transcript finds a turn's answer in the log that an agent keeps, for agents whose hook does not carry it as written.
 //
 // It is called while the agent waits for its Stop hook. The log may be behind at that moment, so an
 // answer counts only if no message, tool result or end of a turn follows it.
@@ -25,6 +25,12 @@ const (
 	// flushPause is the wait between two looks at a log that is behind.
 	flushPause = 20 * time.Millisecond
 )
+
+// Wanted reports whether a hook's signal needs its answer read from the transcript.
+func Wanted(signal agent.Signal) bool {
+	// Gemini's hook puts a space wherever the model's stream was cut, even within a word.
+	return signal.Event == agent.Stop && (signal.Answer.Source == "" || signal.Agent == "gemini" && signal.Answer.Text != "")
+}
 
 // Await reads the answer for a Stop hook's input. It waits for a log that is behind until ctx ends.
 func Await(ctx context.Context, slug string, input []byte) (agent.Answer, bool) {
@@ -104,6 +110,9 @@ type record struct {
 		Role    string
 		Content json.RawMessage
 	}
+	// Content and ToolCalls are Gemini's.
+	Content   string
+	ToolCalls []struct{}
 	// Data is Copilot's.
 	Data struct {
 		Content, HookType, ParentToolCallID string
@@ -148,7 +157,12 @@ func (r *record) read() (string, finding) {
 			return "", behind
 		}
 		return r.Data.Content, answered
-	case "user.message", "tool.execution_complete", "turn.prompt", "turn.ended", "context.append_loop_event":
+	case "gemini":
+		if len(r.ToolCalls) > 0 || r.Content == "" {
+			return "", behind
+		}
+		return r.Content, answered
+	case "user", "user.message", "tool.execution_complete", "turn.prompt", "turn.ended", "context.append_loop_event":
 		return "", behind
 	case "hook.end":
 		if r.Data.HookType == "agentStop" {

@@ -9,12 +9,16 @@ import (
 	"testing"
 )
 
-// The lines are those of Claude Code, Copilot and Kimi, less the keys that are not read.
+// The lines are those of Claude Code, Gemini, Copilot and Kimi, less the keys that are not read.
 const (
 	claudeAsk    = `{"type":"user","message":{"role":"user","content":"go"}}`
 	claudeTool   = `{"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":"first"},{"type":"tool_use"}]}}`
 	claudeAnswer = `{"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":"a\nb"}]}}`
 	claudeSide   = `{"type":"assistant","isSidechain":true,"message":{"role":"assistant","content":[{"type":"text","text":"no"}]}}`
+
+	geminiAsk    = `{"type":"user","content":[{"text":"go"}]}`
+	geminiTool   = `{"type":"gemini","content":"first","toolCalls":[{"name":"glob"}]}`
+	geminiAnswer = `{"type":"gemini","content":"a\nb"}`
 
 	copilotAsk    = `{"type":"user.message","data":{"content":"go"}}`
 	copilotTool   = `{"type":"assistant.message","data":{"content":"first","toolRequests":[{"name":"bash"}]}}`
@@ -52,6 +56,9 @@ func TestOnlyThisTurnsLastMessageIsAnAnswer(t *testing.T) {
 		"Claude, at a tool":           {[]string{claudeAsk, claudeTool}, behind},
 		"Claude, at the next message": {[]string{claudeAnswer, claudeAsk}, behind},
 		"a line half written":         {[]string{claudeAnswer, `{"type":"assis`}, behind},
+		"Gemini":                      {[]string{geminiAsk, geminiTool, geminiAnswer, `{"$set":{}}`}, answered},
+		"Gemini, at a tool":           {[]string{geminiAsk, geminiTool}, behind},
+		"Gemini, at the next message": {[]string{geminiAnswer, geminiAsk}, behind},
 		"Copilot":                     {[]string{copilotAsk, copilotTool, copilotAnswer, copilotHook}, answered},
 		"Copilot, at a tool":          {[]string{copilotAsk, copilotTool}, behind},
 		"Copilot, at the turn before": {[]string{copilotAnswer, copilotHook, copilotEnd}, behind},
@@ -71,7 +78,9 @@ func TestOnlyThisTurnsLastMessageIsAnAnswer(t *testing.T) {
 func TestKimisLogIsFoundByItsSession(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("KIMI_CODE_HOME", home)
-	entry := func(id string) string { return fmt.Sprintf(`{"sessionId":%q,"sessionDir":%q}`, id, filepath.Join(home, id)) }
+	entry := func(id string) string {
+		return fmt.Sprintf(`{"sessionId":%q,"sessionDir":%q}`, id, filepath.Join(home, id))
+	}
 	write(t, filepath.Join(home, "session_index.jsonl"), entry("s1"), entry("s2"))
 	write(t, filepath.Join(home, "s1/agents/main/wire.jsonl"), kimiStep2)
 	write(t, filepath.Join(home, "s2/agents/main/wire.jsonl"), kimiStep2, kimiEnd)
