@@ -91,7 +91,7 @@ func TestWhatRealAgentsSent(t *testing.T) {
 			if len(turns) < 5 || p.ResumeCommand() == nil {
 				t.Fatalf("it ended with %+v", p.Agent)
 			}
-			fromTranscript := slug == "copilot" || slug == "kimi"
+			fromTranscript := slug == "gemini" || slug == "copilot" || slug == "kimi"
 			if first := p.answers[turns[0].Kept]; !fromTranscript && strings.Count(first, "ends here.") != 40 {
 				t.Errorf("the first answer is %q", first)
 			}

@@ -51,6 +51,7 @@ type Config struct {
 	Guard          bool              `toml:"guard"`
 	AgentCommands  map[string]string `toml:"agent_commands"` // command name to agent slug
 	Window         Window            `toml:"window"`
+	On             []On              `toml:"on"`
 }
 
 // Window is the [window] table.
@@ -85,7 +86,7 @@ type setting struct {
 }
 
 func settings() []setting {
-	return []setting{
+	return append([]setting{
 		{"shell", `a program in quotes, such as "/bin/zsh"`, nil},
 		{"cols", fmt.Sprintf("a whole number from %d to %d", MinCols, MaxCols),
 			func(d *document) bool { return d.Cols >= MinCols && d.Cols <= MaxCols }},
@@ -111,7 +112,7 @@ func settings() []setting {
 		{"window.clipboard", "true or false", nil},
 		{"window.keys", `a table of keys and the actions in docs/window.md, such as { "|" = "split-right" }`,
 			func(d *document) bool { _, err := bindings.New(d.Window.Keys); return err == nil }},
-	}
+	}, onSettings()...)
 }
 
 // Load reads the file at path. With an error it returns the defaults.
@@ -139,6 +140,9 @@ func parse(text []byte) (Config, error) {
 		if s.valid != nil && !s.valid(&doc) {
 			return Config{}, s.mistake(lineOf(text, s.key))
 		}
+	}
+	if err := checkOn(text, doc.On); err != nil {
+		return Config{}, err
 	}
 	return doc.Config, nil
 }

@@ -89,7 +89,10 @@ func TestMistakesNameTheLineAndKey(t *testing.T) {
 		"\nwindow = { prefix = \"hyper-x\" }": "line 2: window.prefix must be a key",
 		"[agent_commands]\ncc = \"claud\"":    "line 2: agent_commands must be a table",
 		"[agent_commands]\ncc = 1":            "line 2: agent_commands must be a table",
-		"\xff\xfec\x00o\x00":                  "save it as UTF-8",
+		"[[on]]\nevent = 'pane.bell'\nrun = ['x']\n[[on]]\nevent = 'done'\nrun = ['x']": `line 4: on.event must be one of "agent.waiting"`,
+		"[[on]]\nevent = 'pane.bell'":              "line 1: on.run must be a list",
+		"[[on]]\nevent = 'pane.bell'\nrun = 'x y'": "line 3: on.run must be a list",
+		"\xff\xfec\x00o\x00":                       "save it as UTF-8",
 	} {
 		got, err := load(t, text)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
