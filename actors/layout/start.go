@@ -8,7 +8,6 @@ import (
 
 	"tty7/actors/internal/panes"
 	"tty7/actors/internal/terminal"
-	"tty7/actors/supervise"
 	"tty7/internal/layout/store"
 	"tty7/messages"
 )
@@ -51,13 +50,10 @@ func (op operation) start(r Routed[messages.StartWorkspace]) (messages.Workspace
 			continue
 		}
 		resumes.Go(func() error {
+			_, err := terminal.Pane{ID: row.ID, Actor: opened.Actor}.Resume(op.ctx)
 			if opened.Existing {
-				// It may well be in use, and is then left alone.
-				_, _ = terminal.Pane{ID: row.ID, Actor: opened.Actor}.Resume(op.ctx)
-				return nil
+				return nil // It may well be in use, and is then left alone.
 			}
-			line := row.LastConversation().Line(launch.Dir)
-			_, err := supervise.Await[messages.Sent](op.ctx, opened.Actor, messages.Send{Pane: row.ID, Text: []byte(line), Enter: true})
 			return err
 		})
 	}

@@ -82,6 +82,11 @@ func (s Services) prepare(request Open, lineage []uint64) (started prepared, err
 		Workspace: request.Workspace, Lineage: lineage, Shell: row.Shell, Cols: row.Cols, Rows: row.Rows,
 		Cwd: row.Cwd, Run: request.Run, Prompt: prompt.New("", prompt.Running),
 	}
+	if request.ID != 0 {
+		// A pane that no tab holds has no row, and so nothing to remember.
+		stored, _ := s.Store.Pane(request.ID)
+		first.Conversation = stored.LastConversation()
+	}
 	isCommand := len(process.Argv) > 0
 	first.Life = session.Life{Started: time.Now().UnixNano(), Command: isCommand, Name: request.Launch.Name}
 	if !isCommand {
