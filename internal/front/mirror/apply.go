@@ -63,10 +63,9 @@ func (m *Machine) applyDelta(workspace string, delta messages.Delta) {
 }
 
 func (m *Machine) applyFacts(facts messages.PaneFacts) {
-	m.Offers[facts.ID] = facts.Resume
 	// Whether a pane has ended, been stopped or closed is left to its next row.
 	if row, known := m.Panes[facts.ID]; known {
-		row.Title, row.Cwd, row.Live = facts.Title, facts.Cwd, facts.Live
+		row.Title, row.Cwd, row.Live, row.Resume = facts.Title, facts.Cwd, facts.Live, facts.Resume
 		m.Panes[facts.ID] = row
 	}
 	if _, had := m.AgentIn(facts.ID); had && facts.Agent == nil {

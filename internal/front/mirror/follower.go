@@ -142,8 +142,16 @@ func (f *Follower) setLinks(machines []messages.Machine) {
 
 // aliases is what -m takes for the link whose key is user@host:port.
 func aliases(key string) []string {
-	login := key[:max(0, strings.LastIndexByte(key, ':'))]
-	return []string{key, login, strings.Trim(login[strings.LastIndexByte(login, '@')+1:], "[]")}
+	return []string{key, key[:max(0, strings.LastIndexByte(key, ':'))], ShortName(key)}
+}
+
+// ShortName is the host of a link that goes by its key, and otherwise the name itself.
+func ShortName(machine string) string {
+	user, port := strings.LastIndexByte(machine, '@'), strings.LastIndexByte(machine, ':')
+	if user < 0 || port < user {
+		return machine
+	}
+	return strings.Trim(machine[user+1:port], "[]")
 }
 
 // Persist repeats an attempt, which must be safe to repeat, across restarts and lost links.

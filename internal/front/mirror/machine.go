@@ -23,8 +23,6 @@ type Machine struct {
 	// Panes has them all once Listed is set.
 	Panes  map[uint64]messages.Pane
 	Listed bool
-	// Offers has the conversations that can be resumed, by pane.
-	Offers map[uint64]*messages.ResumeOffer
 
 	agents       []Agent
 	agentsListed bool

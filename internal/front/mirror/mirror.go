@@ -47,7 +47,7 @@ func (m *Mirror) Machine(name string) *Machine {
 		if m.machines == nil {
 			m.machines = map[string]*Machine{}
 		}
-		m.machines[name] = &Machine{Name: name, Trees: map[string]messages.Tree{}, Panes: map[uint64]messages.Pane{}, Offers: map[uint64]*messages.ResumeOffer{}}
+		m.machines[name] = &Machine{Name: name, Trees: map[string]messages.Tree{}, Panes: map[uint64]messages.Pane{}}
 	}
 	return m.machines[name]
 }

@@ -46,9 +46,7 @@ type closeReason string
 func (r closeReason) Error() string { return string(r) }
 
 type window struct {
-	options Options
-	// id tells this window from others to the server.
-	id       uint64
+	options  Options
 	client   *client.Client
 	follower *mirror.Follower
 	model    *model.Model
@@ -77,9 +75,9 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 	options.OwnPane, _ = client.ParsePane(os.Getenv(client.PaneVariable))
 	options.Dir, _ = os.Getwd() // If that is gone, the server's default will do.
 	options.Home, _ = os.UserHomeDir()
-	options.Env = os.Environ()
+	options.ID, options.Env = rand.Uint64(), os.Environ()
 	w := &window{
-		options: options, id: rand.Uint64(), client: server, letGo: func() {},
+		options: options, client: server, letGo: func() {},
 		posts: make(chan func(), queueLength), jobs: make(chan func(), queueLength),
 		keyboards: map[model.Place]*keyboard.Keyboard{}, watches: map[*model.View]context.CancelFunc{},
 	}

@@ -18,8 +18,8 @@ type Page struct {
 	Lines []string
 	// Found takes the place of Lines for a search.
 	Found *Found
-	// Top is the first line on show. Whoever draws keeps it within bounds.
-	Top int
+	// Top and Left are the first line and column on show. Whoever draws keeps them within bounds.
+	Top, Left int
 }
 
 func (m *Model) showPage(page Page) {
@@ -38,6 +38,10 @@ func (m *Model) pressInPage(key string) {
 		m.Page.Top--
 	case "down", "j":
 		m.Page.Top++
+	case "left", "h":
+		m.Page.Left -= m.Size.X / 4
+	case "right", "l":
+		m.Page.Left += m.Size.X / 4
 	case "pageup", "b":
 		m.Page.Top -= m.Middle().Dy() / 2
 	case "pagedown", "space":

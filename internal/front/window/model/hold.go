@@ -33,8 +33,10 @@ func (m *Model) Held(news messages.WorkspaceAttached) {
 	case m.Hold.TakenBy != "":
 		m.Tell("this window has the workspace again")
 	}
+	// A window that has gone has given the panes their own sizes back.
+	m.Hold.leading = m.Hold.leading || news.Others == 0 || news.Others < m.Hold.Others || news.TookOverFrom != nil
 	m.Hold.TakenBy, m.Hold.Others, m.Hold.pending = "", news.Others, false
-	if m.Hold.leading = m.Hold.leading || news.Others == 0 || news.TookOverFrom != nil; m.Hold.leading {
+	if m.Hold.leading {
 		m.refit()
 	}
 	m.arrange()

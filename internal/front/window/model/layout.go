@@ -94,6 +94,6 @@ func PaneSize(area image.Rectangle) image.Point {
 func (m *Model) fit(v *View) {
 	if size := PaneSize(v.Body()); m.sizes(v.Pane) && v.Usable() && !v.Ended && size != v.sized {
 		v.sized = size
-		m.emit(Resize{Pane: v.Pane, Cols: size.X, Rows: size.Y})
+		m.emit(Resize{Pane: v.Pane, Cols: size.X, Rows: size.Y, Window: either(m.made[v.Pane], 0, m.ID)})
 	}
 }

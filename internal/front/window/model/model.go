@@ -24,6 +24,8 @@ const noticeTime = 4 * time.Second
 
 // Options do not change while the window is open.
 type Options struct {
+	// ID tells this window from others to the server.
+	ID uint64
 	// ReadOnly never types or resizes. Share joins a workspace without taking it over.
 	ReadOnly, Share bool
 	Config          config.Window

@@ -197,7 +197,7 @@ func (m *Model) Qualifier(machine string) string {
 	if machine == m.Server.Name {
 		return ""
 	}
-	return either(machine == "", messages.MachineLocal, machine) + ":"
+	return either(machine == "", messages.MachineLocal, mirror.ShortName(machine)) + ":"
 }
 
 // Printable keeps names and titles from acting on the outer terminal.

@@ -113,7 +113,7 @@ func (m *Model) keepPlace(was messages.Tree) {
 		m.Alone = 0
 	}
 	switch tabs := m.Tree.Tabs; {
-	case len(tabs) == 0 && len(was.Tabs) > 0:
+	case len(tabs) == 0 && len(was.Tabs) > 0, m.Tree.ID != "" && m.Server.Trees[m.Tree.ID].ID == "" && m.awaited == 0:
 		m.command(MoveOn{mirror.NameOf(messages.Workspace{ID: was.ID, Name: was.Name})})
 	case len(tabs) > 0 && mirror.TabIndex(m.Tree, m.Tab) < 0:
 		next := mirror.TabIndex(m.Tree, m.lastTab)

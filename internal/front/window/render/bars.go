@@ -36,7 +36,7 @@ func (r *Renderer) drawTabBar() {
 	}
 	name := say(" "+label(r.PlaceName()), strong)
 	if r.Server.Name != "" {
-		name = name.and(" on "+label(r.Server.Name), quiet)
+		name = name.and(" on "+label(mirror.ShortName(r.Server.Name)), quiet)
 	}
 	line = r.button(line, name.and("  ", plain), r.Choose)
 	line.Min.X = min(max(line.Min.X, r.SidebarWidth()), line.Max.X)
@@ -134,7 +134,7 @@ func (r *Renderer) addButton(area image.Rectangle, clicked func()) {
 func (r *Renderer) drawHintLine() {
 	line := row(r.Canvas.Bounds(), r.Size.Y-1)
 	var news phrase
-	switch offer := r.Server.Offers[r.Focused]; {
+	switch offer := r.Server.Panes[r.Focused].Resume; {
 	case r.Mode == model.Asking:
 		r.fill(line, " ", plain)
 		r.drawQuestion(r.write(line, say(" "+r.Question.Prompt+" ", either(r.Question.YesOrNo, urgent, selected)).and(" ", plain)), &r.Question)
@@ -180,7 +180,7 @@ func (r *Renderer) hints(width int) phrase {
 	case r.Mode == model.Paging && r.Page.Found != nil:
 		all = []hint{{"↑↓", "move"}, {"enter", "go there"}, {"q", "close"}}
 	case r.Mode == model.Paging:
-		all = []hint{{"↑↓", "scroll"}, {"q", "close"}}
+		all = []hint{{either(r.Page.Help, "↑↓", "↑↓←→"), "scroll"}, {"q", "close"}}
 	case r.Mode == model.Numbering:
 		all = []hint{{"1…9 0", "go to that pane"}, {"q", "cancel"}}
 	case r.Mode == model.InTree:

@@ -119,11 +119,18 @@ func (r *Renderer) drawPage() {
 	}
 	room := max(1, r.Size.X-frameCols)
 	title, width, columns := r.Page.Title, len(r.Page.Title)+2, make([][]phrase, 1)
+	var text []string
 	for _, line := range r.Page.Lines {
 		line = model.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r"), "\t", "    "))
-		for part := range strings.SplitSeq(ansi.Hardwrap(line, room, true), "\n") {
-			columns[0], width = append(columns[0], say(part, plain)), max(width, say(part, plain).width())
-		}
+		text, width = append(text, line), max(width, ansi.StringWidth(line))
+	}
+	if len(text) == 1 {
+		// One line is a sentence. More may be a table, which wrapping would spoil.
+		text, width = strings.Split(ansi.Wrap(text[0], room, ""), "\n"), min(width, room)
+	}
+	r.Page.Left = max(0, min(r.Page.Left, width-room))
+	for _, line := range text {
+		columns[0] = append(columns[0], say(ansi.TruncateLeft(line, r.Page.Left, ""), plain))
 	}
 	if r.Page.Help {
 		both := r.helpColumns()

@@ -118,8 +118,8 @@ func (r *Renderer) stateOf(v *model.View) (state phrase) {
 	case isAgent:
 		mark := agentMark(a)
 		state = say(" "+mark.text+" "+a.State()+" ", mark.style)
-	case r.Server.Offers[v.Pane] != nil && !v.Ended:
-		state = say(" "+offerName(r.Server.Offers[v.Pane])+" can resume ", warning)
+	case pane.Resume != nil && !v.Ended:
+		state = say(" "+offerName(pane.Resume)+" can resume ", warning)
 	}
 	if r.Zoomed() {
 		state = state.and(" zoomed ", keycap)

@@ -43,7 +43,7 @@ func (r *Renderer) agentRows() (rows []listRow) {
 		if machine.Problem != nil {
 			status = say("   unreachable", quiet)
 		} else if agent.Message != "" {
-			status = status.and(" "+strings.Join(strings.Fields(agent.Message), " "), quiet)
+			status = status.and(" "+agent.Message, quiet)
 		}
 		rows = append(rows, listRow{place, name, say(" "+r.Address(agent.Machine, agent.Pane)+" ", quiet)}, listRow{place, status, say(" ", plain)})
 	}
