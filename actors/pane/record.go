@@ -16,7 +16,7 @@ const (
 	// flushTime is how long output may stay in memory alone, and so about what a power cut costs.
 	flushTime = time.Second
 	// batchSize is how much of a flood is worth waking the recorder for.
-	batchSize = 256 << 10
+	batchSize = 1 << 20
 	// tickTime is the grain of a recording's timing. Past maxTicks in hand, it is coarser.
 	tickTime = 10 * time.Millisecond
 	maxTicks = 4096
@@ -119,7 +119,7 @@ func (a *actor) record() {
 	}
 	r.serving = control{}
 	switch offset := a.Screen.Offset(); {
-	case r.due:
+	case r.due, a.Exit != nil && !r.facts.Exited:
 		a.sendBatch(recording.Flush)
 	case offset-r.sent >= batchSize && !r.failing:
 		a.sendBatch(recording.Fill)

@@ -101,11 +101,17 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// A scratch is where a block is put together. They are pooled, since a flood would otherwise keep the
+// collector busy, and an idle pane should hold none.
+type scratch struct{ frame, block []byte }
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
 // encode gives the bytes of a block that will lie at this place in its file, and fills in h.Stored.
 // It returns where in them the details start.
-func encode(h *header, d details, output []byte, at int64) (data []byte, detailsAt int) {
-	frame := encoder().EncodeAll(output, make([]byte, 0, len(output)/4))
-	h.Stored = int64(len(frame))
+func (s *scratch) encode(h *header, d details, output []byte, at int64) (data []byte, detailsAt int) {
+	s.frame = encoder().EncodeAll(output, s.frame[:0])
+	h.Stored = int64(len(s.frame))
 	var packed bytes.Buffer
 	packer := msgpack.NewEncoder(&packed)
 	packer.UseCompactInts(true)
@@ -115,12 +121,13 @@ func encode(h *header, d details, output []byte, at int64) (data []byte, details
 	extra := encoder().EncodeAll(d.encode(), nil)
 	order := binary.LittleEndian
 	detailsAt = prefixSize + packed.Len()
-	data = append(make([]byte, 0, detailsAt+len(extra)+len(frame)), skippableMagic...)
+	data = append(s.block[:0], skippableMagic...)
 	data = order.AppendUint32(data, uint32(detailsAt-8+len(extra)))
 	data = append(append(data, signature...), version)
 	data = order.AppendUint32(data, uint32(packed.Len()))
 	data = order.AppendUint32(data, checksum(data, packed.Bytes(), at))
-	return append(append(append(data, packed.Bytes()...), extra...), frame...), detailsAt
+	s.block = append(append(append(data, packed.Bytes()...), extra...), s.frame...)
+	return s.block, detailsAt
 }
 
 // checksum takes in the block's place, so that a search for the next block after damage cannot find

@@ -196,6 +196,10 @@ func (w *Writer) take(view ptyio.View) error {
 			if err := w.seal(); err != nil {
 				return err
 			}
+			// If it has been evicted, begin finds that out.
+			if snapshot, err := view.Snapshot(entry); err == nil {
+				w.details.snapshot, w.open.HasSnapshot, w.open.Position = snapshot, true, entry.Position
+			}
 		}
 		w.open.Through = entry.Position
 	}
@@ -320,7 +324,9 @@ func (w *Writer) write(path string, h header, d details, output []byte) (*block,
 		return nil, err
 	}
 	at, err := file.Seek(0, io.SeekEnd)
-	data, detailsAt := encode(&h, d, output, at)
+	room := scratches.Get().(*scratch)
+	defer scratches.Put(room)
+	data, detailsAt := room.encode(&h, d, output, at)
 	if err == nil {
 		if _, err = file.Write(data); err != nil {
 			_ = file.Truncate(at)
