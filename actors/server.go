@@ -93,6 +93,7 @@ func Serve(dir paths.Dir) error {
 		_ = s.Directory.Freeze()
 	}
 	s.work.drain()
+	s.panes.Recorder.SealAll()
 	_ = s.Directory.Save(context.Background())
 	return s.closeStore(files)
 }

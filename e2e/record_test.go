@@ -134,3 +134,14 @@ func TestTheReleasedServerRefusesWhatItWouldPassOver(t *testing.T) {
 		}
 	}
 }
+
+func TestAShutdownWritesTheLastOutput(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	pane := s.pane("--record", "--", "sh", "-c", "read _; echo last words; exec cat")
+	s.ok("send", pane, "--enter")
+	s.ok("wait", pane, "--text", "last words")
+	s.signal(s.status().KeeperPid, syscall.SIGTERM)
+	s.ok("server", "restart", "--hard")
+	s.ok("grep", "last words", pane)
+}

@@ -213,7 +213,7 @@ func (c *chaos) String() string {
 		c.panes, c.serverKills, c.keeperKills, c.panics)
 	fmt.Fprintf(&report, "checked %d lines, %d execs, %d runs and %d events\n",
 		c.lines.Load(), c.execs.Load(), c.runs.Load(), c.events.Load())
-	if c.plan.record {
+	if c.linesOnDisk > 0 {
 		fmt.Fprintf(&report, "found %d numbered lines on disk, each once\n", c.linesOnDisk)
 	}
 	describe := func(victim string, times []time.Duration) {

@@ -29,18 +29,21 @@ func (c *chaos) checkRecordings(ctx context.Context, open []uint64) error {
 	}
 	for pane, last := range c.printed.Range {
 		counted := numbered{ending: "\n"}
-		result, err := reader.Grep(ctx, `^\d+$`, client.GrepOptions{
-			Panes: []client.Address{client.Pane(pane.(uint64))},
-			Each: func(match client.Match) error {
+		address := client.Pane(pane.(uint64))
+		// A shell's numbers are among its prompts. All that a run printed is numbers, and too many to send as matches.
+		if last == streamLines {
+			_, err = reader.Capture(ctx, address, client.CaptureOptions{Plain: true, Output: &counted})
+		} else {
+			_, err = reader.Grep(ctx, `^\d+$`, client.GrepOptions{Panes: []client.Address{address}, Each: func(match client.Match) error {
 				_, err := counted.Write([]byte(match.Line + "\n"))
 				return err
-			},
-		})
+			}})
+		}
 		if err != nil {
 			return fmt.Errorf("the recording of %%%d: %w", pane, err)
 		}
-		if counted.last != last || result.Dropped > 0 {
-			return fmt.Errorf("%%%d printed %d lines, and its recording has %d, less %d bytes", pane, last, counted.last, result.Dropped)
+		if counted.last != last {
+			return fmt.Errorf("%%%d printed %d lines, and its recording has %d", pane, last, counted.last)
 		}
 		c.linesOnDisk += counted.last
 	}

@@ -127,10 +127,17 @@ func (s *search) advance(w wait.Wait, next Unsearched) (*seek.Line, error) {
 		s.seeker = seek.From(next.Typed.Offset, s.matches, next.Typed)
 	}
 	s.textSent = next.TextSent
+	view := s.Memory.View(next.Log)
+	if at := s.seeker.Offset(); view.KeptFrom(at) < s.Memory.Unarchived(next.Log).KeptFrom(at) {
+		// The search is back in a recording, which may take long to read and needs no hold.
+		s.release()
+		s.held = -1
+		return s.seeker.Advance(view)
+	}
 	if s.held < 0 {
 		s.hold(s.seeker.Offset())
 	}
-	found, err := s.seeker.Advance(s.Memory.View(next.Log))
+	found, err := s.seeker.Advance(view)
 	if next.Log.End-s.held >= holdStep {
 		s.hold(next.Log.End)
 	}

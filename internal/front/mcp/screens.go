@@ -30,9 +30,9 @@ func screenshot(ctx context.Context, s *session, in screenshotInput) (picture[cl
 }
 
 type grepInput struct {
-	Pattern string       `json:"pattern"`
+	Pattern string  `json:"pattern"`
 	Pane    address `json:"pane,omitempty"`
-	Context uint8        `json:"context,omitempty"`
+	Context uint8   `json:"context,omitempty"`
 }
 
 // grepOutput has the last matches that fit, and counts the earlier ones.

@@ -39,15 +39,15 @@ func writeSVG(out io.Writer, screen *vtgrid.Terminal, theme Theme) error {
 			}
 			writeMark(svg, m, ids)
 			if i+1 == len(r.marks) || m.ink != r.marks[i+1].ink {
-				svg.WriteString("</g>")
+				fmt.Fprint(svg, "</g>")
 			}
 		}
 		if r.text != "" {
 			fmt.Fprintf(svg, `<text y="%d" textLength="%d" opacity="0">%s</text>`, baseline, displaywidth.String(r.text)*cellWidth, escaped(r.text))
 		}
-		svg.WriteString("</g>\n")
+		fmt.Fprint(svg, "</g>\n")
 	}
-	svg.WriteString("</svg>\n")
+	fmt.Fprint(svg, "</svg>\n")
 	return svg.Flush()
 }
 
