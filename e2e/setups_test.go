@@ -276,3 +276,24 @@ func TestExecIsNotSpoiltByWhatAnEarlierCommandSet(t *testing.T) {
 		c.prints("cat text", strings.Repeat("line\n", 100)+want)
 	}
 }
+
+// A shell keeps the script that it started with.
+func TestShellsOfTheReleaseRunTheLineGiven(t *testing.T) {
+	t.Parallel()
+	needs(t, markedShells...)
+	old, ours := builds(t)
+	old.ok("server", "start")
+	var consoles []console
+	for shell, rc := range map[string]string{"bash": "", "zsh": urlWidgets, "fish": ""} {
+		c := old.configured(shell, rc)
+		c.exec(0, "true")
+		consoles = append(consoles, console{ours, c.address})
+	}
+	consoles[0].mentions(ours.exits(1, "send", consoles[0].address, "--enter", "--wait").Stderr, "server restart")
+	ours.ok("server", "restart")
+	for _, c := range consoles {
+		c.has(c.exec(1, "echo http://h.invalid/a; false"), "output", "http://h.invalid/a")
+		c.prints("echo 'a\tb'\necho \"c!d\"", "a\tb\nc!d")
+		c.has(c.step("echo sent", "--enter"), "output", "sent")
+	}
+}

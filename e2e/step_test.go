@@ -127,14 +127,25 @@ func TestCaptureFollow(t *testing.T) {
 	}
 }
 
-func TestASlowReaderGetsAllOfACapture(t *testing.T) {
-	c := bashConsole(t)
-	c.exec(0, "seq 300000", "--tail=1")
-	slow := c.background("capture", c.address, "--plain", "--command=last")
-	slow.until("1")
-	c.ok("pane", "close", c.address)
-	if rest := slow.finish(); rest.Code != 0 || strings.Count(rest.Stdout, "\n") != 299999 {
-		t.Fatalf("%d lines, exit %d, %s", strings.Count(rest.Stdout, "\n"), rest.Code, rest.Stderr)
+func TestASlowReaderGetsAllOrAnError(t *testing.T) {
+	t.Parallel()
+	s := newStoppedServer(t)
+	s.write("config/config.toml", "history_per_pane = \"3MiB\"\n")
+	s.ok("server", "start")
+	c := s.shellConsole("bash")
+	for _, then := range [][]string{
+		{"exec", c.address, "--tail=1", "--", "yes " + strings.Repeat("x", 99) + " | head -60000"},
+		{"pane", "close", c.address},
+	} {
+		c.exec(0, "seq 300000", "--tail=1")
+		slow := c.background("capture", c.address, "--plain", "--command=last")
+		slow.until("1")
+		c.ok(then...)
+		rest := slow.finish()
+		// Only a close can come before the copy is made.
+		if lines := strings.Count(rest.Stdout, "\n"); (rest.Code != 0 || lines != 299999) && (rest.Code != 1 || then[0] != "pane") {
+			t.Fatalf("after %s: %d lines, exit %d, %s", then[0], lines, rest.Code, rest.Stderr)
+		}
 	}
 }
 

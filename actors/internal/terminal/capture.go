@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -19,6 +21,9 @@ import (
 
 // shortTail is as many lines as are read from the log's end, and written, at once.
 const shortTail = 500
+
+// quickRead is several times what a full log takes to reach a reader that keeps up.
+const quickRead = 250 * time.Millisecond
 
 // GetFrame is answered by a Frame once the pane has reacted to the last send.
 type GetFrame struct{ Request messages.Capture }
@@ -71,14 +76,14 @@ func (p Pane) Capture(ctx context.Context, request messages.Capture, out io.Writ
 		if scope == vtgrid.Everything && request.Tail > 0 && request.Tail <= shortTail {
 			evicted, err = span.Text(out, scope, request.Tail)
 		} else {
-			evicted, err = p.whole(span, func(span replay.Range) (int64, error) { return span.Text(out, scope, request.Tail) })
+			evicted, err = p.whole(ctx, span, func(span replay.Range) (int64, error) { return span.Text(out, scope, request.Tail) })
 		}
 	default:
 		if span.To == span.View.End && !now.Ended {
 			span.To = max(span.From, lastWholeRune(span))
 			result.Cursor = span.To
 		}
-		evicted, err = p.writeRaw(out, span, request.Tail)
+		evicted, err = p.writeRaw(ctx, out, span, request.Tail)
 	}
 	if gap, found := errors.AsType[gapError](err); found && p.Recording != nil {
 		result.Gaps, err = gap.bytes, nil // It costs only itself, since reading again would not mend it.
@@ -90,8 +95,19 @@ func (p Pane) Capture(ctx context.Context, request messages.Capture, out io.Writ
 
 // whole has write give a range to a reader that may be slow. It returns how much of the range's
 // start was no longer kept, and fails if anything after that is missing.
-func (p Pane) whole(span replay.Range, write func(replay.Range) (dropped int64, err error)) (int64, error) {
-	span = span.Held()
+func (p Pane) whole(ctx context.Context, span replay.Range, write func(replay.Range) (dropped int64, err error)) (int64, error) {
+	span, fill := span.WithSpare()
+	if fill != nil && p.Actor != nil {
+		// A quick reader holds the pane back for its moment. A slow one is given a copy.
+		hold := Hold{Search: rand.Uint64(), From: span.From}
+		p.Actor.Tell(hold)
+		defer p.Actor.Tell(Release{hold.Search})
+		_, _ = ask[ptyio.Extent](ctx, p, GetLog{}) // By its answer the hold is in force.
+		defer time.AfterFunc(quickRead, func() {
+			defer p.Actor.Tell(Release{hold.Search})
+			_ = p.Actor.Try(func() error { fill(); return nil })
+		}).Stop()
+	}
 	missing := max(min(span.View.KeptFrom(span.From), span.To)-span.From, 0)
 	dropped, err := write(span)
 	if err == nil && dropped > missing {
@@ -137,12 +153,12 @@ func (p Pane) spanOf(ctx context.Context, request messages.Capture, now Frame) (
 	return span, vtgrid.Everything, nil
 }
 
-func (p Pane) writeRaw(out io.Writer, span replay.Range, tail int) (evicted int64, err error) {
+func (p Pane) writeRaw(ctx context.Context, out io.Writer, span replay.Range, tail int) (evicted int64, err error) {
 	if tail > 0 {
 		span = span.Tail(tail)
 	}
 	valid := transform.NewWriter(out, unicode.UTF8.NewDecoder())
-	evicted, err = p.whole(span, func(span replay.Range) (int64, error) { return span.Raw(valid) })
+	evicted, err = p.whole(ctx, span, func(span replay.Range) (int64, error) { return span.Raw(valid) })
 	return evicted, errors.Join(err, valid.Close())
 }
 

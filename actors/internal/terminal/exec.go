@@ -163,7 +163,7 @@ func (p Pane) report(ctx context.Context, state ExecState, raw bool, out io.Writ
 	if !state.Echoed {
 		output = output.AfterFirstLine()
 	}
-	result.Dropped, err = p.whole(output, func(output replay.Range) (int64, error) {
+	result.Dropped, err = p.whole(ctx, output, func(output replay.Range) (int64, error) {
 		if raw || output.From == output.To {
 			return output.Raw(out)
 		}

@@ -75,5 +75,5 @@ func (p Pane) writeResponse(ctx context.Context, cursor int64, now Response, out
 		typed = seek.Typed{}
 	}
 	text := seek.WithoutEcho(out, typed)
-	return p.whole(span, func(span replay.Range) (int64, error) { return span.Text(text, scope, 0) })
+	return p.whole(ctx, span, func(span replay.Range) (int64, error) { return span.Text(text, scope, 0) })
 }
