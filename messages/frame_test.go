@@ -35,6 +35,10 @@ func fill(v reflect.Value, next *int, depth int) {
 		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
 		fill(v.Index(0), next, depth+1)
 		fill(v.Index(1), next, depth+1)
+	case reflect.Array:
+		for i := range v.Len() {
+			fill(v.Index(i), next, depth+1)
+		}
 	case reflect.Map:
 		key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
 		fill(key, next, depth+1)

@@ -8,3 +8,6 @@ func erase(pages []byte) {
 		clear(pages)
 	}
 }
+
+// erase zeroes a whole slot.
+func (*Memory) erase(place mapping) { erase(place.bytes) }

@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// MaxLine is the longest line, less its end, that a terminal in line mode takes whole.
-	MaxLine = 4095
 	// maxReplies bounds the answers owed to a program that asks and does not read.
 	maxReplies = 16 << 10
 )

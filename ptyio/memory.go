@@ -126,7 +126,7 @@ func (m *Memory) NewSlot(limit int64) (*Slot, error) {
 			return nil, err
 		}
 		// A server that died while it filled or emptied this slot left bytes in it.
-		erase(place.bytes)
+		m.erase(place)
 	}
 	headerOf(place).capacity.Store(capacity)
 	return m.slotAt(place), nil

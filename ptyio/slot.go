@@ -76,7 +76,7 @@ func (s *Slot) Release() {
 	s.Notes.released.Store(true)
 	s.releaseReplies()
 	s.header.pane.Store(0)
-	erase(s.place.bytes)
+	s.memory.erase(s.place)
 	s.memory.lock.Lock()
 	defer s.memory.lock.Unlock()
 	s.memory.free = append(s.memory.free, s.place)

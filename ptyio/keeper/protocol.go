@@ -2,12 +2,14 @@ package keeper
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"golang.org/x/sys/unix"
@@ -151,6 +153,11 @@ func (l *link) send(m message) error {
 	l.sending.Lock()
 	defer l.sending.Unlock()
 	n, _, err := l.conn.WriteMsgUnix(frame, rights, nil)
+	// macOS does not wait for room for descriptors. A peer that has died gives another error.
+	for errors.Is(err, unix.EMSGSIZE) {
+		time.Sleep(time.Millisecond)
+		n, _, err = l.conn.WriteMsgUnix(frame, rights, nil)
+	}
 	if err == nil && n < len(frame) {
 		_, err = l.conn.Write(frame[n:])
 	}

@@ -1,9 +1,12 @@
 package proc
 
 import (
+	"net"
+	"os/exec"
 	"slices"
+	"strconv"
+	"strings"
 
-	psnet "github.com/shirou/gopsutil/v4/net"
 	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
 )
@@ -57,14 +60,22 @@ func allPids() ([]int, error) {
 	return pids, err
 }
 
+// listening asks lsof once for all of the processes, since each run takes tens of milliseconds.
 func listening(processes []Process) []Port {
+	pids := make([]string, len(processes))
+	for i, p := range processes {
+		pids[i] = strconv.Itoa(p.Pid)
+	}
+	// It fails if it finds nothing.
+	listing, _ := exec.Command("/usr/sbin/lsof", "-nP", "-a", "-p", strings.Join(pids, ","), "-iTCP", "-sTCP:LISTEN", "-Fpn").Output()
 	var ports []Port
-	for _, p := range processes {
-		sockets, _ := psnet.ConnectionsPid("tcp", int32(p.Pid))
-		for _, socket := range sockets {
-			if socket.Status == "LISTEN" {
-				ports = append(ports, Port{Port: int(socket.Laddr.Port), Pid: p.Pid, Name: p.Name, Addr: socket.Laddr.IP})
-			}
+	owner := -1
+	for field := range strings.FieldsSeq(string(listing)) {
+		if field[0] == 'p' {
+			owner = slices.Index(pids, field[1:])
+		} else if host, number, err := net.SplitHostPort(field[1:]); field[0] == 'n' && err == nil && owner >= 0 {
+			port, _ := strconv.Atoi(number)
+			ports = append(ports, Port{Port: port, Pid: processes[owner].Pid, Name: processes[owner].Name, Addr: host})
 		}
 	}
 	return ports

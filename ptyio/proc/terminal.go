@@ -34,9 +34,9 @@ func modesOf(master *os.File) (modes unix.Termios) {
 	return modes
 }
 
-// Mute stops the terminal from echoing its input.
+// Mute stops the terminal from echoing its input. macOS drops queued output when that is set through the master.
 func Mute(master *os.File) error {
-	return control(master, func(fd int) error {
+	return withSlave(master, func(fd int) error {
 		modes, err := unix.IoctlGetTermios(fd, getTermios)
 		if err != nil {
 			return err

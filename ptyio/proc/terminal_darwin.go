@@ -2,6 +2,7 @@ package proc
 
 import (
 	"os"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -45,9 +46,11 @@ func sessionLeader(master *os.File) (int, error) {
 	return unix.Getsid(int(members[0].Proc.P_pid))
 }
 
-// hasReader can only guess: macOS does not say what a process waits for.
+// hasReader can only guess: macOS does not say what a process waits for. In line mode only the prompt
+// for a password can be told from a program that sleeps for another reason.
 func hasReader(master *os.File, _ int) bool {
-	return rawAndAsleep(master, foregroundJob(master))
+	job := foregroundJob(master)
+	return rawAndAsleep(master, job) || Silent(master) && len(job) > 0 && !slices.ContainsFunc(job, func(p Process) bool { return !Asleep(p.Pid) })
 }
 
 func peer(fd int) (pid, uid int, err error) {

@@ -41,7 +41,11 @@ func (t Terminal) Look(epoch int64) session.Look {
 // Sample finds what is needed.
 func (t Terminal) Sample(epoch int64, need session.Need) session.Sample {
 	defer takeTurn()()
-	seen := session.Sample{Epoch: epoch, At: time.Now()}
+	seen := session.Sample{Epoch: epoch}
+	if need.Ports {
+		seen.Ports = proc.Ports(proc.Tree(t.Pid, t.Master))
+	}
+	seen.At = time.Now() // after the ports, which on macOS can take longer than a sample lasts
 	if need.Reading && proc.AwaitsInput(t.Master) {
 		seen.Reading, seen.LineMode = true, proc.LineMode(t.Master)
 		seen.Foreground, _ = proc.ForegroundOf(t.Master)
@@ -50,9 +54,6 @@ func (t Terminal) Sample(epoch int64, need session.Need) session.Sample {
 		if len(job) > 0 {
 			seen.Last = job[len(job)-1].Name
 		}
-	}
-	if need.Ports {
-		seen.Ports = proc.Ports(proc.Tree(t.Pid, t.Master))
 	}
 	seen.Alone = need.Alone && proc.Alone(t.Pid)
 	return seen
