@@ -118,10 +118,10 @@ func (m *model) resolve(text string, kind level, current target) (t target, err 
 	if name := strings.TrimPrefix(s.window, "="); name != "" {
 		var found bool
 		if t, found = m.findWindow(within, s.window, kind == anIndex, !s.windowFixed); !found || s.session != "" && t.session != within.session {
-			if s.session == "" {
-				within = target{}
+			if t = (target{}); s.session != "" {
+				t.session = within.session
 			}
-			return within, fmt.Errorf("can't find window: %s", name)
+			return t, fmt.Errorf("can't find window: %s", name)
 		}
 	}
 	if s.pane == "" {

@@ -26,6 +26,9 @@ type scope struct {
 }
 
 func (r *invocation) scope(t target) scope {
+	if t.window == nil && t.session != nil {
+		t = t.session.target()
+	}
 	if t.pane == nil && t.window != nil {
 		t.pane = t.window.active()
 	}

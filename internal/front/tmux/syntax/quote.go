@@ -29,7 +29,7 @@ func Visible(text string) string {
 	return out.String()
 }
 
-// Quote writes a word as tmux prints one, which Parse reads back.
+// Quote writes a word as tmux prints one.
 func Quote(word string) string {
 	double, single := strings.ContainsAny(word, " #';${}%"), strings.Contains(word, `"`)
 	text := Visible(word)
