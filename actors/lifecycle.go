@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,7 +30,7 @@ func status(c *call, _ messages.GetStatus) (messages.Status, error) {
 	return messages.Status{
 		Pid: os.Getpid(), UptimeSecs: int64(time.Since(c.started).Seconds()), Panes: len(open),
 		ControlVersion: messages.Version, ProtocolVersion: keeper.ProtocolVersion, Build: build.Version(),
-		Socket: c.Dir.Socket(), KeeperPid: c.Keeper.KeeperPid(), Notices: c.notices, FailedRestart: c.Keeper.Origin().FailedRestart,
+		Socket: c.Dir.Socket(), KeeperPid: c.Keeper.KeeperPid(), Notices: slices.Concat(c.notices, c.triggers.Failures(c.ctx)), FailedRestart: c.Keeper.Origin().FailedRestart,
 	}, err
 }
 

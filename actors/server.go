@@ -22,6 +22,7 @@ import (
 	"tty7/actors/internal/directory"
 	"tty7/actors/internal/labels"
 	"tty7/actors/internal/panes"
+	"tty7/actors/internal/triggers"
 	"tty7/actors/layout"
 	"tty7/actors/links"
 	"tty7/actors/supervise"
@@ -40,17 +41,18 @@ import (
 // A server is what every connection's job can reach: the addresses of actors, and what never changes.
 type server struct {
 	panes.Services
-	log     *slog.Logger
-	system  *supervise.System
-	panes   panes.Parent
-	links   *links.Links
-	holders holders.Holders
-	labels  labels.Labels
-	started time.Time
-	notices []string
-	callers atomic.Int64
-	work    *inFlight
-	sweeper *time.Timer
+	log      *slog.Logger
+	system   *supervise.System
+	panes    panes.Parent
+	links    *links.Links
+	holders  holders.Holders
+	labels   labels.Labels
+	triggers triggers.Triggers
+	started  time.Time
+	notices  []string
+	callers  atomic.Int64
+	work     *inFlight
+	sweeper  *time.Timer
 	// notAccepting is closed when no more callers are accepted.
 	notAccepting chan struct{}
 	// serving ends when this server begins to leave.
@@ -153,6 +155,9 @@ func (s *server) spawnActors() (err error) {
 		return err
 	}
 	if s.links, err = links.Spawn(s.Root, s.Store); err != nil {
+		return err
+	}
+	if s.triggers, err = triggers.Spawn(s.Root, s.Dir, s.Config.On, s.Events, s.links); err != nil {
 		return err
 	}
 	services.Events, services.Panes, services.Directory, services.Root = s.Events, s.panes, s.Directory, s.Root

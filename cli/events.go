@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -130,7 +129,7 @@ func describeFacts(change messages.PaneFactsChanged) string {
 	if !pane.Live {
 		words = append(words, "(ended)")
 	}
-	if slices.Contains(change.Happened, messages.PaneBell) {
+	if change.Happened == messages.PaneBell {
 		words = append(words, "(bell)")
 	}
 	if pane.Agent != nil && pane.Agent.Message != nil {

@@ -117,8 +117,8 @@ type RatioChanged struct {
 // PaneFactsChanged holds a pane's facts after a change in any of them.
 type PaneFactsChanged struct {
 	Pane PaneFacts `json:"pane"`
-	// Happened says which changes came with this event, where the facts say only how things stand.
-	Happened []Happening `json:"happened,omitempty"`
+	// Happened is the change that came with this event, if it has a name. The facts say only how things stand.
+	Happened Happening `json:"happened,omitempty"`
 }
 
 // PaneFacts is what watchers know of a pane. Title is the foreground program.

@@ -25,8 +25,8 @@ func Happenings() []Happening {
 
 // Happened lists what the event tells of.
 func (e Event) Happened() []Happening {
-	if facts := e.Facts(); facts != nil {
-		return facts.Happened
+	if facts := e.Facts(); facts != nil && facts.Happened != "" {
+		return []Happening{facts.Happened}
 	}
 	if e.Command != nil && e.Command.Exit != nil && *e.Command.Exit != 0 {
 		return []Happening{CommandFailed}

@@ -41,7 +41,7 @@ func (g *gaps) note(event messages.Event, last map[uint64]messages.PaneFacts) (n
 	}
 	switch delta := event.Layout.Delta; {
 	case delta.PaneFacts != nil:
-		return g.noteFacts(delta.PaneFacts.Pane, last) || len(delta.PaneFacts.Happened) > 0
+		return g.noteFacts(delta.PaneFacts.Pane, last) || delta.PaneFacts.Happened != ""
 	case delta.TabCreated != nil:
 		g.workspaces = true
 		g.notePanes(delta.TabCreated.Tab.Root.Panes()...)

@@ -14,7 +14,7 @@ import (
 	"tty7/messages"
 )
 
-func facts(pane messages.PaneFacts, happened ...messages.Happening) messages.Event {
+func facts(pane messages.PaneFacts, happened messages.Happening) messages.Event {
 	return messages.Event{Layout: &messages.LayoutEvent{Delta: messages.Delta{PaneFacts: &messages.PaneFactsChanged{Pane: pane, Happened: happened}}}}
 }
 
@@ -29,7 +29,7 @@ func TestWhatACommandIsTold(t *testing.T) {
 	}{
 		{"", facts(claude("a\n\nb\x00\x1b[2J", ""), messages.AgentWaiting), "agent.waiting %7 a b??[2J"},
 		{"box", facts(claude("", "interrupted"), messages.AgentDone), "agent.done box:%7 Claude is done (interrupted)"},
-		{"", facts(claude("as before", "completed")), ""},
+		{"", facts(claude("as before", "completed"), ""), ""},
 		{"", facts(messages.PaneFacts{ID: 2, Title: "make", ExitCode: new(3)}, messages.PaneExited), "pane.exited %2 make exited with code 3"},
 		{"", facts(messages.PaneFacts{ID: 2, Title: "vim"}, messages.PaneBell), "pane.bell %2 vim rang the bell"},
 		{"", messages.Event{Command: &messages.CommandEvent{Pane: 1, Exit: new(2), ElapsedMs: 1500}}, "command.failed %1 a command exited with code 2 after 1.5s"},

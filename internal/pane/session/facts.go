@@ -73,16 +73,21 @@ func (s *Session) setCwd(dir string) {
 	}
 }
 
-// PublishFacts adds an event if the facts differ from those of the last, or something has happened.
+// PublishFacts adds an event for each thing that has happened, or else one if the facts have changed.
 func (s *Session) PublishFacts(happened ...messages.Happening) {
 	facts := s.Facts()
 	if s.published.Live && !facts.Live {
 		happened = append(happened, messages.PaneExited)
 	}
-	if len(happened) > 0 || !reflect.DeepEqual(facts, s.published) {
-		s.published = facts
-		s.Effects.Events = append(s.Effects.Events, FactsEvent(s.Workspace, facts, happened...))
+	if len(happened) == 0 && !reflect.DeepEqual(facts, s.published) {
+		s.Effects.Events = append(s.Effects.Events, FactsEvent(s.Workspace, facts))
 	}
+	for _, happening := range happened {
+		event := FactsEvent(s.Workspace, facts)
+		event.Facts().Happened = happening
+		s.Effects.Events = append(s.Effects.Events, event)
+	}
+	s.published = facts
 }
 
 // Rang tells of a bell, unless one was told of a moment ago.
@@ -94,8 +99,8 @@ func (s *Session) Rang() {
 }
 
 // FactsEvent tells of a pane's facts.
-func FactsEvent(workspace string, facts messages.PaneFacts, happened ...messages.Happening) messages.Event {
-	delta := messages.Delta{PaneFacts: &messages.PaneFactsChanged{Pane: facts, Happened: happened}}
+func FactsEvent(workspace string, facts messages.PaneFacts) messages.Event {
+	delta := messages.Delta{PaneFacts: &messages.PaneFactsChanged{Pane: facts}}
 	return messages.Event{Layout: &messages.LayoutEvent{Workspace: messages.OrNull(workspace), Delta: delta}}
 }
 

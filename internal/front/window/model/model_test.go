@@ -159,7 +159,7 @@ func TestARefusedHoldSizesNothing(t *testing.T) {
 func TestMarksOnTabsThatAreNotOnShow(t *testing.T) {
 	b := open(t, model.Options{}, tab("a", 1), tab("b", 2), tab("c", 3), tab("d", 4), tab("e", 5))
 	bell := func(pane uint64) messages.Delta {
-		return messages.Delta{PaneFacts: &messages.PaneFactsChanged{Pane: messages.PaneFacts{ID: pane, Live: true}, Happened: []messages.Happening{messages.PaneBell}}}
+		return messages.Delta{PaneFacts: &messages.PaneFactsChanged{Pane: messages.PaneFacts{ID: pane, Live: true}, Happened: messages.PaneBell}}
 	}
 	b.deltas(bell(1), bell(2), messages.Delta{PaneFacts: &messages.PaneFactsChanged{Pane: messages.PaneFacts{ID: 4}}})
 	b.Update(mirror.Update{Events: []messages.Event{{Command: &messages.CommandEvent{Pane: 3, Exit: new(1)}}, {Command: &messages.CommandEvent{Pane: 5, Exit: new(0)}}}})

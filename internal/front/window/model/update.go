@@ -61,7 +61,7 @@ func (m *Model) notice(event messages.Event, was messages.Tree) {
 	}
 	delta := event.Layout.Delta
 	if delta.PaneFacts != nil {
-		if slices.Contains(delta.PaneFacts.Happened, messages.PaneBell) {
+		if delta.PaneFacts.Happened == messages.PaneBell {
 			m.mark(delta.PaneFacts.Pane.ID, Rang)
 		}
 	} else if mirror.Text(event.Layout.Workspace) == m.Tree.ID {
