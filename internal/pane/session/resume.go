@@ -29,7 +29,7 @@ func (s *Session) Resumable(since time.Time, need *Need) (line string, _ error) 
 		return "", nil
 	case s.Prompt.Depth() > 0:
 		return "", messages.Failf("pane %%%d is in another shell than its own, so nothing was typed; leave that first", s.ID)
-	case s.Prompt.Dirty:
+	case s.Prompt.Dirty && max(s.LastInput.Stamp, s.TextSent, s.Person.Stamp) > s.Freed: // Dirty alone is also set by lines that the agent read.
 		return "", messages.Failf("the command line of pane %%%[1]d may hold text, so nothing was typed; `tty7 send %%%[1]d --key C-c` clears it", s.ID)
 	}
 	return last.Line(s.Cwd), nil
