@@ -90,7 +90,7 @@ func TestWhatTheReleaseStoredOpens(t *testing.T) {
 	old.ok("split", first, "--h", "--ratio=0.3")
 	old.ok("tab", "rename", "@"+old.field("tab", "tab", "new", "shop"), "logs")
 	old.ok("ws", "new", "empty")
-	old.ok("machine", "connect", "--name=box", "--via=env HOME="+far.Home+" TTY7_CONFIG_DIR="+far.ConfigDir)
+	old.linkTo("box", far)
 	old.ok("ws", "stop", "shop")
 	same := old.sameAnswers([]string{"ls"}, []string{"ws", "tree", "shop"}, []string{"tab", "ls", "shop"}, []string{"pane", "ls"})
 	old.ok("server", "stop")
@@ -172,7 +172,7 @@ func TestEitherBuildServesTheOther(t *testing.T) {
 			var machine []string
 			if bins.far != "" {
 				far := newStoppedServer(t)
-				near.ok("machine", "connect", "--name=box", "--via=env HOME="+far.Home+" TTY7_CONFIG_DIR="+far.ConfigDir, "--remote-bin", bins.far+"/tty7")
+				near.linkTo("box", far, "--remote-bin", bins.far+"/tty7")
 				machine = []string{"-m", "box"}
 			}
 			useReleasedVerbs(near.using(bins.client), machine)
