@@ -139,6 +139,7 @@ with the code of the command.`,
 	}
 	if len(chosen) > 1 {
 		addHelp(root)
+		groupVerbs(root)
 	}
 	return root
 }
