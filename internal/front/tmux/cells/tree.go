@@ -15,12 +15,20 @@ func (c *Cell) Tree() split.Node {
 	// Halving keeps the tree shallow, and its ratios within their limits.
 	half := len(c.Kids) / 2
 	a, b := join(c.Axis, c.Kids[:half]...), join(c.Axis, c.Kids[half:]...)
-	ratio := float64(a.Size[c.Axis]) / float64(c.Size[c.Axis]-1)
+	ratio := float64(a.Size[c.Axis]+titleRows(c.Axis)) / float64(c.Size[c.Axis]-1+2*titleRows(c.Axis))
 	node := &split.Split{Axis: split.Horizontal, Ratio: min(max(ratio, split.MinRatio), split.MaxRatio), A: a.Tree(), B: b.Tree()}
 	if c.Axis == Y {
 		node.Axis = split.Vertical
 	}
 	return split.Node{Split: node}
+}
+
+// titleRows is what each side of a split has beyond its panes. A ratio counts the title above each.
+func titleRows(axis Axis) int {
+	if axis == Y {
+		return 1
+	}
+	return 0
 }
 
 // Measure is a tab's tree with the sizes that its panes have. It is Valid if they add up.
@@ -40,7 +48,7 @@ func Fit(node split.Node, size Size) *Cell {
 	size[axis.other()] = max(size[axis.other()], least(node, axis.other()))
 	room := max(size[axis], least(node, axis)) - 1
 	a, b := size, size
-	a[axis] = int(math.Round(float64(room) * node.Split.Ratio))
+	a[axis] = int(math.Round(float64(room+2*titleRows(axis))*node.Split.Ratio)) - titleRows(axis)
 	a[axis] = min(max(a[axis], least(node.Split.A, axis)), room-least(node.Split.B, axis))
 	b[axis] = room - a[axis]
 	return flatten(axis, Fit(node.Split.A, a), Fit(node.Split.B, b))
