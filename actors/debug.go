@@ -58,7 +58,7 @@ func (s *server) actorID(request messages.CrashActor) (string, error) {
 		return s.links.Label(request.ID)
 	case "connection":
 		return request.ID, nil
-	case "events", "directory", "holders", "links", "panes", "root":
+	case "events", "directory", "holders", "links", "panes", "root", "triggers":
 		return "", nil
 	}
 	return "", messages.CauseUsage.Failf("cannot crash a %q; the kinds are pane, tab, workspace, agent, input, directory, link and events", request.Kind)

@@ -30,7 +30,7 @@ func TestOnCommandsAndEventFilters(t *testing.T) {
 
 	p := address(s.pane("--", "claude", "TOOL"))
 	told("agent.waiting " + p)
-	s.ok("debug", "crash", "triggers", "")
+	request[messages.Done](s, s.client(), messages.CrashActor{Kind: "triggers"})
 	s.ok("send", p, "--key", "escape")
 	told("agent.done " + p + " Claude is done (interrupted)]")
 	if input, _ := os.ReadFile(filepath.Join(s.Home, "agent.done")); field(t, string(input), "outcome") != "interrupted" {
