@@ -41,6 +41,8 @@ import (
 // A server is what every connection's job can reach: the addresses of actors, and what never changes.
 type server struct {
 	panes.Services
+	// Keeper is the whole of what Services has a part of.
+	Keeper   *keeper.Client
 	log      *slog.Logger
 	system   *supervise.System
 	panes    panes.Parent
@@ -72,7 +74,7 @@ func Serve(dir paths.Dir) error {
 	serving, quit := context.WithCancel(unsignalled)
 	defer quit()
 	s := &server{
-		Services: panes.Services{Dir: dir, Keeper: line}, log: logfile.Open(dir.Log()), started: time.Now(),
+		Services: panes.Services{Dir: dir, Keeper: line}, Keeper: line, log: logfile.Open(dir.Log()), started: time.Now(),
 		work: newInFlight(), sweeper: newSweeper(), notAccepting: make(chan struct{}), serving: serving, quit: quit,
 	}
 	if err := s.open(); err != nil {

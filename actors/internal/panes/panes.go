@@ -22,11 +22,21 @@ import (
 	"tty7/ptyio/keeper"
 )
 
+// Keeper is the part of keeper.Client that starts and ends processes.
+type Keeper interface {
+	pane.Keeper
+	Spawn(keeper.Spec) (keeper.Process, error)
+	Close(pane uint64) error
+	Process(pane uint64) (keeper.Process, bool)
+	Processes() []keeper.Process
+	OnExit(report func(pane uint64, exit keeper.Exit))
+}
+
 // Services are what the actor works with.
 type Services struct {
 	Dir       paths.Dir
 	Config    config.Config
-	Keeper    *keeper.Client
+	Keeper    Keeper
 	Memory    *ptyio.Memory
 	Store     *store.Store
 	Events    *events.Bus
