@@ -24,6 +24,9 @@ func run(args []string) error {
 	if len(args) > 0 && args[0] == "window" {
 		return runWindow(args[1:])
 	}
+	if len(args) > 0 && args[0] == "web" {
+		return runWeb(args[1:])
+	}
 	if len(args) == 2 && args[0] == "mcp" {
 		return mcp.Serve(context.Background(), args[1])
 	}

@@ -1,0 +1,81 @@
+package web
+
+// These are the socket's messages, in JSON. static/protocol.js gives the page the same types. Both
+// ends come from one program, so the protocol has no version.
+
+// A request is from the page. It has one of Drawn, Show, Read and Change.
+type request struct {
+	// ID counts the page's reads and changes, across its connections.
+	ID uint64 `json:"id"`
+	// Drawn acknowledges one update.
+	Drawn  bool    `json:"drawn"`
+	Show   *show   `json:"show"`
+	Read   *read   `json:"read"`
+	Change *change `json:"change"`
+}
+
+// A show replaces the last one. It asks for the workspace's tabs, and for the frames of the panes.
+type show struct {
+	Machine   string   `json:"machine"`
+	Workspace string   `json:"workspace"`
+	Panes     []uint64 `json:"panes"`
+}
+
+// A read asks for a pane's "reply", its "recent" scrollback, or "all" of that up to the offset End.
+type read struct {
+	What    string `json:"what"`
+	Machine string `json:"machine"`
+	Pane    uint64 `json:"pane"`
+	End     int64  `json:"end"`
+}
+
+// A change is anything that --read-only refuses. It is Input, or else one of the verbs of page.act.
+type change struct {
+	Machine   string `json:"machine"`
+	Pane      uint64 `json:"pane"`
+	Input     *typed `json:"input"`
+	Verb      string `json:"verb"`
+	Workspace string `json:"workspace"`
+	Text      string `json:"text"`
+	Cols      int    `json:"cols"`
+	Rows      int    `json:"rows"`
+}
+
+// An update is all that the page has not been told yet.
+type update struct {
+	Hello *hello `json:"hello,omitempty"`
+	// Taken is the ID of the last change that has arrived.
+	Taken    uint64    `json:"taken"`
+	Overview *overview `json:"overview,omitempty"`
+	Frames   []frame   `json:"frames,omitempty"`
+	Results  []result  `json:"results,omitempty"`
+}
+
+// A hello opens a connection. If Page is not the one that was asked for, Taken says nothing of earlier changes.
+type hello struct {
+	Page     string `json:"page"`
+	ReadOnly bool   `json:"readOnly"`
+}
+
+// A result answers the read or change with that ID. Input has none unless it fails, and then its ID is 0.
+type result struct {
+	ID    uint64 `json:"id"`
+	Error string `json:"error,omitempty"`
+	// Pane is the one that was made.
+	Pane    uint64   `json:"pane,omitempty"`
+	Reply   *reply   `json:"reply,omitempty"`
+	History *history `json:"history,omitempty"`
+}
+
+type reply struct {
+	Text      string `json:"text"`
+	Truncated bool   `json:"truncated"`
+}
+
+func (r result) answering(id uint64, err error) result {
+	if err != nil {
+		return result{ID: id, Error: err.Error()}
+	}
+	r.ID = id
+	return r
+}
