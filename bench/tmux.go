@@ -32,5 +32,5 @@ func measureTmuxCall(s *session) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []row{versusTmux("One call of `tmux capture-pane`", seconds, samples[0], samples[1], target{ratioToOther, atMost, 1.5})}, nil
+	return []row{versusTmux("One call of `tmux capture-pane`", seconds, samples[0], samples[1], target{ratioToOther, atMost, 1.15})}, nil
 }

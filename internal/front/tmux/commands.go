@@ -3,8 +3,11 @@ package tmux
 import (
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"tty7/client"
 	"tty7/internal/front/tmux/syntax"
@@ -228,6 +231,10 @@ func (r *invocation) runCall(c call) error {
 	}
 	if err := r.open(c.traits&starts != 0, around); err != nil {
 		return err
+	}
+	if strings.HasPrefix(c.name, "kill-") || strings.HasPrefix(c.name, "respawn-") || c.args.Has('k') {
+		// It may end the pane that it runs in, and must still tidy up and run what follows.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	}
 	r.changing = r.changing || c.traits&reads == 0
 	return c.run(r, c.args)

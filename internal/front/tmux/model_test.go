@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vmihailenco/msgpack/v5"
+
 	"tty7/internal/layout/split"
 	"tty7/messages"
 )
@@ -64,6 +66,18 @@ func FuzzTarget(f *testing.F) {
 			t.Errorf("%q names parts that do not hold each other", text)
 		}
 	})
+}
+
+// Otherwise every command that only reads would write to the database.
+func TestAnUnchangedLabelEncodesAlike(t *testing.T) {
+	var label, read groupLabel
+	for _, name := range strings.Fields("a b c d e f g h i j") {
+		set(&label.Session, name, name)
+	}
+	stored := encode(label)
+	if err := msgpack.Unmarshal(stored, &read); err != nil || string(encode(read)) != string(stored) {
+		t.Errorf("%q became %q: %v", stored, encode(read), err)
+	}
 }
 
 func TestKeysBecomeSends(t *testing.T) {

@@ -17,10 +17,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"tty7/client"
 	"tty7/internal/front/tmux/syntax"
@@ -96,8 +94,6 @@ func (r *invocation) main(args []string) (err error) {
 		return r.shellCommand(r.flags.Get('c'))
 	}
 	r.chooseGroup()
-	// A command may close the pane that it runs in, and those after it must still run.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	written := syntax.Split(r.flags.Operands)
 	if len(written) == 0 {
 		written = []syntax.Command{{Words: []string{"new-session"}}}

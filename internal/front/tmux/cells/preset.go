@@ -14,12 +14,12 @@ var Presets = [...]string{
 // Preset arranges two panes or more, in a window that grows if they need it. option gives the
 // window's options.
 func Preset(name string, panes []uint64, size Size, option func(name string) string) *Cell {
-	switch {
-	case name == "even-horizontal":
+	switch name {
+	case "even-horizontal":
 		return row(panes, X, size)
-	case name == "even-vertical":
+	case "even-vertical":
 		return row(panes, Y, size)
-	case name == "tiled":
+	case "tiled":
 		most, _ := strconv.Atoi(option("tiled-layout-max-columns"))
 		return tiled(panes, size, most)
 	}

@@ -21,17 +21,17 @@ func (variables) Lines() []string { return []string{"one", "two"} }
 var known = variables{"session_name": "s", "on": "1", "off": "0", "path": "/a/b c", "wide": "日本語", "self": "#{E:self}#{E:self}"}
 
 var expansions = map[string]string{
-	"#S ## #, #} #X #{nothing}#(date) #[fg=#FF0000] #":           "s # , } #X  #[fg=#FF0000] #",
-	"#{?on,a,b}#{?off,a,b}#{?nothing,a}#{?off,a,#{on},c#,d,e}":   "abc,d",
-	"#{==:#S,s}#{!=:a,a}#{<:10,9}#{||:0,,1}#{&&:1,0}#{!:0}":      "101101",
-	"#{m:*/?*,#{path}}#{m:[!a],a}#{m/ri:^A,abc}#{m/r:(,(}":       "1010",
-	"#{e|*|f|1:5.5,3} #{e|/:7,2} #{e|<:9,10} #{e|+:x,1}.":        "16.5 3 1 .",
-	"#{b:path}|#{d:path}|#{q:path}|#{s|/(.)|\\1$|:path}":         `b c|/a|/a/b\ c|a$b$ c`,
-	"#{=3:wide}|#{=/-4/…:wide}|#{p-7:wide}|#{n:wide}|#{w:wide}":  "日|…本語| 日本語|9|6",
-	"#{W:#{n},[#{n}]}#{W/n:#{n}#{loop_last_flag}}#{N:a}#{C:tw}":  "b[a]a0b112",
-	"#{l:#{on}#,}#{a:98}#{R:ab,2}#{R:ab,99999999999}":            "#{on},babab",
-	"kept#{==:a}lost":                                            "kept",
-	"kept#{open":                                                 "kept",
+	"#S ## #, #} #X #{nothing}#(date) #[fg=#FF0000] #":          "s # , } #X  #[fg=#FF0000] #",
+	"#{?on,a,b}#{?off,a,b}#{?nothing,a}#{?off,a,#{on},c#,d,e}":  "abc,d",
+	"#{==:#S,s}#{!=:a,a}#{<:10,9}#{||:0,,1}#{&&:1,0}#{!:0}":     "101101",
+	"#{m:*/?*,#{path}}#{m:[!a],a}#{m/ri:^A,abc}#{m/r:(,(}":      "1010",
+	"#{e|*|f|1:5.5,3} #{e|/:7,2} #{e|<:9,10} #{e|+:x,1}.":       "16.5 3 1 .",
+	"#{b:path}|#{d:path}|#{q:path}|#{s|/(.)|\\1$|:path}":        `b c|/a|/a/b\ c|a$b$ c`,
+	"#{=3:wide}|#{=/-4/…:wide}|#{p-7:wide}|#{n:wide}|#{w:wide}": "日|…本語| 日本語|9|6",
+	"#{W:#{n},[#{n}]}#{W/n:#{n}#{loop_last_flag}}#{N:a}#{C:tw}": "b[a]a0b112",
+	"#{l:#{on}#,}#{a:98}#{R:ab,2}#{R:ab,99999999999}":           "#{on},babab",
+	"kept#{==:a}lost": "kept",
+	"kept#{open":      "kept",
 }
 
 func TestExpand(t *testing.T) {

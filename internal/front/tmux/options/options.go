@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vmihailenco/msgpack/v5"
+
 	"tty7/internal/front/tmux/cells"
 	"tty7/internal/front/tmux/syntax"
 )
@@ -86,6 +88,15 @@ func Find(spelled string) (Ref, error) {
 
 // Values are the options that are set at one level. Each has an item at 0, unless it is a list.
 type Values map[string]Items
+
+// EncodeMsgpack writes the names in order, so that values that have not changed give the same bytes.
+func (v Values) EncodeMsgpack(e *msgpack.Encoder) error {
+	err := e.EncodeMapLen(len(v))
+	for _, name := range slices.Sorted(maps.Keys(v)) {
+		err = errors.Join(err, e.EncodeString(name), e.Encode(v[name]))
+	}
+	return err
+}
 
 // Items are an option's values by index. A list may have gaps.
 type Items []Item

@@ -41,10 +41,10 @@ func TestParseArgs(t *testing.T) {
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
-		"\ufeffa b # note\r\nc;d \\; \\\r\n e\r\n":   "a|b / c / d|;|e",
-		`a "$X ${Y}z \$ \101\u00e9\e" '$X\n' ~/b c~`: "a|<X> <Y>z $ Aé\x1b|$X\\n|<HOME>/b|c~",
-		"if x { a '}' ; b { c } } d":                 "if|x| a '}' ; b { c } |d",
-		"N=v\na $N":                                  "set-environment|-g|N|v / a|v",
+		"\ufeffa b # note\r\nc;d \\; \\\r\n e\r\n":                 "a|b / c / d|;|e",
+		`a "$X ${Y}z \$ \101\u00e9\e" '$X\n' ~/b c~`:               "a|<X> <Y>z $ Aé\x1b|$X\\n|<HOME>/b|c~",
+		"if x { a '}' ; b { c } } d":                               "if|x| a '}' ; b { c } |d",
+		"N=v\na $N":                                                "set-environment|-g|N|v / a|v",
 		"%if 0\na\n%if 1\nb\n%endif\n%elif 1\nc\n%else\nd\n%endif": "c",
 		"a\nb {":   "2: syntax error",
 		"%if 1\na": "2: syntax error",
