@@ -152,7 +152,7 @@ func (r *running) follow(ctx context.Context, request messages.Run, started chan
 			}
 		}
 		if r.plain != nil && r.plain.text == nil {
-			row, err := Ask(ctx, r.Client, messages.GetPane{Pane: made.Pane})
+			row, err := Ask(ctx, r.Client, messages.GetPane(made))
 			if err != nil {
 				return err
 			}
