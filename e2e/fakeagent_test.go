@@ -69,6 +69,9 @@ func runFakeAgent() {
 			if err != nil {
 				os.Exit(1)
 			}
+			if os.Getenv("FAKE_ECHO") != "" {
+				fmt.Printf("%q", buffer[:n])
+			}
 			f.input <- string(buffer[:n])
 		}
 	}()

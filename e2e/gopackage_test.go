@@ -109,7 +109,8 @@ func TestTheClientKeepsConnectionsAndOutlivesTheirServer(t *testing.T) {
 			t.Errorf("a cancelled stream gives %v", err)
 		}
 	}
-	for range c.Events(t.Context(), client.EventsOptions{Since: new(uint64)}) {
+	for _, err := range c.Events(t.Context(), client.EventsOptions{Since: new(uint64)}) {
+		s.must(err)
 		break // It would panic if the iterator went on.
 	}
 }

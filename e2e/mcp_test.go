@@ -79,7 +79,7 @@ func TestMCPDrivesAPane(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() {
-		_, err := m.CallTool(ctx, &mcp.CallToolParams{Name: "wait", Arguments: json.RawMessage(`{"panes":[` + id + `],"until":["exit"],"timeout_seconds":9999}`)})
+		_, err := m.CallTool(ctx, &mcp.CallToolParams{Name: "wait", Arguments: json.RawMessage(`{"panes":[` + id + `],"until":["free"],"changed":true,"timeout_seconds":9999}`)})
 		ended <- err
 	}()
 	m.call("send", pane+`,"text":"again","enter":true}`)
@@ -88,6 +88,10 @@ func TestMCPDrivesAPane(t *testing.T) {
 	if err := <-ended; !errors.Is(err, context.Canceled) {
 		t.Errorf("the cancelled call gave %v", err)
 	}
+	m.call("list_panes", `{}`) // by which the cancellation has arrived
+	s.ok("send", id, "--key=C-d")
+	s.ok("wait", id, "--until=free", "--since=0", longEnough) // moves no mark
+	s.ok("wait", id, "--until=free", "--changed", "--timeout=0")
 
 	m.gives("close_pane", pane+`}`, `"closed":[`+id+`]`)
 	m.gives("close_pane", pane+`}`, "error: no pane")

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"database/sql"
+	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -163,4 +164,33 @@ func TestOneGuardCoversEveryRequest(t *testing.T) {
 	inside.mentions(inside.exec(0, "setsid -f sh -c 'sleep 0.1; tty7 send %1 x' 2>&1 | cat"), "guard is on")
 	inside.exec(0, "tty7 wait %1 --until=free --changed && tty7 capture %1 && tty7 split --h -- true")
 	other.finished()
+}
+
+func TestInputWaitsForAMessageToBeEntered(t *testing.T) {
+	t.Parallel()
+	s := newAgentServer(t)
+	c := console{s, s.pane("--env=FAKE_ECHO=1", "--", "codex")} // Its Enter comes a while after the text.
+	s.turn("idle", "wait", c.address, "--until", "idle")
+	prompt := s.background("prompt", c.address, "first", "--wait", longEnough)
+	c.wait(0, "--screen", "--text=first")
+	c.send(" STRAY")
+	if got := prompt.finish(); got.Code != 0 {
+		t.Errorf("prompt: %+v", got)
+	}
+	if got := string(s.read(s.Home + "/messages-1")); strings.TrimSpace(got) != "first" {
+		t.Errorf("the agent was given %q", got)
+	}
+}
+
+func TestASendFailsBehindInputThatARunNeverRead(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	run := s.Command("run", "--stdin", "--", "sh", "-c", "echo ready; exec sleep 200")
+	run.Stdin = strings.NewReader(strings.Repeat("unread\n", 300_000))
+	printed, err := run.StdoutPipe()
+	s.must(errors.Join(err, run.Start()))
+	_, _ = printed.Read(make([]byte, 1))
+	s.must(run.Process.Kill())
+	_ = run.Wait()
+	s.exits(1, "send", "%1", strings.Repeat("more\n", 20_000))
 }

@@ -61,7 +61,7 @@ func TestAMistakeIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "line 1: there is no [[pane]]",
 		"[pane]\nname = 5":                     "line 2: ",
-		"nmae = 'x'\n" + before:                `line 1: unknown key "nmae"`,
+		"nome = 'x'\n" + before:                `line 1: unknown key "nome"`,
 		before + "comand = 'x'":                `line 8: unknown key "comand"`,
 		before + "ready = { prot = 1 }":        `line 8: unknown key "prot"`,
 		before + "ready = { port = '1' }":      "line 8: ready must be one of",
