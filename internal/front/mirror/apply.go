@@ -26,7 +26,10 @@ func (m *Machine) apply(update Update) {
 		update.Panes = slices.Concat(update.AllPanes.Panes, update.Panes)
 	}
 	for _, pane := range update.Panes {
-		m.Panes[pane.Pane] = pane
+		// A pane that closes while its row is being read comes with neither a tab nor a process.
+		if m.Panes[pane.Pane] = pane; pane.Tab == nil && Stopped(pane) {
+			delete(m.Panes, pane.Pane)
+		}
 	}
 	for _, pane := range update.Gone {
 		delete(m.Panes, pane)

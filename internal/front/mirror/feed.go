@@ -32,10 +32,11 @@ type feed struct {
 	unlink context.CancelFunc
 	syncs  chan syncCall
 
-	seq    uint64
-	gaps   gaps
-	last   map[uint64]messages.PaneFacts
-	loaded map[string]bool
+	seq       uint64
+	gaps      gaps
+	last      map[uint64]messages.PaneFacts
+	unsettled map[uint64]time.Time
+	loaded    map[string]bool
 }
 
 // A syncCall is answered once all up to the event seq has been posted, with the trees at the addresses.
@@ -87,7 +88,7 @@ func (f *feed) follow(ctx context.Context) error {
 		})
 		cancel(err)
 	})
-	f.gaps, f.last = allGaps(), map[uint64]messages.PaneFacts{}
+	f.gaps, f.last, f.unsettled = allGaps(), map[uint64]messages.PaneFacts{}, map[uint64]time.Time{}
 	f.take(ctx, stream, nil, 0)
 	rested := time.NewTimer(0)
 	for ctx.Err() == nil {
@@ -216,6 +217,7 @@ func (f *feed) fetch(ctx context.Context, wanted gaps, addresses ...string) (add
 			f.loaded[tree.ID], update.Trees = true, append(update.Trees, tree)
 		}
 	}
+	f.gaps.noteRows(update, f.last, f.unsettled, time.Now())
 	f.send(ctx, update)
 	return added, errors.Join(refusals...)
 }

@@ -2,6 +2,8 @@ package mirror
 
 import (
 	"reflect"
+	"slices"
+	"time"
 
 	"tty7/messages"
 )
@@ -81,5 +83,42 @@ func (g *gaps) notePanes(panes ...uint64) {
 	}
 	if g.allPanes = g.allPanes || len(g.panes) > maxSingleRows; g.allPanes {
 		clear(g.panes)
+	}
+}
+
+// settleTime is how long a pane may take to be listed after its first event, or to close after its last.
+const settleTime = 3 * time.Second
+
+// noteRows asks again for panes that are on their way in or out, since no event says when they have
+// arrived: one that events call live and that is not listed so, and a run that has ended and is about to
+// be closed or filed. since has when each was first found so.
+func (g *gaps) noteRows(update Update, last map[uint64]messages.PaneFacts, since map[uint64]time.Time, now time.Time) {
+	rows := map[uint64]messages.Pane{}
+	for _, pane := range update.Gone {
+		rows[pane] = messages.Pane{}
+	}
+	listed := update.Panes
+	if update.AllPanes != nil {
+		listed = slices.Concat(update.AllPanes.Panes, listed)
+		for pane := range last {
+			rows[pane] = messages.Pane{}
+		}
+	}
+	for _, row := range listed {
+		rows[row.Pane] = row
+	}
+	for pane, row := range rows {
+		arriving, leaving := last[pane].Live && !row.Live, row.Tab == nil && row.Exited()
+		if !arriving && !leaving {
+			delete(since, pane)
+			continue
+		}
+		// A run stays for as long as its caller is still reading.
+		if _, seen := since[pane]; !seen || leaving && !row.Orphan {
+			since[pane] = now
+		}
+		if now.Sub(since[pane]) < settleTime {
+			g.notePanes(pane)
+		}
 	}
 }

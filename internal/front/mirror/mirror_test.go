@@ -3,6 +3,7 @@ package mirror
 import (
 	"reflect"
 	"testing"
+	"time"
 
 	"tty7/internal/agent"
 	"tty7/internal/layout/split"
@@ -110,5 +111,28 @@ func TestAgentsOfAllMachines(t *testing.T) {
 	m.Apply(Update{Events: []messages.Event{facts(messages.PaneFacts{ID: 1, Live: true})}})
 	if m.Apply(Update{Machine: "box", Unlinked: true}); len(m.Agents) > 0 {
 		t.Errorf("left %+v", m.Agents)
+	}
+}
+
+func TestAPaneThatClosedWhileItWasListedIsGone(t *testing.T) {
+	var m Mirror
+	m.Apply(Update{Panes: []messages.Pane{{Pane: 1, Live: true, Pid: new(7)}, {Pane: 2, Tab: new("a")}}})
+	m.Apply(Update{Panes: []messages.Pane{{Pane: 1}}})
+	if panes := m.Machine("").Panes; len(panes) != 1 || !Stopped(panes[2]) {
+		t.Errorf("%+v", panes)
+	}
+}
+
+func TestPanesOnTheirWayInOrOutAreAskedForAgain(t *testing.T) {
+	rows := Update{Gone: []uint64{5, 6}, Panes: []messages.Pane{
+		{Pane: 1, Pid: new(7)}, {Pane: 2, Pid: new(7), Orphan: true}, {Pane: 3, Pid: new(7), Tab: new("a")}, {Pane: 4, Pid: new(7), Live: true},
+	}}
+	ended, now := map[uint64]time.Time{}, time.Unix(1, 0)
+	for _, want := range []map[uint64]bool{{1: true, 2: true, 5: true}, {1: true}} {
+		got := noGaps()
+		if got.noteRows(rows, map[uint64]messages.PaneFacts{5: {Live: true}}, ended, now); !reflect.DeepEqual(got.panes, want) {
+			t.Errorf("%+v, want %v", got, want)
+		}
+		now = now.Add(settleTime)
 	}
 }
