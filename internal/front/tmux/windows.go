@@ -267,7 +267,9 @@ func (r *invocation) swapWindow(a args) error {
 	if a.Has('d') {
 		to.session.selectWindow(one)
 	}
-	r.unmark(slices.Concat(one.panes, other.panes)...)
+	if r.unmark(other.panes...); from.session != to.session {
+		r.unmark(one.panes...)
+	}
 	return nil
 }
 
