@@ -27,7 +27,7 @@ const timeEcho = `key => {
 		addEventListener("beforeinput", event => began = event.timeStamp, {once: true, capture: true})
 		const pane = document.querySelector(".pane")
 		const observer = new MutationObserver(() => {
-			if (!pane.querySelector(".rows").textContent.includes(key)) return
+			if (!pane.querySelector(".scroller").textContent.includes(key)) return
 			observer.disconnect()
 			requestAnimationFrame(() => setTimeout(() => resolve((performance.now() - began) / 1000)))
 		})
@@ -119,7 +119,7 @@ func (s *session) openPage(srv *tty7Server, shown pane, count int) (*rod.Page, [
 	}
 	if err == nil {
 		err = page.Timeout(patience).Wait(rod.Eval(`(count, text) => document.querySelectorAll(".workspace a").length === count &&
-			document.querySelector(".rows")?.textContent.includes(text) === true`, count, echoReady))
+			document.querySelector(".scroller")?.textContent.includes(text) === true`, count, echoReady))
 	}
 	if err != nil {
 		return nil, nil, err

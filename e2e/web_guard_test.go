@@ -168,6 +168,20 @@ func TestWebRefusesStrangers(t *testing.T) {
 	if answer := crowded.get("/ws", "Cookie", crowded.credentials()); answer.StatusCode != http.StatusServiceUnavailable {
 		t.Errorf("the 33rd page got %s", answer.Status)
 	}
+
+	var last net.Conn
+	host := s.web().Host
+	for range 257 {
+		var err error
+		if last, err = net.Dial("tcp", host); err != nil {
+			t.Fatal(err)
+		}
+		defer last.Close()
+	}
+	_, _ = fmt.Fprintf(last, "GET / HTTP/1.0\r\nHost: %s\r\n\r\n", host) // It may have been closed already.
+	if n, _ := last.Read(make([]byte, 1)); n > 0 {
+		t.Error("the 257th connection was answered")
+	}
 }
 
 func TestWebReadOnlyChangesNothing(t *testing.T) {

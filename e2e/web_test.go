@@ -138,6 +138,11 @@ func webArranging(t *testing.T, b *browser.Browser) {
 	}
 	s.ok("pane", "respawn", "%2", "--", "sh", "-c", "echo anew; cat")
 	p.shows(`[data-pane="2"] .row`, `anew$`)
+
+	s.ok("ws", "stop", s.field("workspaces.0.id", "ls"))
+	p.shows(".current .badge", "stopped")
+	p.click("#start")
+	p.shows(`[data-pane="2"] .row`, `^\$\s*$`)
 }
 
 func webPhone(t *testing.T, b *browser.Browser) {
@@ -272,8 +277,8 @@ func webRefusals(t *testing.T, b *browser.Browser) {
 		t.Errorf("a change was answered with %q", answer)
 	}
 
-	// A page on another port is the same site to a cookie, so only its Origin gives it away. A script's
-	// own address stands in for that page, with the policy that would stop it first turned off.
+	// A page on another port is the same site to a cookie, so only its Origin gives it away. The
+	// tunnel's port stands in for such a page, with the policy that would stop it first turned off.
 	_, other := newTunnel(t, address)
 	p.must(proto.PageSetBypassCSP{Enabled: true}.Call(p))
 	p.must(p.Navigate("http://" + other.Host + "/icon.svg"))

@@ -52,7 +52,7 @@ export class Screen {
     this.element.append(this.#header, this.scroller, this.field, this.#toLive, this.#ruler);
     this.#toLive.onclick = () => this.#showLive();
     this.scroller.onscroll = () => this.#scrolled();
-    this.#resizes.observe(this.scroller);
+    this.#resizes.observe(this.element);
     listenToKeyboard(this);
     listenToMouse(this);
   }

@@ -8,6 +8,7 @@ const maxMessage = 2 << 20;
 const leastPauseMs = 250;
 const mostPauseMs = 5000;
 /** The server speaks every 15 s, and at once after a change. Longer silences mean a dead link. */
+const heartbeatMs = 16_000;
 const idleSilenceMs = 40_000;
 const busySilenceMs = 8000;
 /** A change older than this is not sent again: an Enter might now answer another question. */
@@ -21,6 +22,7 @@ export class Socket {
   #id = 0;
   #pauseMs = leastPauseMs;
   #timer = 0;
+  #heardAt = 0;
   #show = "";
   /** Changes that the server has not yet confirmed. @type {{id: number, text: string, at: number}[]} */
   #untaken = [];
@@ -40,7 +42,7 @@ export class Socket {
     addEventListener("online", () => this.#connect());
     // A phone that wakes has often lost its connection without being told.
     document.addEventListener("visibilitychange", () => {
-      if (!document.hidden) this.#connect();
+      if (!document.hidden && (!this.#online || Date.now() - this.#heardAt > heartbeatMs)) this.#connect();
     });
   }
 
@@ -129,6 +131,7 @@ export class Socket {
 
   /** @param {Update} update */
   #receive(update) {
+    this.#heardAt = Date.now();
     this.#untaken = this.#untaken.filter((change) => change.id > update.taken);
     if (update.hello) this.#resume(update.hello.page);
     this.#expect();
