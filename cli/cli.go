@@ -27,6 +27,7 @@ type app struct {
 	json, quiet bool
 	machine     string
 
+	args           []string // the whole command line
 	ctx            context.Context
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -77,6 +78,7 @@ func (a *app) ownProcess(what string) error {
 func (a *app) run(args []string) int { return a.exit(a.execute(args)) }
 
 func (a *app) execute(args []string) error {
+	a.args = args
 	root := a.root(verbsFor(args))
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetIn(a.stdin)

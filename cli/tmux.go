@@ -44,7 +44,7 @@ applies, before the word tmux. list-commands shows what is supported.`,
 			// Cobra would mix tty7's flags, which come before the verb, with tmux's.
 			flags := cmd.Root().PersistentFlags()
 			flags.SetInterspersed(false)
-			if err := flags.Parse(os.Args[1:]); err != nil {
+			if err := flags.Parse(a.args); err != nil {
 				return usagef("%v", err)
 			}
 			args := flags.Args()[1:]

@@ -9,8 +9,6 @@ import (
 // linkTo links far as name, with no ssh.
 func (s *server) linkTo(name string, far *server, flags ...string) {
 	s.t.Helper()
-	// A link starts its far server again, so it must go before that is stopped.
-	s.t.Cleanup(func() { s.Run("server", "stop") })
 	s.ok(append([]string{"machine", "connect", "--name", name, "--via=env HOME=" + far.Home + " TTY7_CONFIG_DIR=" + far.ConfigDir}, flags...)...)
 }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"tty7/client"
@@ -38,9 +39,24 @@ func newStoppedServer(t *testing.T) *server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { closeRig(t, r) })
+	earlier, _ := rigsOf.Load(t)
+	all, _ := earlier.([]*rig.Rig)
+	all = append(all, r)
+	rigsOf.Store(t, all)
+	t.Cleanup(func() {
+		// A link starts its far server again, so every server of the test stops before any rig is closed.
+		if _, first := rigsOf.LoadAndDelete(t); first && len(all) > 1 {
+			for _, other := range all {
+				other.Run("server", "stop")
+			}
+		}
+		closeRig(t, r)
+	})
 	return &server{r, t}
 }
+
+// rigsOf holds the rigs of each test that is running.
+var rigsOf sync.Map
 
 // ok runs tty7, which must succeed, and returns its stdout.
 func (s *server) ok(args ...string) string {
