@@ -60,7 +60,7 @@ func New(bin, dir string) (*Rig, error) {
 		"TTY7_CONFIG_DIR=" + r.ConfigDir,
 		"TTY7_DEBUG=1",
 		supervise.EncodeVariable + "=" + os.Getenv(supervise.EncodeVariable),
-		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(dir, raceReport),
+		"GORACE=atexit_sleep_ms=0 log_path='" + filepath.Join(dir, raceReport) + "'",
 	}
 	err = errors.Join(os.MkdirAll(r.Home, 0o700), os.MkdirAll(r.ConfigDir, 0o700), os.Chmod(r.ConfigDir, 0o700))
 	if err != nil {

@@ -4,12 +4,18 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"time"
 
 	"tty7/client"
 	"tty7/internal/front/mirror"
 	"tty7/internal/front/window/model"
+	"tty7/internal/host/deadline"
 	"tty7/messages"
 )
+
+// holderFirst is how long a queued window stays away from a new server. If it came before the holder it
+// would have the workspace for a moment, and resize the panes.
+const holderFirst = time.Second
 
 // hold makes the window's claim, and keeps it across restarts. If that is displaced, it queues to get it back.
 func (w *window) hold(c *client.Client, of model.Hold) {
@@ -41,6 +47,9 @@ func (w *window) hold(c *client.Client, of model.Hold) {
 	w.spawn(func() {
 		defer letLastGo()
 		err := mirror.Persist(ctx, c, func() error {
+			if claim.Queued {
+				_ = deadline.Sleep(ctx, time.Now().Add(holderFirst))
+			}
 			for {
 				ended, err := attempt()
 				if err != nil {
