@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -80,6 +81,7 @@ func onOneThread(stdin io.Reader) io.Reader {
 		return stdin
 	}
 	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(400) // Each request builds its verb anew, over a heap that is nearly empty.
 	return os.NewFile(uintptr(fd), "stdin")
 }
 
