@@ -18,7 +18,7 @@ func TestWindowDrawsAPaneFaithfully(t *testing.T) {
 	d := newDesk(t)
 	const picture = "\x1b[38;2;1;2;3;48;5;200mtrue\x1b[m \x1b[1;3;9mbold\x1b[m \x1b[2;4:3;58;5;9mcurl\x1b[m \x1b[7;94m日本語\x1b[m e\u0301 👨‍👩‍👧\r\n" +
 		"\x1b[42m\x1b[K\x1b[m\x1b[3;79H語\x1b[21;77Hlast\x1b[5 q\x1b[7;9H"
-	const hostile = "\x1b]52;c;aGk=\a\x1b]1337;File=x\a\x1b_Gi=1\x1b\\\x1b[3;0;0t\x1b]2;a\u009b31mtitle\a"
+	const hostile = "\x1b]52;c;?\a\x1b]1337;File=x\a\x1b_Gi=1\x1b\\\x1b[3;0;0t\x1b]2;a\u009b31mtitle\a"
 	d.pane("--", "sh", "-c", `read -r _; clear; cat "$0"; exec cat`, d.write("picture", hostile+picture))
 	w := d.window("")
 	w.types("\r")
