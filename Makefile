@@ -4,6 +4,8 @@ override PREFIX := $(if $(filter ~%,$(firstword $(PREFIX))),$(subst ~,$(HOME),$(
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null | sed 's/^v//')
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 TMUX_BIN ?= tmux
+# The end-to-end tests mostly wait for other processes, so more of them than cores can run at once.
+TESTFLAGS ?= -parallel 5
 # Setting up the memory profiler, which nothing reads, is a thirtieth of a call's time.
 LDFLAGS  = -s -w -X tty7/internal/host/build.version=$(VERSION) -X runtime.godebugDefault=memprofilerate=0,profstackdepth=0
 

@@ -1,6 +1,12 @@
 package pane
 
-import "tty7/messages"
+import (
+	"context"
+
+	"tty7/actors/internal/input"
+	"tty7/actors/supervise"
+	"tty7/messages"
+)
 
 // Exited tells the root that the pane has ended in a way that its CloseOnExit covers.
 type Exited struct{ Pane uint64 }
@@ -17,7 +23,19 @@ func init() {
 func (a *actor) closeIfExited() bool {
 	due := a.Exit != nil && !a.Life.Respawning && a.Life.CloseOn.Covers(a.Exit.Code)
 	if due {
-		a.Root.Tell(Exited{a.id})
+		a.askToClose(Exited{a.id})
 	}
 	return due
+}
+
+// askToClose tells the root only once the input that ended the pane has been answered. Its sender
+// would otherwise hear that there is no such pane, for keys that did arrive.
+func (a *actor) askToClose(message any) {
+	root, typist := a.Root, a.input
+	a.self.Job(func(ctx context.Context) {
+		if typist != nil {
+			_, _ = supervise.AskWithin[messages.Done](ctx, typist, input.AwaitIdle{})
+		}
+		root.Tell(message)
+	})
 }

@@ -143,7 +143,7 @@ func (a *actor) finish() {
 	a.commit()
 	a.expireIfOrphan()
 	if !a.closeIfExited() && a.PersonLeft() {
-		a.Root.Tell(messages.ClosePane{Pane: a.id})
+		a.askToClose(messages.ClosePane{Pane: a.id})
 	}
 	if a.reader.Deserted() {
 		// The pty is freed, unless the keeper has processes to end when the pane is closed.

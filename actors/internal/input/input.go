@@ -16,6 +16,7 @@ import (
 	"tty7/actors/internal/queue"
 	"tty7/actors/supervise"
 	"tty7/internal/pane/probe"
+	"tty7/messages"
 	"tty7/ptyio"
 )
 
@@ -44,10 +45,21 @@ type writer struct {
 // Reply is the pane's answer to its program's queries. It goes in after the write in progress.
 type Reply struct{ Data []byte }
 
+// AwaitIdle is answered by Done once every earlier operation has been answered.
+type AwaitIdle struct{}
+
+// interrupts is the group of the operations that overtake the queue.
+const interrupts = "interrupts"
+
 var kind = supervise.NewKind[actor]("input").Resuming()
 
 func init() {
 	queue.Attach(kind, func(a *actor) *queue.Queue { return &a.queue })
+	supervise.OnSubscription(kind, func(a *actor, _ AwaitIdle, caller *supervise.Caller) {
+		last := operation(a, caller, func(*writer, context.Context) (messages.Done, error) { return messages.Done{}, nil })
+		last.Group = interrupts
+		a.queue.Add(last)
+	})
 	supervise.OnNote(kind, func(a *actor, reply Reply) { a.keyboard.Reply(reply.Data) })
 }
 

@@ -39,9 +39,11 @@ func init() {
 		case err != nil:
 			caller.Fail(err)
 		case len(request.Text)+len(request.Mouse) == 0 && len(pressed) == 1 && pressed[0].String() == "C-c":
-			a.queue.Overtake(operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
+			interrupt := operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
 				return w.interrupt(ctx, pressed[0])
-			}))
+			})
+			interrupt.Group = interrupts
+			a.queue.Overtake(interrupt)
 		default:
 			a.queue.Add(operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
 				return w.send(ctx, request, pressed)
