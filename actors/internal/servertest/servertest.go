@@ -88,6 +88,13 @@ func (k *Keeper) Exit(pane uint64, code int) {
 	k.report(pane, exit)
 }
 
+// Program is the nth process's end of its terminal, from 0.
+func (k *Keeper) Program(n int) *os.File {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	return k.programs[n]
+}
+
 // Started lists every start so far.
 func (k *Keeper) Started() []keeper.Spec {
 	k.lock.Lock()
