@@ -116,3 +116,28 @@ func TestMCPDelegates(t *testing.T) {
 	m.gives("list_worktrees", `{"repo":"repo"}`, `"ahead":1`, `"status":"waiting"`)
 	m.gives("remove_worktree", `{"repo":"repo","name":"w"}`, `"branch_kept":true`)
 }
+
+func TestMCPReachesEveryOtherVerb(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.pane()
+	m := s.mcp()
+	file := s.write("tty7.toml", "name = \"stack\"\n[[pane]]\nname = \"web\"\nrun = \"echo listening; cat\"\nready = { text = \"listening\" }\n")
+	m.gives("verb", `{"args":["--help"]}`, "Hand work to agents")
+	m.gives("verb", `{"args":["up","`+file+`"]}`, `"exit_code":0`, `"started":true`)
+	m.gives("verb", `{"args":["tab","new","stack","--name","extra"]}`, `"pane":`)
+	if got := m.gives("list_panes", `{"mine":true}`, `"name":"web"`, `"name":"extra"`); strings.Count(got, `"pane":`) != 2 {
+		t.Errorf("mine are %s", got)
+	}
+	m.gives("verb", `{"args":["run","--stdin","--","sh","-c","tr a-z A-Z; exit 3"],"stdin":"typed\n"}`, `"exit_code":3`, "TYPED")
+	m.gives("verb", `{"args":["events","--since","0"],"timeout_seconds":1}`, `"timed_out":true`)
+	m.gives("verb", `{"args":["attach"]}`, "error: ", "a process of its own")
+	m.gives("verb", `{"args":["pane","respawn","%nobody"]}`, "error: ", "nobody")
+	m.gives("verb", `{"args":[]}`, "error: ", "needs args")
+
+	// The tools' own arguments for a conversation with a program.
+	m.gives("exec", `{"pane":"%extra","command":"read -p name? name; echo hello $name","stop_at_input":true}`, "name?", `"ending":"awaiting`)
+	m.gives("send", `{"pane":"%extra","text":"world","enter":true,"wait":true}`, "hello world", `"exit_code":0`)
+	m.gives("wait", `{"panes":["%extra"],"text":"hello world","since":0}`, `"matched":true`)
+	m.gives("verb", `{"args":["down","`+file+`"]}`, `"exit_code":0`)
+}

@@ -134,7 +134,7 @@ func closePane(ctx context.Context, s *session, in paneInput) (messages.PanesClo
 	if err != nil || pane.Workspace == nil {
 		return reply, err
 	}
-	// No tool removes a workspace, so the one that new_pane made would otherwise stay for ever.
+	// The workspace that new_pane made would otherwise stay for ever.
 	if tree, gone := c.Tree(ctx, *pane.Workspace); gone == nil && len(tree.Tabs) == 0 {
 		_, err = c.RemoveWorkspace(ctx, tree.ID)
 	}
