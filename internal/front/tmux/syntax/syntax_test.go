@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -73,6 +74,20 @@ func FuzzQuoteIsReadBack(f *testing.F) {
 		}
 		if got, err := Parse("x "+quoted, host); err != nil || len(got) != 1 || len(got[0].Words) != 2 || got[0].Words[1] != word {
 			t.Errorf("%q is written %s and read as %v, %v", word, quoted, got, err)
+		}
+	})
+}
+
+func FuzzArguments(f *testing.F) {
+	f.Add("send-keys|-lt|x|-N5|--|-a|b;|kill-pane|-a|\\;")
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, command := range Split(strings.Split(line, "|")) {
+			words := command.Words[1:]
+			args, err := ParseArgs("alN:t:", words)
+			// The operands are the last of the words, untouched.
+			if first := len(words) - len(args.Operands); err == nil && (first < 0 || !slices.Equal(args.Operands, words[first:])) {
+				t.Errorf("%q has the operands %q", words, args.Operands)
+			}
 		}
 	})
 }
