@@ -13,7 +13,8 @@ func init() { register("capture", newCapture) }
 
 func newCapture(a *app) *cobra.Command {
 	var options client.CaptureOptions
-	var since, command string
+	var since cursorFlag
+	var command string
 	var follow bool
 	head := bounded{least: 1, most: math.MaxInt32}
 	cmd := &cobra.Command{
@@ -35,13 +36,13 @@ are whole, a progress bar has its last value, and lines that scrolled off are th
 	flags.BoolVar(&options.Screen, "screen", false, "the visible rows; with --json also the caret, modes and styles")
 	flags.Var(&head, "head", "only the first N lines")
 	limits := addLimitFlags(cmd)
-	flags.BoolVar(&follow, "follow", false, "print on until the pane ends; with --plain, a finished line at a time")
-	flags.StringVar(&since, "since", "", "only what came after the `CURSOR` of an earlier capture or wait")
+	flags.BoolVarP(&follow, "follow", "f", false, "print on until the pane ends; with --plain, a finished line at a time")
+	flags.Var(&since, "since", "only what came after the `CURSOR` of an earlier capture or wait")
 	flags.StringVar(&command, "command", "", "only the output of command `N` of history, or of the last one")
 	return a.onPane(cmd, func(pane client.Address) error {
 		options.Head, options.Tail, options.MaxBytes = head.value, limits.tail.value, limits.bytes.value
-		options.Styled, options.Output = a.json, a.paneText()
-		if err := chooseRange(cmd, &options, since, command); err != nil {
+		options.Styled, options.Output, options.Since = a.json, a.paneText(), since.value
+		if err := chooseCommand(cmd, &options, command); err != nil {
 			return err
 		}
 		if follow {
@@ -61,14 +62,7 @@ are whole, a progress bar has its last value, and lines that scrolled off are th
 	})
 }
 
-func chooseRange(cmd *cobra.Command, options *client.CaptureOptions, since, command string) error {
-	if cmd.Flags().Changed("since") {
-		cursor, ok := wholeNumber(since)
-		if !ok {
-			return usagef("%q is not a cursor; take one from the JSON of capture or wait", since)
-		}
-		options.Since = new(int64(cursor))
-	}
+func chooseCommand(cmd *cobra.Command, options *client.CaptureOptions, command string) error {
 	switch {
 	case command == "last":
 		options.Command = messages.LastCommand

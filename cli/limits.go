@@ -25,13 +25,13 @@ func (l *limitFlags) limits() client.Limits {
 	return client.Limits{Tail: l.tail.value, MaxBytes: l.bytes.value}
 }
 
-// cursorFlag is the value of --since. It is nil unless that is given.
+// cursorFlag is a place in a pane's output. It is nil unless the flag is given.
 type cursorFlag struct{ value *int64 }
 
 func (c *cursorFlag) Set(text string) error {
 	cursor, ok := wholeNumber(text)
 	if !ok {
-		return errors.New("that is not a cursor; take one from the JSON of capture, wait or send --wait")
+		return errors.New("that is not a cursor; take one from the JSON of capture, wait, grep or send --wait")
 	}
 	c.value = new(int64(cursor))
 	return nil

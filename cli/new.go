@@ -13,6 +13,7 @@ func init() { register("new", newNew) }
 func newNew(a *app) *cobra.Command {
 	var options client.NewOptions
 	var flags launchFlags
+	var dir string
 	cmd := &cobra.Command{
 		Use:   "new [PATH] [-- CMD...]",
 		Short: "Make a workspace with one tab and one shell",
@@ -24,7 +25,10 @@ directory, and print the workspace's id. --json also gives the pane.`,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			own, argv := atDash(cmd, args)
-			options.Launch = flags.launch(strings.Join(own, ""), argv)
+			if len(own) > 0 && dir != "" {
+				return usagef("give the directory as PATH or with --cwd, not both")
+			}
+			options.Launch = flags.launch(dir+strings.Join(own, ""), argv)
 			made, err := a.client().New(a.ctx, options)
 			if err != nil {
 				return err
@@ -36,6 +40,7 @@ directory, and print the workspace's id. --json also gives the pane.`,
 		},
 	}
 	cmd.Flags().StringVar(&options.Workspace, "name", "", "call the workspace `NAME`")
+	cmd.Flags().StringVar(&dir, "cwd", "", "start in `DIR`; the same as PATH")
 	cmd.Flags().BoolVar(&options.Open, "open", false, "show it in the window that is open")
 	flags.addWithShellTo(cmd)
 	a.restartFlag(cmd, &flags.restart)

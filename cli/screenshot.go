@@ -16,7 +16,8 @@ func init() { register("screenshot", newScreenshot) }
 
 func newScreenshot(a *app) *cobra.Command {
 	file := outputFile{mode: 0o666}
-	var format, at string
+	var format string
+	var at cursorFlag
 	cmd := &cobra.Command{
 		Use:   "screenshot [%PANE]",
 		Short: "Draw a pane's screen as PNG, SVG or ANSI text",
@@ -31,19 +32,12 @@ its code, and says so. An SVG leaves those to the viewer's fonts.`,
 	flags := cmd.Flags()
 	flags.StringVarP(&file.path, "output", "o", "", "write to `FILE`")
 	flags.StringVar(&format, "format", "", "`png`, svg or ansi")
-	flags.StringVar(&at, "at", "", "the screen as it was at the `CURSOR` of a capture, wait or grep")
+	flags.Var(&at, "at", "the screen as it was at the `CURSOR` of a capture, wait or grep")
 	a.completeFlag(cmd, "format", func(string) []cobra.Completion { return []string{"png", "svg", "ansi"} })
 	return a.onPane(cmd, func(pane client.Address) (err error) {
-		var options client.ScreenshotOptions
+		options := client.ScreenshotOptions{At: at.value}
 		if options.Format, err = a.pictureFormat(format, &file); err != nil {
 			return err
-		}
-		if flags.Changed("at") {
-			cursor, ok := wholeNumber(at)
-			if !ok {
-				return usagef("%q is not a cursor; take one from the JSON of capture, wait or grep", at)
-			}
-			options.At = new(int64(cursor))
 		}
 		result, err := a.client().Screenshot(a.ctx, pane, options)
 		if err != nil {
