@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tty7/messages"
+	"tty7/ptyio"
 	"tty7/ptyio/keeper"
 )
 
@@ -44,6 +45,7 @@ func (s *server) admit(conn *net.UnixConn) {
 		_ = conn.Close()
 		return
 	}
+	ptyio.CallerCame()
 	s.connect(conn)
 }
 

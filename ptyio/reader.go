@@ -3,7 +3,6 @@ package ptyio
 import (
 	"errors"
 	"os"
-	"runtime"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -19,16 +18,10 @@ const (
 	floodSize = 64 << 10
 	floodTime = 100 * time.Millisecond
 	fullSize  = 2 << 10
-	// turnTime is how long a flooding terminal is read before the next has its turn.
-	turnTime = 2 * time.Millisecond
 	// floodBatch is how much of a flood is read before its consumer is woken. A larger batch is
 	// parsed for so long that the terminal fills meanwhile.
 	floodBatch = 12 << 10
 )
-
-// turns lets only so many terminals flood at once. The programs of the rest sleep on full
-// terminals, which leaves the processors free for a caller: one flood keeps two of them busy.
-var turns = make(chan struct{}, max(1, runtime.NumCPU()/2))
 
 // A Reader copies a terminal's output into its log. It parks in the network poller, so it costs no
 // thread, and it reads only as far as it is allowed, so that a slow consumer slows the program.
@@ -177,8 +170,8 @@ func (r *Reader) readFlood(terminal syscall.RawConn) {
 
 // takeTurn reads a flood for one turn, and returns how much it got.
 func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
-	turns <- struct{}{}
-	defer func() { <-turns }()
+	beginTurn()
+	defer endTurn()
 	start, over := r.log.End(), time.Now().Add(turnTime)
 	told := start
 	_ = r.master.SetReadDeadline(over)
