@@ -6,10 +6,10 @@ import (
 	"testing"
 )
 
-// Each of these adds a large part of a millisecond, or several, to the start of every call.
+// Each of these adds a tenth of a millisecond, or several milliseconds, to the start of every call.
 func TestNoHeavyImports(t *testing.T) {
 	heavy := []string{
-		"tty7/actors", "net/http", "crypto/tls", "database/sql", "modernc.org", "github.com/asynkron",
+		"tty7/actors", "net/http", "crypto", "database/sql", "modernc.org", "github.com/asynkron",
 		"github.com/modelcontextprotocol", "github.com/shirou", "github.com/charmbracelet", "charm.land",
 	}
 	imported, err := exec.Command("go", "list", "-deps", ".").Output()

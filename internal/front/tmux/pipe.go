@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"io"
 	"strconv"
@@ -44,7 +43,7 @@ func (r *invocation) pipePane(a args) error {
 	if a.Operand(0) == "" || wasOpen && a.Has('o') {
 		return nil
 	}
-	key, words := "pipe/"+rand.Text(), []string{pipeWorker}
+	key, words := "pipe/"+newToken(), []string{pipeWorker}
 	if a.Has('I') {
 		words = append(words, "-I")
 	}

@@ -3,8 +3,8 @@ package tmux
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 
 	"tty7/client"
@@ -30,11 +30,11 @@ func (r *invocation) waitFor(a args) error {
 			next = signalled
 		case a.Has('S'):
 		case a.Has('L'):
-			next, waits = cmp.Or(now, rand.Text()), now != ""
+			next, waits = cmp.Or(now, newToken()), now != ""
 		case a.Has('U') && now == "":
 			return fmt.Errorf("channel %s not locked", a.Operands[0])
 		case !a.Has('U') && now != signalled:
-			next, waits = cmp.Or(now, rand.Text()), true
+			next, waits = cmp.Or(now, newToken()), true
 		}
 		if r.putData("", name, []byte(next)); !waits {
 			return nil
@@ -59,3 +59,6 @@ func (r *invocation) awaitData(ctx context.Context, name, while string) error {
 		return err
 	})
 }
+
+// newToken is unique, not secret. crypto/rand would slow the start of every call.
+func newToken() string { return fmt.Sprintf("%016x%016x", rand.Uint64(), rand.Uint64()) }

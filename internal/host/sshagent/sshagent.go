@@ -5,12 +5,12 @@
 package sshagent
 
 import (
-	"crypto/sha256"
-	"encoding/base32"
 	"errors"
+	"hash/fnv"
 	"net"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -25,7 +25,7 @@ const (
 	Variable = "SSH_AUTH_SOCK"
 	// A link lies beside the server's socket and has a name as short, so that it fits an address too.
 	prefix   = "@"
-	nameSize = 5
+	names    = 36 * 36 * 36 * 36 * 36
 	dialTime = time.Second
 )
 
@@ -34,8 +34,9 @@ func Link(dir paths.Dir, socket string) string {
 	if !isForeignSocket(dir, socket) {
 		return socket
 	}
-	hash := sha256.Sum256([]byte(socket))
-	link := filepath.Join(filepath.Dir(dir.Socket()), prefix+base32.StdEncoding.EncodeToString(hash[:])[:nameSize])
+	hash := fnv.New64a()
+	hash.Write([]byte(socket))
+	link := filepath.Join(filepath.Dir(dir.Socket()), prefix+strconv.FormatUint(hash.Sum64()%names, 36))
 	if target, _ := os.Readlink(link); target == socket {
 		return link
 	}
