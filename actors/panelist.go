@@ -60,7 +60,7 @@ func listPanes(c *call, request messages.ListPanes) (list messages.Panes, err er
 // paneRows lists, in tree order, the panes that the tabs of one workspace or of all hold, and then
 // if wanted those that are in no tab.
 func (c *call) paneRows(workspace string, unfiledToo bool) (list []messages.Pane, err error) {
-	var loose []directory.Entry
+	var loose []*directory.Entry
 	if unfiledToo {
 		// These are read before the tabs, so that a run that is being filed is listed in one or the other.
 		if loose, err = c.Directory.Known(c.ctx); err != nil {
@@ -103,7 +103,7 @@ func (c *call) paneRows(workspace string, unfiledToo bool) (list []messages.Pane
 }
 
 // paneRow takes the pane's workspace, tab and name from stored, which is zero if no tab holds it.
-func paneRow(known directory.Entry, stored store.Pane) messages.Pane {
+func paneRow(known *directory.Entry, stored store.Pane) messages.Pane {
 	workspace, tab, life := stored.Workspace, stored.Tab, known.Life
 	row := messages.Pane{
 		Pane: known.Row.ID, Workspace: messages.OrNull(workspace), Tab: messages.OrNull(tab), Owner: workspace,
@@ -123,12 +123,12 @@ func paneRow(known directory.Entry, stored store.Pane) messages.Pane {
 }
 
 // describe gives an entry for each pane: the directory's, or the store's for one that is stopped.
-func (c *call) describe(ids ...uint64) ([]directory.Entry, error) {
+func (c *call) describe(ids ...uint64) ([]*directory.Entry, error) {
 	open, err := c.Directory.Get(c.ctx, ids...)
 	if err != nil || len(open) == len(ids) {
 		return open, err
 	}
-	entries := make([]directory.Entry, len(ids))
+	entries := make([]*directory.Entry, len(ids))
 	for i, id := range ids {
 		if len(open) > 0 && open[0].Row.ID == id {
 			entries[i], open = open[0], open[1:]
@@ -136,7 +136,7 @@ func (c *call) describe(ids ...uint64) ([]directory.Entry, error) {
 		}
 		row, _ := c.Store.Pane(id)
 		row.ID = id
-		entries[i] = directory.Entry{Row: row, Facts: messages.PaneFacts{ID: id, Cwd: row.Cwd}}
+		entries[i] = &directory.Entry{Row: row, Facts: messages.PaneFacts{ID: id, Cwd: row.Cwd}}
 	}
 	return entries, nil
 }

@@ -70,6 +70,7 @@ func Read(r io.Reader) (Message, error) {
 	}
 	body := bytes.NewBuffer(first)
 	if rest := size - int64(len(first)); rest > 0 {
+		body.Grow(int(min(rest, 1<<20)) + bytes.MinRead)
 		if _, err := io.CopyN(body, r, rest); err != nil {
 			return nil, err
 		}
@@ -88,8 +89,9 @@ func Marshal(message Message) ([]byte, error) {
 func Unmarshal(body []byte) (Message, error) {
 	decoder := msgpack.GetDecoder()
 	defer msgpack.PutDecoder(decoder)
-	decoder.Reset(bytes.NewReader(body))
-	if err := checkNesting(decoder); err != nil {
+	unread := bytes.NewReader(body)
+	decoder.Reset(unread)
+	if err := checkNesting(decoder, unread); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)
 	}
 	decoder.Reset(bytes.NewReader(body))
@@ -122,7 +124,7 @@ func encode(w *bytes.Buffer, message Message) error {
 }
 
 // checkNesting walks the body without recursion. The library recurses, and trusts an array's length.
-func checkNesting(decoder *msgpack.Decoder) error {
+func checkNesting(decoder *msgpack.Decoder, unread *bytes.Reader) error {
 	items := 0
 	for left := []int{1}; len(left) > 0; {
 		if left[len(left)-1] == 0 {
@@ -130,7 +132,7 @@ func checkNesting(decoder *msgpack.Decoder) error {
 			continue
 		}
 		left[len(left)-1]--
-		inside, err := openValue(decoder, &items)
+		inside, err := openValue(decoder, unread, &items)
 		if err != nil {
 			return err
 		}
@@ -146,7 +148,7 @@ func checkNesting(decoder *msgpack.Decoder) error {
 
 // openValue skips a scalar, or enters a container and says how many values it holds.
 // It adds an array's length to items.
-func openValue(decoder *msgpack.Decoder, items *int) (int, error) {
+func openValue(decoder *msgpack.Decoder, unread *bytes.Reader, items *int) (int, error) {
 	code, err := decoder.PeekCode()
 	switch {
 	case err != nil:
@@ -158,6 +160,14 @@ func openValue(decoder *msgpack.Decoder, items *int) (int, error) {
 	case msgpcode.IsFixedMap(code), code == msgpcode.Map16, code == msgpcode.Map32:
 		pairs, err := decoder.DecodeMapLen()
 		return 2 * pairs, err
+	case msgpcode.IsString(code), msgpcode.IsBin(code):
+		// The library would copy it in order to skip it.
+		length, err := decoder.DecodeBytesLen()
+		if err != nil || length > unread.Len() {
+			return 0, io.ErrUnexpectedEOF
+		}
+		_, err = unread.Seek(int64(length), io.SeekCurrent)
+		return 0, err
 	}
 	return 0, decoder.Skip()
 }

@@ -144,7 +144,7 @@ func (a *actor) list() {
 		return
 	}
 	a.unlisted = false
-	if entry := a.entry(); !reflect.DeepEqual(entry, a.listed) {
+	if entry := new(a.entry()); !reflect.DeepEqual(entry, a.listed) {
 		a.listed = entry
 		a.Directory.Actor.Tell(entry)
 	}

@@ -74,14 +74,14 @@ type actor struct {
 	self *supervise.Self
 
 	// listed is the entry that the directory has, and unlisted says that it may be out of date.
-	listed   directory.Entry
+	listed   *directory.Entry
 	unlisted bool
 	kernel   kernelState
 	// trackerStarts counts the times that the tracker has started since it last answered.
 	trackerStarts int
 	lastExec      session.Exec
 	// started is what loadLaunch keeps.
-	started messages.Launch
+	started directory.Launch
 }
 
 // The children hold operations in progress and the agent's state, which a pane's panic must not cost.

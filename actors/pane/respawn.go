@@ -6,6 +6,7 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 
+	"tty7/actors/internal/directory"
 	"tty7/actors/supervise"
 	"tty7/internal/pane/probe"
 	"tty7/internal/pane/restart"
@@ -96,7 +97,7 @@ func (a *actor) launch() (launch messages.Launch) {
 // loadLaunch keeps at hand the part of the launch that lists show.
 func (a *actor) loadLaunch() {
 	launch := a.launch()
-	a.started = messages.Launch{Argv: launch.Argv, Restart: launch.Restart, Revision: launch.Revision}
+	a.started = directory.Launch{Argv: launch.Argv, Restart: launch.Restart, Revision: launch.Revision}
 }
 
 func (a *actor) retire(r Retire) (done messages.Done, err error) {

@@ -112,7 +112,7 @@ func (a *actor) answer(waiters *[]waiter, need *session.Need) {
 			a.list()
 			w.caller.Reply(answer)
 		}
-		a.crash.inCheck = false
+		a.crash.checking, a.crash.inCheck = nil, false
 		if answer != nil {
 			*waiters = slices.Delete(*waiters, i, i+1)
 			i--

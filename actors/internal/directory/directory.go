@@ -18,7 +18,8 @@ import (
 	"tty7/messages"
 )
 
-// An Entry is what the lists show of a pane. A pane tells the directory one whenever it changes.
+// An Entry is what the lists show of a pane. A pane tells the directory a new one whenever it changes.
+// It is large, so it is passed by pointer, and nobody changes it once it has been sent.
 type Entry struct {
 	Actor *supervise.Ref
 	// Row is the pane as the store would hold it, less its tab.
@@ -34,10 +35,16 @@ type Entry struct {
 	// Unfiled says that it is known to be in none.
 	Unfiled bool
 	Life    session.Life
-	// Launch has only the command, its restart policy and its revision.
-	Launch messages.Launch
+	Launch  Launch
 	// Certain says that a look at the kernel could add nothing, and Stale that one is due.
 	Certain, Stale bool
+}
+
+// A Launch is what the lists show of how a pane was started.
+type Launch struct {
+	Argv     []string
+	Restart  messages.RestartPolicy
+	Revision string
 }
 
 type (
@@ -60,7 +67,7 @@ type (
 type actor struct {
 	self    *supervise.Self
 	store   *store.Store
-	entries map[uint64]Entry
+	entries map[uint64]*Entry
 
 	// unwritten holds the latest row of each pane that is not yet being stored.
 	unwritten       map[uint64]store.Pane
@@ -91,12 +98,12 @@ func init() {
 // Spawn starts the actor.
 func Spawn(parent *supervise.Ref, db *store.Store) (Directory, error) {
 	ref, err := kind.SpawnUnder(parent, "", func(self *supervise.Self) *actor {
-		return &actor{self: self, store: db, entries: map[uint64]Entry{}, unwritten: map[uint64]store.Pane{}}
+		return &actor{self: self, store: db, entries: map[uint64]*Entry{}, unwritten: map[uint64]store.Pane{}}
 	})
 	return Directory{ref}, err
 }
 
-func (a *actor) put(entry Entry) {
+func (a *actor) put(entry *Entry) {
 	before, known := a.entries[entry.Row.ID]
 	a.entries[entry.Row.ID] = entry
 	if known && !a.frozen && !reflect.DeepEqual(before.Row, entry.Row) {
@@ -105,11 +112,11 @@ func (a *actor) put(entry Entry) {
 	}
 }
 
-func (a *actor) get(g get) ([]Entry, error) {
+func (a *actor) get(g get) ([]*Entry, error) {
 	if g.All {
 		g.Panes = slices.Sorted(maps.Keys(a.entries))
 	}
-	found := make([]Entry, 0, len(g.Panes))
+	found := make([]*Entry, 0, len(g.Panes))
 	for _, id := range g.Panes {
 		if entry, known := a.entries[id]; known {
 			found = append(found, entry)

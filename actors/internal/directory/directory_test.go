@@ -34,7 +34,7 @@ func newDirectory(t *testing.T) (Directory, *store.Store, Entry) {
 		t.Fatal(err)
 	}
 	d := must(Spawn(pane, db))
-	d.Actor.Tell(entry)
+	d.Actor.Tell(new(entry))
 	return d, db, entry
 }
 
@@ -55,10 +55,10 @@ func TestABusyPaneIsListedAsItLastWas(t *testing.T) {
 func TestRowsAreStoredUntilTheFreeze(t *testing.T) {
 	d, db, entry := newDirectory(t)
 	entry.Certain, entry.Row.Cwd = true, "/second"
-	d.Actor.Tell(entry)
+	d.Actor.Tell(new(entry))
 	frozen := d.Freeze()
 	entry.Row.Cwd = "/third"
-	d.Actor.Tell(entry)
+	d.Actor.Tell(new(entry))
 	if err := errors.Join(frozen, d.SaveAll(t.Context())); err != nil || must(db.Pane(1)).Cwd != "/second" {
 		t.Errorf("stored %+v, %v", must(db.Pane(1)), err)
 	}

@@ -7,6 +7,6 @@ import (
 )
 
 // KnownOf is Get with no look at the kernel.
-func (d Directory) KnownOf(ctx context.Context, panes []uint64) ([]Entry, error) {
-	return supervise.AskWithin[[]Entry](ctx, d.Actor, get{Panes: panes})
+func (d Directory) KnownOf(ctx context.Context, panes []uint64) ([]*Entry, error) {
+	return supervise.AskWithin[[]*Entry](ctx, d.Actor, get{Panes: panes})
 }

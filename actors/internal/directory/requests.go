@@ -25,32 +25,32 @@ const (
 type Directory struct{ Actor *supervise.Ref }
 
 // Get gives the entries of those of the panes that are open.
-func (d Directory) Get(ctx context.Context, panes ...uint64) ([]Entry, error) {
+func (d Directory) Get(ctx context.Context, panes ...uint64) ([]*Entry, error) {
 	return d.list(ctx, get{Panes: panes})
 }
 
 // All gives every entry, by id.
-func (d Directory) All(ctx context.Context) ([]Entry, error) { return d.list(ctx, get{All: true}) }
+func (d Directory) All(ctx context.Context) ([]*Entry, error) { return d.list(ctx, get{All: true}) }
 
 // Known is All with no look at the kernel.
-func (d Directory) Known(ctx context.Context) ([]Entry, error) {
-	return supervise.AskWithin[[]Entry](ctx, d.Actor, get{All: true})
+func (d Directory) Known(ctx context.Context) ([]*Entry, error) {
+	return supervise.AskWithin[[]*Entry](ctx, d.Actor, get{All: true})
 }
 
-func (d Directory) list(ctx context.Context, request get) ([]Entry, error) {
-	entries, err := supervise.AskWithin[[]Entry](ctx, d.Actor, request)
+func (d Directory) list(ctx context.Context, request get) ([]*Entry, error) {
+	entries, err := supervise.AskWithin[[]*Entry](ctx, d.Actor, request)
 	uncertain := 0
 	for _, entry := range entries {
 		if !entry.Certain {
 			uncertain++
 		}
 	}
-	look(ctx, lookTime, entries, func(entry Entry) bool { return entry.Stale || uncertain <= maxLooks })
+	look(ctx, lookTime, entries, func(entry *Entry) bool { return entry.Stale || uncertain <= maxLooks })
 	return entries, err
 }
 
 // look replaces the wanted entries, as far as there is time, with ones that the kernel has confirmed.
-func look(ctx context.Context, limit time.Duration, entries []Entry, wanted func(Entry) bool) {
+func look(ctx context.Context, limit time.Duration, entries []*Entry, wanted func(*Entry) bool) {
 	ctx, cancel := deadline.Within(ctx, limit)
 	defer cancel()
 	var looks errgroup.Group
@@ -61,7 +61,7 @@ func look(ctx context.Context, limit time.Duration, entries []Entry, wanted func
 		}
 		looks.Go(func() error {
 			if fresh, err := supervise.Await[Entry](ctx, entry.Actor, Describe{}); err == nil {
-				entries[i] = fresh
+				entries[i] = &fresh
 			}
 			return nil
 		})
@@ -78,9 +78,9 @@ func (d Directory) Save(ctx context.Context, panes ...uint64) error {
 func (d Directory) SaveAll(ctx context.Context) error { return d.save(ctx, get{All: true}) }
 
 func (d Directory) save(ctx context.Context, request get) error {
-	entries, err := supervise.AskWithin[[]Entry](ctx, d.Actor, request)
+	entries, err := supervise.AskWithin[[]*Entry](ctx, d.Actor, request)
 	if err == nil {
-		look(ctx, saveTime, entries, func(Entry) bool { return true })
+		look(ctx, saveTime, entries, func(*Entry) bool { return true })
 		_, err = supervise.AskWithin[messages.Done](ctx, d.Actor, flush{})
 	}
 	return err
