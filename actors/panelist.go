@@ -12,6 +12,9 @@ import (
 // runOwner is the owner shown for a pane that no tab holds.
 const runOwner = "tty7-cli"
 
+// rowsInPart make about 16 KiB, which a caller decodes in half a millisecond.
+const rowsInPart = 64
+
 func init() {
 	handle(listPanes)
 	handle(getPane)
@@ -54,7 +57,10 @@ func listPanes(c *call, request messages.ListPanes) (list messages.Panes, err er
 			}
 		}
 	}
-	return list, nil
+	for total := len(list.Panes); request.InParts && len(list.Panes) > rowsInPart && err == nil; list.Panes = list.Panes[rowsInPart:] {
+		err = c.send(messages.PaneRows{Panes: list.Panes[:rowsInPart], Total: total})
+	}
+	return list, err
 }
 
 // paneRows lists, in tree order, the panes that the tabs of one workspace or of all hold, and then

@@ -9,10 +9,14 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"tty7/internal/layout/split"
 	"tty7/messages"
 )
+
+// maxPanes bounds the room that is set aside on a server's word.
+const maxPanes = 16 << 10
 
 // PanesOptions are the arguments of pane ls.
 type PanesOptions struct {
@@ -28,7 +32,7 @@ type PanesOptions struct {
 
 // Panes lists panes in tree order.
 func (c *Client) Panes(ctx context.Context, options PanesOptions) (messages.Panes, error) {
-	list, err := Ask(ctx, c, messages.ListPanes{Workspace: options.Workspace, All: options.All, Mine: options.Mine})
+	list, err := c.listPanes(ctx, messages.ListPanes{Workspace: options.Workspace, All: options.All, Mine: options.Mine, InParts: true})
 	if options.Exited {
 		list.Panes = slices.DeleteFunc(list.Panes, func(pane messages.Pane) bool {
 			if !pane.Exited() && pane.Orphan && list.Orphans != nil {
@@ -37,6 +41,26 @@ func (c *Client) Panes(ctx context.Context, options PanesOptions) (messages.Pane
 			return !pane.Exited()
 		})
 	}
+	return list, err
+}
+
+// listPanes is Ask, with the parts of the list joined.
+func (c *Client) listPanes(ctx context.Context, request messages.ListPanes) (list messages.Panes, err error) {
+	err = c.retry(ctx, func() time.Duration { return askPatience }, func() error {
+		var first []messages.Pane
+		list, err = Stream(ctx, c, request, func(message messages.Message) error {
+			part, are := message.(messages.PaneRows)
+			if !are {
+				return unexpected(request)(message)
+			}
+			first = append(slices.Grow(first, max(0, min(part.Total, maxPanes)-len(first))), part.Panes...)
+			return nil
+		})
+		if err == nil && first != nil {
+			list.Panes = append(first, list.Panes...)
+		}
+		return err
+	})
 	return list, err
 }
 

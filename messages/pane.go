@@ -37,6 +37,15 @@ type Tmux struct {
 type ListPanes struct {
 	Workspace string
 	All, Mine bool
+	// InParts asks for the first rows of a long list as PaneRows, so that they are read while the rest are written.
+	InParts bool
+}
+
+// PaneRows are streamed before the Panes that they belong to.
+type PaneRows struct {
+	Panes []Pane
+	// Total counts the rows of the whole list.
+	Total int
 }
 
 // Panes lists panes in tree order. Orphans is set only for All.
@@ -152,6 +161,7 @@ func (r ResizePane) Spec() Spec[PaneSize] {
 func init() {
 	registerRequest[ListPanes]()
 	register[Panes]()
+	register[PaneRows]()
 	registerRequest[GetPane]()
 	register[Pane]()
 	registerRequest[SplitPane]()

@@ -5,7 +5,6 @@ import (
 
 	"tty7/actors/supervise"
 	"tty7/internal/pane/replay"
-	"tty7/internal/pane/session"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/vtgrid"
@@ -33,8 +32,7 @@ var beforeReplay = func() {}
 // restore builds the session from the record and the log. Output that had its effects has none again.
 func (a *actor) restore(supervise.Started) {
 	a.Now = time.Now()
-	var err error
-	if a.Record, err = session.Decode[session.Record](a.slot.Record()); err != nil {
+	if err := a.Load(a.slot.Record()); err != nil {
 		panic(err)
 	}
 	if a.crash.inCheck {

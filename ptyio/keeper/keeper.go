@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -79,6 +80,7 @@ func Main(dir paths.Dir) (err error) {
 		return err
 	}
 	runtime.GOMAXPROCS(keeperProcs)
+	debug.SetGCPercent(keeperGCPercent)
 	stop, childEnded := catchSignals()
 	if k.forker, err = newForker(); err != nil {
 		return err

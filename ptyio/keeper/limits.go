@@ -21,6 +21,8 @@ const (
 
 	// keeperProcs bounds the keeper's need for threads. Its work is one loop, whatever the machine.
 	keeperProcs = 2
+	// keeperGCPercent keeps its heap near 1 MB, where the default would let garbage fill 4.
+	keeperGCPercent = 25
 	// Threads are reserved for this many processors at most, and for a few calls that block.
 	maxReservedProcs = 8
 	blockedThreads   = 6

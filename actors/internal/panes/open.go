@@ -166,8 +166,8 @@ func (a *actor) adopt(request adopt) (*supervise.Ref, error) {
 	if !inUse {
 		return nil, messages.NoPane(request.Pane)
 	}
-	record, err := session.Decode[session.Record](slot.Record())
-	if err != nil {
+	var record session.Record
+	if err := record.Load(slot.Record()); err != nil {
 		return nil, err
 	}
 	process, held := a.Keeper.Process(request.Pane)

@@ -2,6 +2,7 @@ package panes
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"tty7/internal/pane/session"
 	"tty7/ptyio"
@@ -33,14 +34,14 @@ func (s Services) newSlot(pane uint64, first *session.Record) (*ptyio.Slot, erro
 	if err != nil {
 		return nil, err
 	}
-	screen := vtgrid.New(first.Cols, first.Rows)
 	if earlier == nil {
-		slot.Log.Cut(0, screen.AppendSnapshot(nil))
+		slot.Log.Cut(0, blankSnapshot(first.Cols, first.Rows))
 		return slot, nil
 	}
 	end, facts := earlier.End(), earlier.Facts()
-	if last, err := earlier.Screen(); err == nil {
-		screen = last
+	screen, err := earlier.Screen()
+	if err != nil {
+		screen = vtgrid.New(first.Cols, first.Rows)
 	}
 	screen.SetOffset(end)
 	log := slot.Log
@@ -57,6 +58,24 @@ func (s Services) newSlot(pane uint64, first *session.Record) (*ptyio.Slot, erro
 		first.CommandCount = commands[len(commands)-1].N
 	}
 	return slot, nil
+}
+
+// lastBlank saves making a terminal for each new pane only to drop it. Those would leave holes among
+// the live ones, which cost an idle pane as much memory again.
+var lastBlank atomic.Pointer[blank]
+
+type blank struct {
+	cols, rows int
+	snapshot   []byte
+}
+
+func blankSnapshot(cols, rows int) []byte {
+	last := lastBlank.Load()
+	if last == nil || last.cols != cols || last.rows != rows {
+		last = &blank{cols, rows, vtgrid.New(cols, rows).AppendSnapshot(nil)}
+		lastBlank.Store(last)
+	}
+	return last.snapshot
 }
 
 func isRecorded(slot *ptyio.Slot) bool {

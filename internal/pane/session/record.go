@@ -143,10 +143,15 @@ func CheckKey(key string) error {
 	return nil
 }
 
+// usualRecord is room for most.
+const usualRecord = 1536
+
 // Encode gives the stored form of a record or a note.
 func Encode[T Record | Note](value *T) []byte {
-	data := bytes.NewBuffer(make([]byte, 0, 1024))
-	encoder := msgpack.NewEncoder(data)
+	data := bytes.NewBuffer(make([]byte, 0, usualRecord))
+	encoder := msgpack.GetEncoder()
+	defer msgpack.PutEncoder(encoder)
+	encoder.Reset(data)
 	encoder.UseCompactInts(true)
 	if err := encoder.Encode(value); err != nil {
 		panic(err)
@@ -159,3 +164,6 @@ func Decode[T Record | Note](data []byte) (value T, err error) {
 	err = msgpack.Unmarshal(data, &value)
 	return value, err
 }
+
+// Load is Decode into a zero record, which spares a copy of something so large.
+func (r *Record) Load(data []byte) error { return msgpack.Unmarshal(data, r) }
