@@ -14,7 +14,7 @@ import (
 
 const (
 	// fileCheck is how often the server looks for its files. A caller that finds no socket waits longer than this.
-	fileCheck = 500 * time.Millisecond
+	fileCheck = time.Second
 	// removalTime lets a removal of the whole config directory finish, which is then not undone.
 	removalTime = 100 * time.Millisecond
 )

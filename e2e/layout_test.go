@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"tty7/client"
 	"tty7/internal/layout/split"
 	"tty7/messages"
 )
@@ -79,5 +80,26 @@ func TestHardRestartFromInsideAPane(t *testing.T) {
 	}
 	if now := s.field("pid", "status"); now == old || now != field(t, string(printed), "pid") {
 		t.Errorf("the server was %s and is %s; restart printed %s", old, now, printed)
+	}
+}
+
+func TestAListInSeveralPartsIsWholeAndInOrder(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	c := s.client()
+	var want []uint64
+	for range 130 {
+		made, err := c.New(t.Context(), client.NewOptions{Launch: client.Launch{Argv: []string{"true"}}})
+		s.must(err)
+		want = append(want, made.Pane)
+	}
+	list, err := c.Panes(t.Context(), client.PanesOptions{All: true})
+	s.must(err)
+	var got []uint64
+	for _, row := range list.Panes {
+		got = append(got, row.Pane)
+	}
+	if !slices.Equal(got, want) || list.Orphans == nil {
+		t.Errorf("listed %v, with orphans %v", got, list.Orphans)
 	}
 }
