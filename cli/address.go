@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"tty7/client"
 )
 
@@ -46,8 +48,23 @@ func (a *app) panes(args []string) ([]client.Address, error) {
 	return panes, nil
 }
 
+// orWsFlag lets a verb whose argument is [WS] take it as --ws too, as other verbs do.
+func (a *app) orWsFlag(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().Func("ws", "the same as the argument `WS`", func(workspace string) error {
+		a.ws = &workspace
+		return nil
+	})
+	a.completeFlag(cmd, "ws", a.workspaceCandidates)
+	return cmd
+}
+
 // workspace is the first of args or, with no args, the caller's own workspace.
 func (a *app) workspace(args []string) (string, error) {
+	if a.ws != nil && len(args) > 0 {
+		return "", usagef("give the workspace as an argument or with --ws, not both")
+	} else if a.ws != nil {
+		args = []string{*a.ws}
+	}
 	if len(args) > 0 {
 		return args[0], client.CheckWorkspace(args[0])
 	}

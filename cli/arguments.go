@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,11 +28,28 @@ func noStrayVerb(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	cmd.SuggestionsMinimumDistance = 2
-	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+	if similar := similarVerbs(cmd, args[0]); len(similar) > 0 {
 		return fmt.Errorf("unknown verb %q (did you mean %s?)", args[0], strings.Join(similar, " or "))
 	}
 	return fmt.Errorf("unknown verb %q", args[0])
+}
+
+// similarVerbs goes by spelling, except for the words that other programs have for ending something.
+func similarVerbs(cmd *cobra.Command, word string) (similar []string) {
+	endings := []string{"close", "rm", "stop", "kill", "delete", "remove"}
+	if !slices.Contains(endings, word) {
+		cmd.SuggestionsMinimumDistance = 2
+		return cmd.SuggestionsFor(word)
+	}
+	if !cmd.HasParent() {
+		return []string{"pane close", "ws rm", "server stop"}
+	}
+	for _, verb := range cmd.Commands() {
+		if slices.Contains(endings, verb.Name()) {
+			similar = append(similar, verb.Name())
+		}
+	}
+	return similar
 }
 
 // takes accepts from least to most arguments.

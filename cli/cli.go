@@ -26,6 +26,8 @@ import (
 type app struct {
 	json, quiet bool
 	machine     string
+	// ws is the --ws of a verb that also takes its workspace as an argument.
+	ws *string
 
 	args           []string // the whole command line
 	ctx            context.Context

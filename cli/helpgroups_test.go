@@ -24,6 +24,9 @@ func TestAFlagIsWrittenTheSameWayInEveryVerb(t *testing.T) {
 	visit = func(cmd *cobra.Command) {
 		cmd.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) {
 			name, own := cmd.CommandPath()+" --"+flag.Name, form{flag.Shorthand, flag.Value.Type()}
+			if own.kind == "func" {
+				own.kind = "string"
+			}
 			if differing[name] {
 				return
 			}

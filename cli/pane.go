@@ -15,7 +15,7 @@ func init() { register("pane", newPane) }
 
 func newPane(a *app) *cobra.Command {
 	return group("pane", "List, name, split, move, respawn and close panes", "  tty7 pane ls --all\n  tty7 pane close %83",
-		newPaneLs(a), newSplit(a), newPaneRename(a), newPaneMove(a), newPaneSwap(a), newPaneFocus(a), newPaneZoom(a),
+		a.orWsFlag(newPaneLs(a)), newSplit(a), newPaneRename(a), newPaneMove(a), newPaneSwap(a), newPaneFocus(a), newPaneZoom(a),
 		newPaneRespawn(a), newPaneResize(a), newPaneResume(a), newPaneClose(a))
 }
 
@@ -42,7 +42,7 @@ func newPaneLs(a *app) *cobra.Command {
 		Args:              takes(0, 1),
 		ValidArgsFunction: a.completeFirst(a.workspaceCandidates),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
-			if len(args) > 0 {
+			if len(args) > 0 || a.ws != nil {
 				if options.Workspace, err = a.workspace(args); err != nil {
 					return err
 				}

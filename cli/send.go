@@ -124,6 +124,10 @@ func (a *app) send(s sending, args []string) error {
 		s.Text = string(text)
 	} else {
 		report.Sent = &s.Text
+		// In tmux such a word is a key.
+		if _, err := keys.Parse(s.Text); err == nil && (strings.HasPrefix(s.Text, "C-") || strings.HasPrefix(s.Text, "M-")) {
+			a.note("%s is typed as text; --key %[1]s presses the key", s.Text)
+		}
 	}
 	if s.step != nil {
 		s.step.SendOptions = s.SendOptions

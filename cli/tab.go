@@ -14,7 +14,7 @@ func init() { register("tab", newTab) }
 
 func newTab(a *app) *cobra.Command {
 	return group("tab", "Make, list, name, move, arrange and close tabs", "  tty7 tab new api\n  tty7 tab ls api",
-		newTabLs(a), newTabNew(a), newTabClose(a), newTabRename(a), newTabMove(a), newTabLayout(a))
+		a.orWsFlag(newTabLs(a)), a.orWsFlag(newTabNew(a)), newTabClose(a), newTabRename(a), newTabMove(a), newTabLayout(a))
 }
 
 // onTab finishes a verb whose first argument is a tab.
@@ -81,7 +81,7 @@ func newTabNew(a *app) *cobra.Command {
 	flags.addWithShellTo(cmd)
 	flags.addNameTo(cmd)
 	a.restartFlag(cmd, &flags.restart)
-	for _, starts := range []string{"cwd", "cols", "rows", "env", "shell", "name", "restart"} {
+	for _, starts := range []string{"cwd", "cols", "rows", "env", "shell", "name", "restart", "record", "tmux"} {
 		cmd.MarkFlagsMutuallyExclusive("pane", starts)
 	}
 	return cmd

@@ -45,7 +45,7 @@ func (s Services) launch(request Open, lineage []uint64) (started adopt, err err
 	next.first.Recording = request.Launch.Record || s.Config.Record
 	slot, err := s.start(next)
 	if err != nil {
-		return started, spawnFailure(err, next.first.Life.Command)
+		return started, spawnFailure(err, request.Launch.Argv)
 	}
 	// No change in the layout tells of these.
 	if request.ID != 0 || request.Run != nil {
@@ -101,7 +101,7 @@ func (s Services) prepare(request Open, lineage []uint64) (started prepared, err
 	name := filepath.Base(process.Argv[0])
 	first.Program = strings.ToValidUTF8(name[:min(len(name), maxProgram)], "")
 	if process, err = withLimits(process, request.Launch.Env); err != nil {
-		return started, spawnFailure(err, isCommand)
+		return started, spawnFailure(err, request.Launch.Argv)
 	}
 	kept, err := keep(request.Launch, row.Cwd)
 	return prepared{process, first, kept}, err
@@ -125,8 +125,11 @@ func (s Services) start(next prepared) (*ptyio.Slot, error) {
 	return slot, err
 }
 
-func spawnFailure(err error, isCommand bool) error {
-	switch {
+// spawnFailure gives a cause only for a command. argv is empty for a shell.
+func spawnFailure(err error, argv []string) error {
+	switch isCommand := len(argv) > 0; {
+	case len(argv) == 1 && strings.ContainsAny(argv[0], " |;") && errors.Is(err, keeper.ErrNotFound):
+		return messages.CauseNotFound.Failf("%v; no shell reads it, so give each word apart, or put sh -c before it", err)
 	case isCommand && errors.Is(err, keeper.ErrNotFound):
 		return messages.CauseNotFound.Failf("%v", err)
 	case isCommand && errors.Is(err, keeper.ErrNotExecutable):

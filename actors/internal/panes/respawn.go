@@ -104,7 +104,7 @@ func (s Services) replace(actor *supervise.Ref, r respawn) (none messages.Respaw
 		next, failure = s.prepare(Open{Launch: launch, ID: r.Request.Pane, Workspace: record.Workspace}, record.Lineage)
 	}
 	if failure == nil {
-		failure = spawnFailure(next.process.Check(), len(launch.Argv) > 0)
+		failure = spawnFailure(next.process.Check(), launch.Argv)
 	}
 	if failure != nil && !r.Automatic {
 		return none, failure
