@@ -35,7 +35,7 @@ func Directory(path string) (string, error) {
 	return filepath.Clean(path), nil
 }
 
-// HungUp is the end of a run whose pane was closed under it.
+// HungUp is the end of a run whose pane was closed under it. It and WaitOnClosed are here for other modules.
 func HungUp(id uint64) messages.Exited { return terminal.HungUp(id) }
 
 // WaitOnClosed is the answer for a pane that once was and has no process or output left.

@@ -79,6 +79,7 @@ func TestMistakesNameTheLineAndKey(t *testing.T) {
 		"\nguard = \"yes\"":                   "line 2: guard must be true or false",
 		"\nguard = yes":                       `line 2: `,
 		"shell = /bin/zsh":                    "in `shell = /bin/zsh`",
+		"shell = “sh”":                        "line 1: there are curly quotes",
 		"cols =\u00a080":                      "line 1: there is a no-break space",
 		"cols = 80\ncols = 90":                `line 2: key cols is already defined`,
 		"\nhistory_per_pane = 8":              "line 2: history_per_pane must be a size",

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"tty7/internal/host/tomlfile"
 	"tty7/messages"
 )
 
@@ -37,15 +38,12 @@ func checkOn(text []byte, tables []On) error {
 }
 
 func lineOfOn(text []byte, index int) int {
-	var parser unstable.Parser
-	parser.Reset(text)
-	for parser.NextExpression() {
-		key := parser.Expression().Key()
-		if parser.Expression().Kind != unstable.ArrayTable || !key.Next() || string(key.Node().Data) != "on" {
+	for e := range tomlfile.Expressions(text) {
+		if e.Kind != unstable.ArrayTable || e.Key[0] != "on" {
 			continue
 		}
 		if index == 0 {
-			return parser.Shape(key.Node().Raw).Start.Line
+			return e.Line
 		}
 		index--
 	}
