@@ -168,6 +168,10 @@ func openValue(decoder *msgpack.Decoder, unread *bytes.Reader, items *int) (int,
 		}
 		_, err = unread.Seek(int64(length), io.SeekCurrent)
 		return 0, err
+	case msgpcode.IsExt(code):
+		// No message has one. The library grows a pooled buffer towards the length that one claims, and
+		// reads one's unchecked content as a map.
+		return 0, errors.New("a msgpack extension")
 	}
 	return 0, decoder.Skip()
 }

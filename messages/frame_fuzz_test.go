@@ -73,6 +73,7 @@ func TestFramesThatWouldCostTooMuchAreRefused(t *testing.T) {
 		"a length past the limit":  binary.BigEndian.AppendUint32(nil, MaxFrame+1),
 		"an array that lies":       rawFrame("ClosePanes", field("Panes", length(msgpcode.Array32, 1<<31))),
 		"a string that lies":       rawFrame("Send", field("Text", length(msgpcode.Bin32, 1<<31))),
+		"an extension":             rawFrame("Send", field("x", []byte{msgpcode.FixExt1, 1, 0})),
 		"nesting without end":      rawFrame("Send", field("x", bytes.Repeat([]byte{msgpcode.FixedArrayLow | 1}, MaxPayload))),
 		"a byte for each big item": rawFrame("Panes", field("panes", length(msgpcode.Array32, len(nils)), nils)),
 	} {
