@@ -60,7 +60,7 @@ func TestSizesAlwaysAddUp(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, body := range []string{"80x24,0,0", "80x24,0,0[80x12,0,0,80x11,0,13{40x11,0,13,1,39x11,41,13,2}]", "9x9,0,0{9x9,0,0,1}", "9x9,0,0{", "0x0,0,0,1"} {
+	for _, body := range []string{"80x24,0,0", "80x24,0,0[80x12,0,0,80x11,0,13{40x11,0,13,1,39x11,41,13,2}]", "9x9,0,0{9x9,0,0,1}", "9x9,0,0{", "0x0,0,0,1", "[0"} {
 		f.Add(body)
 	}
 	f.Fuzz(func(t *testing.T, body string) {

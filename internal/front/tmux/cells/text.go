@@ -96,7 +96,7 @@ func (r *reader) cell(depth int) *Cell {
 		}
 	}
 	for _, axis := range [...]Axis{X, Y} {
-		if depth < split.MaxDepth && r.skip(brackets[2*axis:][:1]) {
+		if !r.failed && depth < split.MaxDepth && r.skip(brackets[2*axis:][:1]) {
 			for more := true; more && !r.failed; more = r.skip(",") {
 				c.Axis, c.Kids = axis, append(c.Kids, r.cell(depth+1))
 			}
