@@ -120,7 +120,26 @@ func decodeArguments[In any](arguments json.RawMessage, schema *jsonschema.Schem
 	arguments, _ = json.Marshal(given)
 	err = json.Unmarshal(arguments, &in)
 	if wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
-		err = fmt.Errorf("the argument %s cannot take this %s", wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:], wrong.Value)
+		err = fmt.Errorf("the argument %s cannot take this %s in place of %s", wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:], wrong.Value, describe(wrong.Type))
 	}
 	return in, err
+}
+
+// describe names a type of argument in JSON's terms.
+func describe(wanted reflect.Type) string {
+	switch kind := wanted.Kind(); {
+	case kind == reflect.Slice:
+		return "a list"
+	case kind == reflect.Map:
+		return "an object"
+	case kind == reflect.Bool:
+		return "true or false"
+	case kind == reflect.String:
+		return "a string"
+	case kind == reflect.Float64:
+		return "a number"
+	case reflect.Zero(wanted).CanUint():
+		return fmt.Sprintf("a whole number from 0 to %d", ^uint64(0)>>(64-wanted.Bits()))
+	}
+	return "a whole number"
 }

@@ -49,6 +49,20 @@ func TestAdviceNamesTools(t *testing.T) {
 	}
 }
 
+func TestAWrongTypeIsAnsweredWithTheRightOne(t *testing.T) {
+	for arguments, want := range map[string]string{
+		`{"command":"ls"}`:                        "a list",
+		`{"command":["sleep",1]}`:                 "a string",
+		`{"command":["ls"],"env":["A=b"]}`:        "an object",
+		`{"command":["ls"],"cols":70000}`:         "a whole number from 0 to 65535",
+		`{"command":["ls"],"timeout_seconds":""}`: "a number",
+	} {
+		if _, err := decodeArguments[runInput](json.RawMessage(arguments), schemaOf[runInput]()); err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("%s: %v, want %s", arguments, err, want)
+		}
+	}
+}
+
 func TestArguments(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{"pane":7}`:                    "7 0",
@@ -59,8 +73,8 @@ func TestArguments(t *testing.T) {
 		`[7]`:                           "must be an object",
 		`{"pane":[7]}`:                  `7 or "%7"`,
 		`{"pane":7,"lines":3}`:          `no argument "lines"; this tool takes pane, screen, tail`,
-		`{"pane":7,"tail":-1}`:          "tail cannot take this number",
-		`{"pane":7,"screen":"perhaps"}`: "screen cannot take this string",
+		`{"pane":7,"tail":-1}`:          "tail cannot take this number -1 in place of a whole number from 0 to",
+		`{"pane":7,"screen":"perhaps"}`: "screen cannot take this string in place of true or false",
 	} {
 		in, err := decodeArguments[captureInput](json.RawMessage(arguments), schemaOf[captureInput]())
 		got := fmt.Sprint(in.Pane, " ", in.Tail)

@@ -77,7 +77,7 @@ func (t *tool) handler(s *session) sdk.ToolHandler {
 			return s.result(out)
 		}
 		text := t.advise(err.Error())
-		if failed, ok := errors.AsType[withOutput](err); ok {
+		if failed, ok := errors.AsType[withOutput](err); ok && failed.output != "" {
 			text += "\n" + failed.output
 		}
 		return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: s.clip(text)}}}, nil
