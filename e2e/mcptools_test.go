@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -64,9 +65,14 @@ func TestMCPReportsProgressAndASetupOutlivesItsCall(t *testing.T) {
 	s.write("repo/.tty7/setup", "#!/bin/sh\ncat "+gate+" >>"+gate+".log\n")
 	s.bash(repo, "git add -f .tty7/setup && git commit -qm setup")
 
-	// The client's limit is the first sign of progress.
+	// The client's limit is the first sign of progress, and the setup ends once the repeat shows some.
 	ctx, giveUp := context.WithCancel(t.Context())
-	options := &mcp.ClientOptions{ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { giveUp() }}
+	openGate := sync.OnceValue(func() error { return os.WriteFile(gate, []byte("once"), 0) })
+	options := &mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, progress *mcp.ProgressNotificationClientRequest) {
+		if giveUp(); progress.Params.ProgressToken == "repeat" {
+			_ = openGate()
+		}
+	}}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(), &mcp.CommandTransport{Command: s.Command("mcp")}, nil)
 	s.must(err)
 	defer session.Close()
@@ -76,10 +82,13 @@ func TestMCPReportsProgressAndASetupOutlivesItsCall(t *testing.T) {
 	if _, err := session.CallTool(ctx, call); !errors.Is(err, context.Canceled) {
 		t.Fatalf("the first call gave %v", err)
 	}
+	call = &mcp.CallToolParams{Name: call.Name, Arguments: call.Arguments}
+	call.SetProgressToken("repeat")
+	if result, err := session.CallTool(t.Context(), call); err != nil || result.IsError {
+		t.Fatalf("the repeat gave %+v, %v", result, err)
+	}
+	s.must(openGate())
 	m := mcpSession{session, t}
-	m.call("list_panes", `{}`) // by which the cancellation has arrived
-	s.must(os.WriteFile(gate, []byte("once"), 0))
-	m.gives("new_worktree", arguments, `"pane":`)
 	if got := m.call("list_worktrees", `{"repo":"repo"}`); field(t, got, "worktrees.len") != "1" {
 		t.Errorf("the repeated call made another: %s", got)
 	}

@@ -2,9 +2,6 @@ package mcp
 
 import (
 	"context"
-	"slices"
-	"sync"
-	"sync/atomic"
 
 	"tty7/client"
 	"tty7/messages"
@@ -35,29 +32,31 @@ type newWorktreeInput struct {
 
 // newWorktree goes on when its call is abandoned, and the same call made again gets its result.
 func newWorktree(ctx context.Context, s *session, in newWorktreeInput) (messages.WorktreeMade, error) {
-	work := s.setups.join(in)
+	work := s.setups.join(ctx, in)
 	if work != nil && work.removedSince(ctx, s.client) {
 		s.setups.forget(work)
 		work = nil
 	}
 	if work == nil {
-		work = s.setups.add(in)
+		work = s.setups.add(ctx, in)
 		go work.run(s)
 	}
 	select {
 	case <-work.done:
-		s.setups.forget(work)
-		return work.made, work.err
 	case <-ctx.Done():
-		work.abandoned.Store(true)
+	}
+	if ctx.Err() != nil {
 		return messages.WorktreeMade{}, context.Cause(ctx)
 	}
+	s.setups.forget(work)
+	return work.made, work.err
 }
 
 // A setup is a worktree that is being made, or whose result nobody has had yet.
 type setup struct {
-	in        newWorktreeInput
-	abandoned atomic.Bool
+	in newWorktreeInput
+	// callEnded is closed once the call that is to have the result has gone. The list's lock guards it.
+	callEnded <-chan struct{}
 
 	done chan struct{}
 	made messages.WorktreeMade
@@ -85,38 +84,6 @@ func (w *setup) removedSince(ctx context.Context, c *client.Client) bool {
 	default:
 		return false
 	}
-}
-
-type setups struct {
-	mu  sync.Mutex
-	all []*setup
-}
-
-// join finds the setup that a call repeats. Two calls with no name may each want a worktree, unless
-// the first was abandoned.
-func (s *setups) join(in newWorktreeInput) *setup {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, work := range s.all {
-		if work.in == in && (work.abandoned.Swap(false) || in.Name != "") {
-			return work
-		}
-	}
-	return nil
-}
-
-func (s *setups) add(in newWorktreeInput) *setup {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	work := &setup{in: in, done: make(chan struct{})}
-	s.all = append(s.all, work)
-	return work
-}
-
-func (s *setups) forget(work *setup) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.all = slices.DeleteFunc(s.all, func(other *setup) bool { return other == work })
 }
 
 func listWorktrees(ctx context.Context, s *session, in repoInput) (messages.Worktrees, error) {
