@@ -113,7 +113,8 @@ func (r *Renderer) stateOf(v *model.View) (state phrase) {
 		state = say(fmt.Sprintf(" %d/%d ", back, most), urgent)
 	case pane.Restarting:
 		state = say(" restarting ", warning)
-	case pane.ExitCode != nil && !pane.Live:
+	// The news of an exit may overtake the last output, and until that is in, keys still go to the server.
+	case pane.ExitCode != nil && !pane.Live && v.Ended:
 		state = say(fmt.Sprintf(" exited %d ", *pane.ExitCode), either(*pane.ExitCode == 0, good, bad))
 	case isAgent:
 		mark := agentMark(a)
