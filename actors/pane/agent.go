@@ -1,6 +1,8 @@
 package pane
 
 import (
+	"time"
+
 	"tty7/actors/internal/input"
 	"tty7/actors/internal/terminal"
 	"tty7/actors/supervise"
@@ -11,8 +13,13 @@ import (
 	"tty7/messages"
 )
 
-// maxTrackerStarts is how often the same signals may crash the tracker before they are dropped.
-const maxTrackerStarts = 3
+const (
+	// maxTrackerStarts is how often the same signals may crash the tracker before they are dropped.
+	maxTrackerStarts = 3
+	// hookLag is how long a hook waits for a terminal that never empties, and hookPoll how often it looks.
+	hookLag  = 200 * time.Millisecond
+	hookPoll = time.Millisecond
+)
 
 // The pane's side of its tracker, and of a message to its agent.
 func init() {
@@ -30,13 +37,7 @@ func init() {
 	onNote(func(a *actor, _ tracker.Due) {
 		a.Signal(agent.Tick(a.LastOutput, a.Screen.ScreenLines(), a.Screen.Modes().BracketedPaste))
 	})
-	onRequest(func(a *actor, hook messages.ReportHook) (messages.Done, error) {
-		if a.Exit == nil {
-			a.Signal(hook.Signal)
-			a.orderLook()
-		}
-		return messages.Done{}, nil
-	})
+	supervise.OnSubscription(kind, (*actor).takeHook)
 
 	onSubscription(func(a *actor, await terminal.AgentNotBusy, need *session.Need) any {
 		verdict, err := readiness.Check(a.Session, await.Since, need)
@@ -85,4 +86,26 @@ func stamped(signals []session.Signal) []tracker.Stamped {
 
 func (a *actor) agentView(busy bool) input.AgentView {
 	return input.AgentView{Busy: busy, Agent: a.Agent.Agent, Status: a.Agent.Status, Clock: a.Clock, Bracketed: a.Screen.Modes().BracketedPaste}
+}
+
+// takeHook puts a hook after what the agent printed before it, which may still be in the terminal.
+// Otherwise the "idle" of an agent's start could come after its first hook, and end that turn.
+func (a *actor) takeHook(hook messages.ReportHook, caller *supervise.Caller) {
+	giveUp, printed := time.Now().Add(hookLag), int64(-1)
+	a.requests = append(a.requests, waiter{caller, a.barrier(false), func(a *actor, need *session.Need) any {
+		if a.Exit != nil {
+			return messages.Done{}
+		}
+		if printed < 0 && (a.reader.CaughtUp() || a.Now.After(giveUp)) {
+			printed = a.slot.Log.End()
+		}
+		if printed < 0 || a.Screen.Offset() < printed {
+			a.Passed(a.Now.Add(hookPoll), need)
+			return nil
+		}
+		a.Signal(hook.Signal)
+		a.orderLook()
+		a.commit()
+		return messages.Done{}
+	}})
 }
