@@ -293,3 +293,26 @@ func TestAnyKeysAndChangesAtAnySize(t *testing.T) {
 		}
 	}
 }
+
+func TestAPaneThatStartsAsItsWatchFailsIsWatchedAgain(t *testing.T) {
+	b := open(t, model.Options{}, tab("one", 1))
+	v := b.Focus()
+	for _, again := range []bool{true, false} {
+		b.WatchEnded(v, messages.Failf("pane %%1 is stopped"))
+		b.Rechecked(v)
+		if b.settle(); v.Ended == again {
+			t.Fatalf("watched again: %v, want %v", !v.Ended, again)
+		}
+	}
+	b.shows("pane %1 is stopped")
+}
+
+func TestAPaneIsTitledExitedOnceItsLastOutputIsIn(t *testing.T) {
+	b := open(t, model.Options{}, tab("one", 1))
+	update := listing("", "ws", tab("one", 1))
+	update.AllPanes.Panes[0].Live, update.AllPanes.Panes[0].ExitCode = false, new(3)
+	b.Update(update)
+	b.shows("!exited")
+	b.WatchEnded(b.Focus(), nil)
+	b.shows("exited 3")
+}

@@ -35,6 +35,8 @@ type View struct {
 	// sized is what the pane was last asked to be.
 	sized      image.Point
 	rechecking bool
+	// lastProblem ended the watch before this one.
+	lastProblem string
 	// frameEnds is set while the program holds a frame back, and frameForced once it has for too long.
 	frameEnds   time.Time
 	frameForced bool
@@ -49,7 +51,7 @@ func (m *Model) watch(v *View) {
 		v.Problem = "this window runs in this pane"
 		return
 	}
-	v.Problem, v.sized, v.Screen = "", image.Point{}, nil
+	v.lastProblem, v.Problem, v.sized, v.Screen = v.Problem, "", image.Point{}, nil
 	m.emit(Watch{v})
 }
 
@@ -87,9 +89,10 @@ func (m *Model) WatchEnded(v *View, err error) {
 	m.emit(Recheck{v})
 }
 
-// Rechecked watches again a pane that was started anew before its end was heard of.
+// Rechecked watches again a pane that was started anew before its end was heard of. That end may be
+// the failure to watch a stopped pane, so only a failure that comes twice is left to stand.
 func (m *Model) Rechecked(v *View) {
-	if v.rechecking = false; v.Problem == "" && m.Views[v.Pane] == v {
+	if v.rechecking = false; (v.Problem == "" || v.Problem != v.lastProblem) && m.Views[v.Pane] == v {
 		m.keepPlace(m.Tree)
 		m.arrange()
 	}
