@@ -30,6 +30,7 @@ func (w *window) carryOut(effect model.Effect) {
 		w.unwatch(effect.View)
 	case model.Recheck:
 		w.spawn(func() {
+			time.Sleep(effect.Pause)
 			_ = w.sync(c)
 			w.post(w.ctx, func() { w.model.Rechecked(effect.View) })
 		})

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"time"
+
 	"tty7/internal/front/window/scrollback"
 	"tty7/messages"
 )
@@ -29,8 +31,11 @@ type (
 	// Watch is answered by Show for each change, and then by WatchEnded, unless Unwatch comes first.
 	Watch   struct{ View *View }
 	Unwatch struct{ View *View }
-	// Recheck is answered by Rechecked once the mirror is up to date.
-	Recheck struct{ View *View }
+	// Recheck is answered by Rechecked once the pause is over and the mirror is up to date.
+	Recheck struct {
+		View  *View
+		Pause time.Duration
+	}
 	// Type is input for a pane.
 	Type struct {
 		Machine string

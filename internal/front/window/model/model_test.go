@@ -297,7 +297,8 @@ func TestAnyKeysAndChangesAtAnySize(t *testing.T) {
 func TestAPaneThatStartsAsItsWatchFailsIsWatchedAgain(t *testing.T) {
 	b := open(t, model.Options{}, tab("one", 1))
 	v := b.Focus()
-	for _, again := range []bool{true, false} {
+	for failure := range 11 {
+		again := failure < 10
 		b.WatchEnded(v, messages.Failf("pane %%1 is stopped"))
 		b.Rechecked(v)
 		if b.settle(); v.Ended == again {

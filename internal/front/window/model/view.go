@@ -15,6 +15,12 @@ import (
 // framePatience is how long a program may hold a synchronized frame back before it is drawn anyway.
 const framePatience = 150 * time.Millisecond
 
+// A running pane whose watch fails is watched again so many times, after a pause that doubles.
+const (
+	maxRewatches = 10
+	rewatchPause = 5 * time.Millisecond
+)
+
 // A View is a pane on show.
 type View struct {
 	tiles.Tile
@@ -35,8 +41,8 @@ type View struct {
 	// sized is what the pane was last asked to be.
 	sized      image.Point
 	rechecking bool
-	// lastProblem ended the watch before this one.
-	lastProblem string
+	// failures counts the watches in a row that have failed.
+	failures int
 	// frameEnds is set while the program holds a frame back, and frameForced once it has for too long.
 	frameEnds   time.Time
 	frameForced bool
@@ -51,7 +57,7 @@ func (m *Model) watch(v *View) {
 		v.Problem = "this window runs in this pane"
 		return
 	}
-	v.lastProblem, v.Problem, v.sized, v.Screen = v.Problem, "", image.Point{}, nil
+	v.Problem, v.sized, v.Screen = "", image.Point{}, nil
 	m.emit(Watch{v})
 }
 
@@ -83,16 +89,19 @@ func (m *Model) Show(v *View, update mirror.ScreenUpdate) {
 // WatchEnded takes nil for a pane that has ended or closed.
 func (m *Model) WatchEnded(v *View, err error) {
 	v.Ended, v.rechecking, m.Dirty = true, true, true
-	if err != nil {
-		v.Problem = err.Error()
+	var pause time.Duration
+	if err == nil {
+		v.failures = 0
+	} else if v.Problem, v.failures = err.Error(), v.failures+1; v.failures > 1 {
+		pause = rewatchPause << min(v.failures-2, maxRewatches)
 	}
-	m.emit(Recheck{v})
+	m.emit(Recheck{v, pause})
 }
 
-// Rechecked watches again a pane that was started anew before its end was heard of. That end may be
-// the failure to watch a stopped pane, so only a failure that comes twice is left to stand.
+// Rechecked watches again a pane that was started anew before its end was heard of. A failure is
+// tried again too, since a pane's start is announced a moment before it can be watched.
 func (m *Model) Rechecked(v *View) {
-	if v.rechecking = false; (v.Problem == "" || v.Problem != v.lastProblem) && m.Views[v.Pane] == v {
+	if v.rechecking = false; v.failures <= maxRewatches && m.Views[v.Pane] == v {
 		m.keepPlace(m.Tree)
 		m.arrange()
 	}
