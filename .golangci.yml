@@ -6,28 +6,23 @@ linters:
     depguard:
       rules:
         front-ends-reach-a-server-only-through-client:
-          files: ["**/cli/**", "**/client/**", "**/internal/front/**", "!$test"]
+          files: ["**/cli/**", "**/client/**", "!$test"]
           deny:
             - {pkg: tty7/actors}
             - {pkg: tty7/ptyio}
-            - {pkg: tty7/internal/layout/store}
-            - {pkg: tty7/internal/layout/worktree}
-            - {pkg: tty7/internal/pane/session}
+            - {pkg: tty7/internal/store}
+            - {pkg: tty7/internal/git}
+            - {pkg: tty7/internal/session}
         nothing-below-a-front-end-knows-one:
-          files: ["**/actors/**", "**/client/**", "**/ptyio/**", "**/internal/{agent,host,layout,pane}/**", "!$test"]
+          files: ["**/actors/**", "**/client/**", "**/ptyio/**", "**/internal/**", "!$test"]
           deny:
             - {pkg: tty7/cli$}
-            - {pkg: tty7/internal/front}
+            - {pkg: tty7/cli/}
         rules-know-no-actor-and-no-client:
-          files: ["**/ptyio/**", "**/messages/**", "**/internal/{agent,layout,pane}/**", "!$test"]
+          files: ["**/ptyio/**", "**/messages/**", "**/internal/**", "!$test"]
           deny:
             - {pkg: tty7/actors}
             - {pkg: tty7/client}
-        the-host-knows-no-actor-and-no-session:
-          files: ["**/internal/host/**", "!$test"]
-          deny:
-            - {pkg: tty7/actors}
-            - {pkg: tty7/internal/pane/session}
         the-emulator-stands-alone:
           files: ["**/vtgrid/**", "!$test"]
           list-mode: lax

@@ -7,7 +7,7 @@ TMUX_BIN ?= tmux
 # The end-to-end tests mostly wait for other processes, so more of them than cores can run at once.
 TESTFLAGS ?= -parallel 5
 # Setting up the memory profiler, which nothing reads, is a thirtieth of a call's time.
-LDFLAGS  = -s -w -X tty7/internal/host/build.version=$(VERSION) -X runtime.godebugDefault=memprofilerate=0,profstackdepth=0
+LDFLAGS  = -s -w -X tty7/internal/host.version=$(VERSION) -X runtime.godebugDefault=memprofilerate=0,profstackdepth=0
 
 .PHONY: build run install uninstall dist test lint bench demo clean
 

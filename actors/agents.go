@@ -7,68 +7,52 @@ import (
 	"slices"
 	"strings"
 
-	"tty7/actors/internal/directory"
-	"tty7/actors/internal/terminal"
+	"tty7/actors/index"
 	"tty7/actors/supervise"
 	"tty7/internal/agent"
-	"tty7/internal/agent/hooks"
-	"tty7/internal/host/environment"
+	"tty7/internal/hooks"
+	"tty7/internal/host"
 	"tty7/messages"
 )
-
-func init() {
-	handle(listAgents)
-	toPane[messages.GetReply]()
-	handlePane(func(c *call, p terminal.Pane, _ messages.ResumeAgent) (messages.AgentResumed, error) {
-		return p.Resume(c.ctx)
-	})
-	addRoute[messages.ReportHook](route{job: asJob(reportHook), outlivesCaller: true})
-	handle(func(_ *call, request messages.ManageHooks) (messages.Hooks, error) {
-		request.Env = callerEnv(request.Env)
-		return hooks.Manage(request)
-	})
-	handlePane(func(c *call, p terminal.Pane, r messages.Prompt) (messages.Prompted, error) {
-		return p.Prompt(c.ctx, r)
-	})
-	handlePane(func(c *call, p terminal.Pane, r messages.AwaitAgent) (messages.Prompted, error) {
-		return p.AwaitAgent(c.ctx, r)
-	})
-}
 
 // callerEnv is the environment that a request brought or, from another machine, the account's own.
 func callerEnv(env []string) []string {
 	if len(env) == 0 {
-		return environment.Login()
+		return host.LoginEnv()
 	}
 	return env
 }
 
-func reportHook(c *call, request messages.ReportHook) (messages.Done, error) {
+func (*server) manageHooks(_ context.Context, request messages.ManageHooks) (messages.Hooks, error) {
+	request.Env = callerEnv(request.Env)
+	return hooks.Manage(request)
+}
+
+func (s *server) reportHook(ctx context.Context, request messages.ReportHook) (messages.Done, error) {
 	brief := request
 	brief.Signal.Answer.Text = ""
 	encoded, err := messages.Marshal(brief)
 	if err != nil || len(encoded) > agent.MaxStateSize || len(request.Signal.Answer.Text) > agent.MaxAnswer || request.Signal.Cause != agent.CauseHook {
 		return messages.Done{}, messages.Failf("that is not a hook's report")
 	}
-	// A report counts even if the hook has not waited for the answer.
-	ctx, id := context.Background(), c.ancestorPane()
+	id := s.ancestorPane(supervise.OriginOf(ctx))
 	if kind, _ := agent.Lookup(request.Signal.Agent); kind.SharedDaemon {
-		id = agent.Route(request.Signal, c.candidates(ctx, kind.Slug), id, request.Named)
+		id = agent.Route(request.Signal, s.candidates(ctx, kind.Slug), id, request.Named)
 	}
-	found, err := supervise.Ask[permit](c.Root, findPane{id})
-	if err != nil || found.Actor == nil {
+	found, err := s.Index.Pane(ctx, id)
+	if err != nil || found.Running() == nil {
 		return messages.Done{}, cmp.Or(err, error(messages.Failf("the hook belongs to no pane")))
 	}
 	if _, err = supervise.Ask[messages.Done](found.Actor, request); err == nil {
 		// This is answered once the tracker has had its say, so the agent's next hook finds this one applied.
-		_, err = supervise.Ask[directory.Entry](found.Actor, directory.Describe{})
+		_, err = supervise.Ask[index.Entry](found.Actor, index.Describe{})
 	}
 	return messages.Done{}, err
 }
 
 // candidates lists the panes that run an agent of this kind.
 func (s *server) candidates(ctx context.Context, slug string) (found []agent.Candidate) {
-	entries, _ := s.Directory.Known(ctx)
+	entries, _ := s.Index.Open(ctx)
 	for _, known := range entries {
 		if known.Agent.Agent == slug {
 			found = append(found, agent.Candidate{Pane: known.Row.ID, Dir: known.Facts.Cwd, State: known.Agent})
@@ -77,12 +61,15 @@ func (s *server) candidates(ctx context.Context, slug string) (found []agent.Can
 	return found
 }
 
-func listAgents(c *call, request messages.ListAgents) (list messages.Agents, _ error) {
-	entries, err := c.Directory.All(c.ctx)
-	if err != nil {
-		return list, err
-	}
-	for _, known := range entries {
+func (r *root) listAgents(request messages.ListAgents) (report[messages.Agents], error) {
+	open := r.known.Open()
+	return func(ctx context.Context) (messages.Agents, error) {
+		return agentsOf(index.Look(ctx, open), request.Env), nil
+	}, nil
+}
+
+func agentsOf(panes []index.Pane, env []string) (list messages.Agents) {
+	for _, known := range panes {
 		switch state := known.Agent; {
 		case !state.Present():
 		case state.Status != agent.Unknown:
@@ -96,9 +83,9 @@ func listAgents(c *call, request messages.ListAgents) (list messages.Agents, _ e
 		}
 	}
 	for i := range list.Diagnostics {
-		diagnose(&list.Diagnostics[i], callerEnv(request.Env))
+		diagnose(&list.Diagnostics[i], callerEnv(env))
 	}
-	return list, nil
+	return list
 }
 
 func agentRow(id uint64, s agent.State) messages.Agent {

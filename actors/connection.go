@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"net"
 	"os"
 	"strconv"
@@ -15,7 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"tty7/actors/supervise"
-	"tty7/internal/host/build"
+	"tty7/internal/host"
 	"tty7/messages"
 	"tty7/ptyio/proc"
 )
@@ -23,8 +24,8 @@ import (
 const (
 	// helloTime is how long a client may hold a connection without saying who it is.
 	helloTime = 30 * time.Second
-	// turnTime is how long a request may wait for the one before it on its connection.
-	turnTime = 10 * time.Second
+	// pipelineTime is how long a request may wait for the one before it on its connection.
+	pipelineTime = 10 * time.Second
 )
 
 // A peer is one client's connection, and all of it that its goroutines share.
@@ -33,9 +34,8 @@ type peer struct {
 	conn   *net.UnixConn
 	frames *bufio.Reader
 	hello  messages.Hello
-	pid    int
-	// callerPane is findCaller, asked once.
-	callerPane func() uint64
+	// origin is what each of its requests has in common.
+	origin supervise.Origin
 	// ctx ends when the client hangs up.
 	ctx    context.Context
 	hangUp context.CancelFunc
@@ -54,49 +54,49 @@ type connection struct {
 
 type received struct{ Request messages.Packed }
 
-var (
-	connectionKind = supervise.NewKind[connection]("connection").Inline()
-	connections    atomic.Int64
-)
+var connectionKind = supervise.NewKind("connection",
+	supervise.Note((*connection).receive),
+	supervise.Note((*connection).started),
+	supervise.Note((*connection).stopped),
+).Inline()
 
-func init() {
-	supervise.OnNote(connectionKind, func(c *connection, _ supervise.Started) {
-		if c.self.Restarts() > 0 {
-			c.self.Stop()
-		}
+var connections atomic.Int64
+
+func (c *connection) receive(r received) {
+	done := func() {}
+	if traits, _ := messages.TraitsOf(r.Request.Message); traits.Repeat != messages.Resumable {
+		done = c.work.begin()
+	}
+	c.heard()
+	c.self.Job(func(context.Context) {
+		defer done()
+		c.serve(c.self.Ref, r.Request.Message)
 	})
-	supervise.OnNote(connectionKind, func(c *connection, _ supervise.Stopped) {
-		c.hangUp()
-		_ = c.conn.Close()
-	})
-	supervise.OnNote(connectionKind, func(c *connection, r received) {
-		done := func() {}
-		if traits, _ := messages.TraitsOf(r.Request.Message); traits.Repeat != messages.Resumable {
-			done = c.work.begin()
-		}
-		c.heard()
-		c.self.Job(func(context.Context) {
-			defer done()
-			c.serve(c.self.Ref, r.Request.Message)
-		})
-	})
+}
+
+func (c *connection) started(supervise.Started) {
+	if c.self.Restarts() > 0 {
+		c.self.Stop()
+	}
+}
+
+func (c *connection) stopped(supervise.Stopped) {
+	c.hangUp()
+	_ = c.conn.Close()
 }
 
 func (s *server) connect(conn *net.UnixConn) {
 	p := &peer{server: s, conn: conn, frames: bufio.NewReader(conn), idle: make(chan struct{}, 1), heard: s.work.begin()}
 	p.ctx, p.hangUp = context.WithCancel(context.Background())
-	p.callerPane = sync.OnceValue(p.findCaller)
+	p.origin.FindPane = sync.OnceValue(p.findCaller)
 	p.idle <- struct{}{}
 	s.callers.Add(1)
-	s.Root.Job(func(context.Context) {
+	s.Index.Root.Job(func(context.Context) {
 		defer s.callers.Add(-1)
 		defer p.heard()
 		id := strconv.FormatInt(connections.Add(1), 10)
-		ref, err := connectionKind.SpawnUnder(s.Root, id, func(self *supervise.Self) *connection { return &connection{p, self} })
-		if err != nil {
-			_ = conn.Close()
-			return
-		}
+		ref := connectionKind.Spawn(s.Index.Root, id, func(self *supervise.Self) *connection { return &connection{p, self} })
+
 		defer ref.Stop()
 		if err := p.converse(ref); err != nil {
 			refuse(conn, err)
@@ -129,7 +129,7 @@ func (p *peer) converse(actor *supervise.Ref) error {
 			actor.Tell(received{messages.Packed{Message: request}})
 		case <-p.ctx.Done():
 			return nil
-		case <-time.After(turnTime):
+		case <-time.After(pipelineTime):
 			// Nothing is read meanwhile, so this client's hanging up would never be noticed.
 			return messages.Failf("a connection carries one request at a time")
 		}
@@ -138,7 +138,7 @@ func (p *peer) converse(actor *supervise.Ref) error {
 
 func (p *peer) greet() error {
 	pid, uid, err := proc.Peer(p.conn)
-	if p.pid = pid; err != nil || uid != os.Geteuid() {
+	if p.origin.Pid = pid; err != nil || uid != os.Geteuid() {
 		return messages.Failf("this server belongs to another user")
 	}
 	_ = p.conn.SetReadDeadline(time.Now().Add(helloTime))
@@ -148,9 +148,9 @@ func (p *peer) greet() error {
 	if p.hello, greeted = first.(messages.Hello); !greeted {
 		return cmp.Or(err, error(messages.Failf("a connection must open with Hello")))
 	}
-	if p.hello.Version != messages.Version {
+	if p.origin.Relayed = p.hello.Relayed; p.hello.Version != messages.Version {
 		return messages.CauseVersion.Failf("the server (build %s) speaks protocol %d and this tty7 speaks %d; run `tty7 server restart` with the server's build, or use that build",
-			build.Version(), messages.Version, p.hello.Version)
+			host.Version(), messages.Version, p.hello.Version)
 	}
 	return nil
 }
@@ -168,17 +168,29 @@ func (p *peer) hungUp() (closed bool) {
 
 // findCaller gives the pane in which the client runs, or 0: by its ancestry, or else by its word.
 func (p *peer) findCaller() uint64 {
-	if id := p.ancestorPane(); id != 0 {
+	if id := p.ancestorPane(&p.origin); id != 0 {
 		return id
 	}
 	return p.Dir.PaneOf(p.hello.Origin)
 }
 
-func (p *peer) ancestorPane() (id uint64) {
-	if !p.hello.Relayed {
-		id, _ = p.Keeper.PaneOf(p.pid)
+func (s *server) ancestorPane(origin *supervise.Origin) (id uint64) {
+	if !origin.Relayed {
+		id, _ = s.Keeper.PaneOf(origin.Pid)
 	}
 	return id
+}
+
+// relay lets the machine that the Hello names serve the connection.
+func (p *peer) relay() error {
+	hello := p.hello
+	if !p.Config.Guard {
+		hello.Origin = "" // Its only use over a link is to keep the guard on one that leads back here.
+	}
+	return p.links.Relay(hello, struct {
+		io.Reader
+		io.WriteCloser
+	}{p.frames, p.conn})
 }
 
 // read returns nothing at all if the client has hung up.
@@ -194,7 +206,7 @@ func (p *peer) read() (messages.Message, error) {
 }
 
 func tooOld(kind string) error {
-	return messages.CauseVersion.Failf("the server (build %s) does not know the request %q; `tty7 server restart` moves its panes to the build on disk", build.Version(), kind)
+	return messages.CauseVersion.Failf("the server (build %s) does not know the request %q; `tty7 server restart` moves its panes to the build on disk", host.Version(), kind)
 }
 
 func refuse(conn *net.UnixConn, reason error) {

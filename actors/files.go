@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"tty7/internal/host/deadline"
-	"tty7/internal/host/paths"
+	"tty7/internal/deadline"
+	"tty7/internal/host"
 )
 
 const (
@@ -21,11 +21,11 @@ const (
 
 // ownFiles is what the server had in its directory when it started.
 type ownFiles struct {
-	dir   paths.Dir
+	dir   host.Dir
 	found map[string]fs.FileInfo
 }
 
-func listOwnFiles(dir paths.Dir) ownFiles {
+func listOwnFiles(dir host.Dir) ownFiles {
 	files := ownFiles{dir, map[string]fs.FileInfo{}}
 	for _, top := range []string{dir.Socket(), dir.Lock(), dir.Log(), dir.Database(), dir.Database() + "-wal", dir.Database() + "-shm", dir.Scripts()} {
 		_ = filepath.Walk(top, func(path string, info fs.FileInfo, err error) error {

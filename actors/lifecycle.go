@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"tty7/internal/host/build"
-	"tty7/internal/host/paths"
+	"tty7/internal/daemon"
+	"tty7/internal/host"
 	"tty7/messages"
 	"tty7/ptyio/keeper"
 )
@@ -19,47 +19,58 @@ import (
 // checkTime is how long a new build gets to say whether it can take over.
 const checkTime = 10 * time.Second
 
-func init() {
-	handle(status)
-	handle(stopServer)
-	handle(restartServer)
+func (r *root) status(messages.GetStatus) (report[messages.Status], error) {
+	open := r.known.CountOpen()
+	return func(ctx context.Context) (messages.Status, error) {
+		return messages.Status{
+			Pid: os.Getpid(), UptimeSecs: int64(time.Since(r.started).Seconds()), Panes: open,
+			ControlVersion: messages.Version, ProtocolVersion: keeper.ProtocolVersion, Build: host.Version(),
+			Socket: r.Dir.Socket(), KeeperPid: r.Keeper.KeeperPid(), Notices: slices.Concat(r.notices, r.triggers.Failures(ctx)), FailedRestart: r.Keeper.Origin().FailedRestart,
+		}, nil
+	}, nil
 }
 
-func status(c *call, _ messages.GetStatus) (messages.Status, error) {
-	open, err := c.Directory.Known(c.ctx)
-	return messages.Status{
-		Pid: os.Getpid(), UptimeSecs: int64(time.Since(c.started).Seconds()), Panes: len(open),
-		ControlVersion: messages.Version, ProtocolVersion: keeper.ProtocolVersion, Build: build.Version(),
-		Socket: c.Dir.Socket(), KeeperPid: c.Keeper.KeeperPid(), Notices: slices.Concat(c.notices, c.triggers.Failures(c.ctx)), FailedRestart: c.Keeper.Origin().FailedRestart,
-	}, err
+// A caller on this machine does the next three without a server.
+
+func (*server) startServer(messages.StartServer) (messages.ServerStarted, error) {
+	return messages.ServerStarted{}, nil
 }
 
-func stopServer(c *call, _ messages.StopServer) (messages.Done, error) {
-	_ = c.Directory.SaveAll(context.Background()) // A database that is stuck must not keep the server up.
-	c.panes.Recorder.SealAll()
-	return messages.Done{}, c.leaveAfter(c.Keeper.Stop())
+func (s *server) logTail(context.Context, messages.GetLogTail) (messages.LogTail, error) {
+	return daemon.LogTail(s.Dir)
 }
 
-func restartServer(c *call, request messages.RestartServer) (messages.Done, error) {
+func (s *server) checkConfig(context.Context, messages.CheckConfig) (messages.ConfigChecked, error) {
+	return daemon.CheckConfig(s.Dir), nil
+}
+
+func (s *server) stopServer(ctx context.Context, _ messages.StopServer) (messages.Done, error) {
+	open, _ := s.Index.Open(ctx)
+	_ = s.Index.Save(open...) // A database that is stuck must not keep the server up.
+	s.Recorder.SealAll()
+	return messages.Done{}, s.leaveAfter(s.Keeper.Stop())
+}
+
+func (s *server) restartServer(_ context.Context, request messages.RestartServer) (messages.Done, error) {
 	program, err := request.Program, error(nil)
 	if program == "" {
-		program, err = paths.Program("tty7-server")
+		program, err = host.Program("tty7-server")
 	}
 	if err == nil {
-		err = c.checkSuccessor(program)
+		err = s.checkSuccessor(program)
 	}
 	if err != nil {
 		return messages.Done{}, messages.Failf("the running server is kept, because the new build cannot take its panes: %v", err)
 	}
-	return messages.Done{}, c.leaveAfter(c.Keeper.Restart(program))
+	return messages.Done{}, s.leaveAfter(s.Keeper.Restart(program))
 }
 
 // leaveAfter ends this server once the reply is out, unless the keeper refused. New callers queue
 // for the next one.
-func (c *call) leaveAfter(refusal error) error {
+func (s *server) leaveAfter(refusal error) error {
 	if refusal == nil {
-		c.stopAccepting()
-		c.afterwards = c.quit
+		s.stopAccepting()
+		s.quit()
 	}
 	return refusal
 }

@@ -1,11 +1,13 @@
 package actors
 
 import (
+	"context"
 	"slices"
 	"time"
 
-	"tty7/actors/internal/directory"
-	"tty7/internal/layout/store"
+	"tty7/actors/index"
+	"tty7/actors/supervise"
+	"tty7/internal/layout"
 	"tty7/messages"
 )
 
@@ -15,35 +17,67 @@ const runOwner = "tty7-cli"
 // rowsInPart make about 16 KiB, which a caller decodes in half a millisecond.
 const rowsInPart = 64
 
-func init() {
-	handle(listPanes)
-	handle(getPane)
+func (r *root) getPane(request messages.GetPane) (report[messages.Pane], error) {
+	found := r.known.Panes(request.Pane)
+	if found[0].Entry == nil {
+		return nil, messages.NoPane(request.Pane)
+	}
+	return func(ctx context.Context) (messages.Pane, error) { return paneRow(index.Look(ctx, found)[0]), nil }, nil
 }
 
-func getPane(c *call, request messages.GetPane) (messages.Pane, error) {
-	if !c.permit.exists() {
-		return messages.Pane{}, messages.NoPane(request.Pane)
+func (r *root) findPanes(request messages.FindPanes) (found messages.FoundPanes, _ error) {
+	for _, p := range r.known.Where(func(p index.Pane) bool {
+		named := p.Name != "" && (p.Tab != "" || p.Unfiled())
+		found.AnyNamed = found.AnyNamed || named
+		return named && p.Name == request.Name
+	}) {
+		found.Panes = append(found.Panes, messages.Place{Pane: p.Row.ID, Tab: p.Tab, Workspace: p.Workspace})
 	}
-	place, _ := c.Store.Pane(request.Pane)
-	entries, err := c.describe(request.Pane)
-	if err != nil {
-		return messages.Pane{}, err
-	}
-	return paneRow(entries[0], place), nil
+	return found, nil
 }
 
-func listPanes(c *call, request messages.ListPanes) (list messages.Panes, err error) {
-	var workspace store.Workspace
+// listPanes gives, in tree order, the panes that the tabs of one workspace or of all hold, and then
+// if wanted those that are in no tab.
+func (r *root) listPanes(request messages.ListPanes) (report[messages.Panes], error) {
+	workspaces, ordinal := r.known.Workspaces(), 0
 	if request.Workspace != "" {
-		if workspace, err = c.Store.Workspace(request.Workspace); err != nil {
-			return list, err
+		w, err := r.known.Workspace(request.Workspace)
+		if err != nil {
+			return nil, err
 		}
+		workspaces, ordinal = []*layout.Workspace{w}, r.known.TabsBefore(w.ID)
 	}
-	if list.Panes, err = c.paneRows(workspace.ID, (request.All || request.Mine) && workspace.ID == ""); err != nil {
-		return list, err
+	panes := r.panesOf(workspaces...)
+	if (request.All || request.Mine) && request.Workspace == "" {
+		panes = append(panes, r.known.Where(index.Pane.Unfiled)...)
 	}
+	return func(ctx context.Context) (list messages.Panes, err error) {
+		list.Panes = make([]messages.Pane, len(panes))
+		for i, p := range index.Look(ctx, panes) {
+			if list.Panes[i] = paneRow(p); p.Tab == "" {
+				continue
+			}
+			if i == 0 || p.Tab != panes[i-1].Tab {
+				ordinal++
+			}
+			list.Panes[i].Ordinal = ordinal
+		}
+		return sendPanes(supervise.OriginOf(ctx), request, list)
+	}, nil
+}
+
+func (r *root) panesOf(workspaces ...*layout.Workspace) []index.Pane {
+	var ids []uint64
+	for _, w := range workspaces {
+		ids = append(ids, layout.Panes(w.Tabs...)...)
+	}
+	return r.known.Panes(ids...)
+}
+
+// sendPanes keeps the rows that were asked for, and streams all but the last of a long list.
+func sendPanes(origin *supervise.Origin, request messages.ListPanes, list messages.Panes) (_ messages.Panes, err error) {
 	if request.Mine {
-		caller := c.callerPane()
+		caller := origin.Pane()
 		if caller == 0 {
 			return list, messages.Failf("not inside a tty7 shell, so no pane is yours; leave --mine out")
 		}
@@ -58,91 +92,25 @@ func listPanes(c *call, request messages.ListPanes) (list messages.Panes, err er
 		}
 	}
 	for total := len(list.Panes); request.InParts && len(list.Panes) > rowsInPart && err == nil; list.Panes = list.Panes[rowsInPart:] {
-		err = c.send(messages.PaneRows{Panes: list.Panes[:rowsInPart], Total: total})
+		err = origin.Stream.Send(messages.PaneRows{Panes: list.Panes[:rowsInPart], Total: total})
 	}
 	return list, err
 }
 
-// paneRows lists, in tree order, the panes that the tabs of one workspace or of all hold, and then
-// if wanted those that are in no tab.
-func (c *call) paneRows(workspace string, unfiledToo bool) (list []messages.Pane, err error) {
-	var loose []*directory.Entry
-	if unfiledToo {
-		// These are read before the tabs, so that a run that is being filed is listed in one or the other.
-		if loose, err = c.Directory.Known(c.ctx); err != nil {
-			return nil, err
-		}
-	}
-	tabs, err := c.Store.SharedTabs(workspace)
-	if err != nil {
-		return nil, err
-	}
-	before, err := c.Store.TabsBefore(workspace)
-	if err != nil {
-		return nil, err
-	}
-	ids := panesOf(tabs)
-	filed := slices.Sorted(slices.Values(ids))
-	for _, entry := range loose {
-		if _, held := slices.BinarySearch(filed, entry.Row.ID); !held && entry.MayBeUnfiled {
-			ids = append(ids, entry.Row.ID)
-		}
-	}
-	entries, err := c.describe(ids...)
-	if err != nil {
-		return nil, err
-	}
-	list = slices.Grow(list, len(entries))
-	for i, tab := range tabs {
-		for _, id := range tab.Root.Panes() {
-			row := paneRow(entries[len(list)], store.Pane{Workspace: tab.Workspace, Tab: tab.ID, Name: tab.Names[id]})
-			row.Ordinal = before + i + 1
-			list = append(list, row)
-		}
-	}
-	for _, entry := range entries[len(list):] {
-		if entry.Actor != nil {
-			list = append(list, paneRow(entry, store.Pane{}))
-		}
-	}
-	return list, nil
-}
-
-// paneRow takes the pane's workspace, tab and name from stored, which is zero if no tab holds it.
-func paneRow(known *directory.Entry, stored store.Pane) messages.Pane {
-	workspace, tab, life := stored.Workspace, stored.Tab, known.Life
+func paneRow(p index.Pane) messages.Pane {
 	row := messages.Pane{
-		Pane: known.Row.ID, Workspace: messages.OrNull(workspace), Tab: messages.OrNull(tab), Owner: workspace,
-		Title: known.Facts.Title, Cwd: known.Facts.Cwd, Live: known.Facts.Live, Pid: messages.OrNull(known.Pid),
-		Cols: known.Row.Cols, Rows: known.Row.Rows, ExitCode: known.ExitCode, Resume: known.Facts.Resume, CreatedBy: messages.OrNull(known.Row.CreatedBy),
-		Name: messages.OrNull(stored.Name), Started: messages.OrNull(life.Started / int64(time.Second)), Ended: messages.OrNull(life.Ended / int64(time.Second)),
-		Restart: known.Launch.Restart, Restarts: life.Restart.Count, Restarting: life.Restarting(),
-		Revision: known.Launch.Revision, Cursor: life.Cursor, StartedIn: life.StartedIn,
+		Pane: p.Row.ID, Workspace: messages.OrNull(p.Workspace), Tab: messages.OrNull(p.Tab), Owner: p.Workspace,
+		Title: p.Facts.Title, Cwd: p.Facts.Cwd, Live: p.Facts.Live, Pid: messages.OrNull(p.Pid),
+		Cols: p.Row.Cols, Rows: p.Row.Rows, ExitCode: p.ExitCode, Resume: p.Facts.Resume, CreatedBy: messages.OrNull(p.Row.CreatedBy),
+		Name: messages.OrNull(p.Name), Started: messages.OrNull(p.Life.Started / int64(time.Second)), Ended: messages.OrNull(p.Life.Ended / int64(time.Second)),
+		Restart: p.Launch.Restart, Restarts: p.Life.Restart.Count, Restarting: p.Life.Restarting(),
+		Revision: p.Launch.Revision, Cursor: p.Life.Cursor, StartedIn: p.Life.StartedIn,
 	}
-	if argv := known.Launch.Argv; len(argv) > 0 {
+	if argv := p.Launch.Argv; len(argv) > 0 {
 		row.Argv = new(messages.List[string](argv))
 	}
-	if tab == "" {
-		row.Owner, row.Orphan, row.Name = runOwner, !known.Followed, messages.OrNull(known.Row.Name)
+	if p.Tab == "" {
+		row.Owner, row.Orphan = runOwner, !p.Followed
 	}
 	return row
-}
-
-// describe gives an entry for each pane: the directory's, or the store's for one that is stopped.
-func (c *call) describe(ids ...uint64) ([]*directory.Entry, error) {
-	open, err := c.Directory.Get(c.ctx, ids...)
-	if err != nil || len(open) == len(ids) {
-		return open, err
-	}
-	entries := make([]*directory.Entry, len(ids))
-	for i, id := range ids {
-		if len(open) > 0 && open[0].Row.ID == id {
-			entries[i], open = open[0], open[1:]
-			continue
-		}
-		row, _ := c.Store.Pane(id)
-		row.ID = id
-		entries[i] = &directory.Entry{Row: row, Facts: messages.PaneFacts{ID: id, Cwd: row.Cwd}}
-	}
-	return entries, nil
 }

@@ -1,163 +1,155 @@
 package actors
 
 import (
-	"cmp"
 	"context"
+	"time"
 
-	"github.com/google/uuid"
-
-	"tty7/actors/internal/panes"
-	"tty7/actors/layout"
+	"tty7/actors/index"
 	"tty7/actors/supervise"
-	"tty7/internal/layout/store"
+	"tty7/actors/workspace"
+	"tty7/internal/layout"
 	"tty7/messages"
 )
 
-// The root knows which actor owns each pane and workspace. It does no work for a request, and never waits.
+// The root keeps the index, and forwards each request to the actor that owns what it names. It answers
+// only those that are about the whole server, and never waits. After a restart it reads the layout
+// from the store, and holds requests back until every pane has sent its entry again.
 type root struct {
-	*layout.Services
-	self       *supervise.Self
-	panes      map[uint64]panes.Live
-	workspaces map[string]*supervise.Ref
+	*server
+	self  *supervise.Self
+	known *index.Index
+	// saving says that a write of the panes' rows is due to begin.
+	saving     bool
+	rebuilding bool
 }
 
-type (
-	// A request is a client's, with who it is from. It is answered by its owner, or with a permit.
-	request struct {
-		Message messages.Packed
-		// From is the pane in which the client runs, if that matters to the request and there is one.
-		From    uint64
-		Guarded bool
-		// Tab is the id of the tab that it names.
-		Tab string
-	}
-	// findPane is answered by a permit, with no guard applied.
-	findPane        struct{ Pane uint64 }
-	spawnWorkspaces struct{}
-)
+// rebuilt ends the time in which a restarted root holds requests back.
+type rebuilt struct{}
 
-// A permit is what a request's address has been found to name.
-type permit struct {
-	// Actor is the pane's. It is nil if that is stopped or does not exist.
-	Actor *supervise.Ref
-	// Owner is the workspace's actor. Neither it, Workspace nor Tab is looked up for a pane that has
-	// an actor, unless the request is for its workspace.
-	Owner     *supervise.Ref
-	Workspace store.Workspace
-	Tab       string
-	// Foreign says that the guard lets the caller only read the pane.
-	Foreign bool
-}
+// relistTime is how long it waits for a pane that is too busy to answer.
+const relistTime = 5 * time.Second
 
-var rootKind = supervise.NewKind[root]("root").Resuming().Inline()
+var rootKind = supervise.NewKind("root",
+	supervise.Subscription((*root).route),
 
-func init() {
-	supervise.OnSubscription(rootKind, (*root).route)
-	supervise.OnRequest(rootKind, func(r *root, find findPane) (permit, error) { return r.findPane(find.Pane, false) })
-	supervise.OnRequest(rootKind, (*root).spawnWorkspaces)
-	supervise.OnNote(rootKind, func(r *root, live panes.Live) { r.panes[live.Pane] = live })
-	supervise.OnNote(rootKind, func(r *root, gone panes.Gone) { delete(r.panes, gone.Pane) })
-	supervise.OnNote(rootKind, func(r *root, gone layout.Gone) {
-		if r.workspaces[gone.Workspace] == gone.Actor {
-			delete(r.workspaces, gone.Workspace)
+	// Lists.
+	listing((*root).listWorkspaces),
+	listing((*root).getTree),
+	listing((*root).listTabs),
+	listing((*root).listPanes),
+	listing((*root).getPane),
+	listing((*root).listAgents),
+	listing((*root).getLayout),
+	listing((*root).status),
+	supervise.Request((*root).findPanes),
+
+	// Changes that have no owner yet, or more than one.
+	supervise.Task((*root).newWorkspace),
+	supervise.Task((*root).closePanes),
+	supervise.Task((*root).reportHook),
+	supervise.Subscription((*root).movePane),
+	supervise.Subscription((*root).swapPanes),
+	supervise.Subscription((*root).transferTab),
+	supervise.Task((*root).newWorktree),
+	supervise.Task((*root).newWorktreeAt),
+	supervise.Task((*root).listWorktrees),
+	supervise.Task((*root).removeWorktree),
+
+	// The server and its account.
+	supervise.Task((*root).stopServer),
+	supervise.Task((*root).restartServer),
+	supervise.Request((*root).startServer),
+	supervise.Task((*root).logTail),
+	supervise.Task((*root).checkConfig),
+	supervise.Task((*root).manageHooks),
+	supervise.Task((*root).listActors),
+	supervise.Task((*root).crashActor),
+	supervise.Request(func(*root, messages.KnowsSteps) (messages.Done, error) { return messages.Done{}, nil }),
+
+	// What workspaces and panes tell the index, and what jobs ask of it.
+	supervise.Note(func(r *root, change layout.Change) { r.known.Apply(change) }),
+	supervise.Note(func(r *root, entry *index.Entry) { r.known.Put(entry) }),
+	supervise.Note(func(r *root, closed index.Closed) { r.known.Close(closed) }),
+	supervise.Note((*root).closeDue),
+	supervise.Request((*root).getPanes),
+	supervise.Request((*root).getOwner),
+	supervise.Request(func(r *root, get index.GetWorkspace) (*layout.Workspace, error) {
+		return r.known.Workspace(get.Address)
+	}),
+	supervise.Request(func(r *root, get index.GetTab) (*layout.Tab, error) { return r.known.Tab(get.Address) }),
+	supervise.Request(func(r *root, get index.GetOpening) (index.Opening, error) { return r.known.Opening(get), nil }),
+
+	// The saving of the panes' rows.
+	supervise.Subscription((*root).flush),
+	supervise.Request((*root).takeUnsaved),
+	supervise.Note((*root).notSaved),
+	supervise.Note((*root).saveIfNeeded),
+
+	supervise.Note((*root).load),
+	supervise.Note(func(r *root, _ rebuilt) { r.rebuilding = false }),
+).Inline()
+
+func (s *server) spawnRoot() {
+	rootKind.SpawnRoot(s.system, func(self *supervise.Self) *root {
+		if self.Restarts() == 0 {
+			s.Index.Root, s.workspaces.Index.Root = self.Ref, self.Ref
 		}
-	})
-	// A pane asks to be closed when a person has left its shell, or when it has been an orphan too long.
-	supervise.OnNote(rootKind, func(r *root, own messages.ClosePane) {
-		self := r.self.Ref
-		self.Job(func(ctx context.Context) {
-			_, _ = supervise.Await[messages.Done](ctx, self, request{Message: messages.Packed{Message: own}})
-		})
+		return &root{server: s, self: self}
 	})
 }
 
-// spawnRoot needs only the Store of the services until it is told spawnWorkspaces.
-func spawnRoot(system *supervise.System, services *layout.Services) *supervise.Ref {
-	return rootKind.SpawnRoot(system, func(self *supervise.Self) *root {
-		return &root{Services: services, self: self, panes: map[uint64]panes.Live{}, workspaces: map[string]*supervise.Ref{}}
-	})
-}
-
-func (r *root) spawnWorkspaces(spawnWorkspaces) (messages.Done, error) {
-	stored, err := r.Store.Workspaces()
-	for _, workspace := range stored {
-		r.owner(workspace.ID)
+func (r *root) load(supervise.Started) {
+	stored, err := r.Store.Load()
+	if err != nil {
+		panic(err)
 	}
-	return messages.Done{}, err
-}
-
-func (r *root) owner(workspace string) *supervise.Ref {
-	if r.workspaces[workspace] == nil {
-		r.workspaces[workspace] = layout.Spawn(r.self, r.Services, workspace)
+	r.known = index.New(stored.Workspaces, stored.Panes)
+	for _, w := range stored.Workspaces {
+		if workspace.Find(r.self.Ref, w.ID) == nil {
+			workspace.Spawn(&r.workspaces, w)
+		}
 	}
-	return r.workspaces[workspace]
-}
-
-func (r *root) route(req request, caller *supervise.Caller) {
-	traits, _ := messages.TraitsOf(req.Message.Message)
-	route := routes[traits.Name]
-	traits.Touches.Address = cmp.Or(req.Tab, traits.Touches.Address)
-	found, err := r.resolve(traits.Touches, route.needsOwner)
-	if err == nil && req.Guarded && req.From != 0 {
-		err = r.guard(req.From, traits.Touches, &found)
-	}
-	switch {
-	case err != nil:
-		caller.Fail(err)
-	case route.forward != nil:
-		route.forward(r, req, found, caller)
-	case route.spawnsWorkspace:
-		caller.Reply(permit{Owner: r.owner(uuid.NewString())})
-	default:
-		caller.Reply(found)
+	if r.rebuilding = r.self.Restarts() > 0; r.rebuilding {
+		r.self.Enqueue(supervise.Operation{Run: func(ctx context.Context, _ supervise.Turn) (any, error) {
+			defer r.self.Tell(rebuilt{})
+			ctx, cancel := context.WithTimeout(ctx, relistTime)
+			defer cancel()
+			r.panes.Relist(ctx)
+			return messages.Done{}, nil
+		}})
 	}
 }
 
-func (r *root) resolve(target messages.Target, needsOwner bool) (found permit, err error) {
-	switch target.Scope {
-	case messages.ScopePane:
-		return r.findPane(target.Pane, needsOwner)
-	case messages.ScopeTab:
-		tab, err := r.Store.Tab(target.Address)
+func (r *root) getPanes(get index.GetPanes) ([]index.Pane, error) {
+	if get.Open {
+		return r.known.Open(), nil
+	}
+	return r.known.Panes(get.Panes...), nil
+}
+
+func (r *root) getOwner(get index.GetOwner) (*supervise.Ref, error) {
+	if owner := r.owner(get.Workspace); owner.Actor != nil {
+		return owner.Actor, nil
+	}
+	return nil, layout.NoWorkspace(get.Workspace)
+}
+
+func (r *root) owner(id string) workspace.Owner {
+	return workspace.Owner{Workspace: id, Actor: workspace.Find(r.self.Ref, id)}
+}
+
+// A report is the part of a list that may take time, such as a look at the kernel. It runs as a job.
+type report[Reply any] func(context.Context) (Reply, error)
+
+// listing is the row for a list. gather takes all that it needs from the index in the root's turn, so
+// the list shows one moment.
+func listing[R, Reply any](gather func(*root, R) (report[Reply], error)) supervise.Handler[root] {
+	return supervise.Subscription(func(r *root, request R, caller *supervise.Caller) {
+		finish, err := gather(r, request)
 		if err != nil {
-			return found, err
+			caller.Fail(err)
+			return
 		}
-		found.Tab, found.Workspace.ID = tab.ID, tab.Workspace
-	case messages.ScopeWorkspace:
-		if found.Workspace, err = r.Store.Workspace(target.Address); err != nil {
-			return found, err
-		}
-	default:
-		return found, nil
-	}
-	found.Owner = r.owner(found.Workspace.ID)
-	return found, nil
-}
-
-// findPane does not fail for a pane that is missing, since some requests have an answer for that.
-func (r *root) findPane(id uint64, needsOwner bool) (permit, error) {
-	found := permit{Actor: r.panes[id].Actor}
-	if found.Actor != nil && !needsOwner {
-		return found, nil
-	}
-	row, err := r.Store.Pane(id)
-	if err == nil {
-		found.Tab, found.Workspace.ID, found.Owner = row.Tab, row.Workspace, r.owner(row.Workspace)
-	} else if messages.CauseOf(err) != messages.CauseNoPane {
-		return found, err
-	}
-	return found, nil
-}
-
-func (p permit) exists() bool { return p.Actor != nil || p.Owner != nil }
-
-// running is the failure for a pane that has no actor, or nil.
-func (p permit) running(id uint64) error {
-	switch {
-	case p.Actor != nil:
-		return nil
-	case p.Owner != nil:
-		return messages.Failf("pane %%%d is stopped; `tty7 ws start %s` starts it", id, p.Workspace.ID)
-	}
-	return messages.NoPane(id)
+		r.self.Serve(caller, func(ctx context.Context) (any, error) { return finish(ctx) })
+	})
 }

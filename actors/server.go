@@ -1,9 +1,8 @@
 // Package actors is the server: the root actor, and an actor for each connection.
 //
-// A connection sends each request to the root, which resolves its address and applies the guard.
-// The root then forwards it to the pane or workspace that owns the work. A request that streams or
-// only reads comes back instead, as a permit for a job of the connection. Each file of requests
-// registers its own, with the functions of routes.go.
+// A connection sends each request to the root, which resolves its address in the index, applies the guard,
+// and forwards it to the actor whose table has it (route.go). That actor, or a job of it, answers the
+// connection directly. The root's own table is in root.go.
 package actors
 
 import (
@@ -19,19 +18,19 @@ import (
 
 	"tty7/actors/events"
 	"tty7/actors/holders"
-	"tty7/actors/internal/directory"
-	"tty7/actors/internal/labels"
-	"tty7/actors/internal/panes"
-	"tty7/actors/internal/triggers"
-	"tty7/actors/layout"
-	"tty7/actors/links"
+	"tty7/actors/labels"
+	"tty7/actors/link"
+	"tty7/actors/pane"
+	"tty7/actors/recorder"
 	"tty7/actors/supervise"
-	"tty7/internal/host/build"
-	"tty7/internal/host/config"
-	"tty7/internal/host/logfile"
-	"tty7/internal/host/paths"
-	"tty7/internal/layout/store"
-	"tty7/internal/pane/shell"
+	"tty7/actors/triggers"
+	"tty7/actors/workspace"
+	"tty7/internal/config"
+	"tty7/internal/host"
+	"tty7/internal/logfile"
+	"tty7/internal/recording"
+	"tty7/internal/shell"
+	"tty7/internal/store"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"
@@ -40,13 +39,16 @@ import (
 
 // A server is what every connection's job can reach: the addresses of actors, and what never changes.
 type server struct {
-	panes.Services
+	pane.Services
 	// Keeper is the whole of what Services has a part of.
-	Keeper   *keeper.Client
-	log      *slog.Logger
-	system   *supervise.System
-	panes    panes.Parent
-	links    *links.Links
+	Keeper     *keeper.Client
+	log        *slog.Logger
+	system     *supervise.System
+	panes      pane.Parent
+	workspaces workspace.Services
+	// services are the actors that take the requests which no pane, tab or workspace does.
+	services []*supervise.Ref
+	links    *link.Links
 	holders  holders.Holders
 	labels   labels.Labels
 	triggers triggers.Triggers
@@ -64,7 +66,7 @@ type server struct {
 }
 
 // Serve is the server process, which a keeper has started. It returns when told to stop or restart.
-func Serve(dir paths.Dir) error {
+func Serve(dir host.Dir) error {
 	line, err := keeper.Connect(dir)
 	if err != nil {
 		return err
@@ -74,7 +76,7 @@ func Serve(dir paths.Dir) error {
 	serving, quit := context.WithCancel(unsignalled)
 	defer quit()
 	s := &server{
-		Services: panes.Services{Dir: dir, Keeper: line}, Keeper: line, log: logfile.Open(dir.Log()), started: time.Now(),
+		Services: pane.Services{Dir: dir, Keeper: line}, Keeper: line, log: logfile.Open(dir.Log()), started: time.Now(),
 		work: newInFlight(), sweeper: newSweeper(), notAccepting: make(chan struct{}), serving: serving, quit: quit,
 	}
 	if err := s.open(); err != nil {
@@ -85,20 +87,20 @@ func Serve(dir paths.Dir) error {
 	}
 	files := listOwnFiles(dir)
 	line.Ready()
-	s.log.Info("serving", "pid", os.Getpid(), "build", build.Version(), "panes", line.Held())
-	s.Root.Job(func(context.Context) { s.accept() })
-	s.Root.Job(func(context.Context) { s.watchFiles(files) })
+	s.log.Info("serving", "pid", os.Getpid(), "build", host.Version(), "panes", line.Held())
+	s.Index.Root.Job(func(context.Context) { s.accept() })
+	s.Index.Root.Job(func(context.Context) { s.watchFiles(files) })
 	<-serving.Done()
 
 	// None of this is needed to be safe: it only spares callers an unknown outcome, and leaves the
 	// database whole in one file.
 	s.stopAccepting()
 	if unsignalled.Err() != nil {
-		_ = s.Directory.Freeze()
+		_ = s.Index.Freeze()
 	}
 	s.work.drain()
-	s.panes.Recorder.SealAll()
-	_ = s.Directory.Save(context.Background())
+	s.Recorder.SealAll()
+	_ = s.Index.Save()
 	return s.closeStore(files)
 }
 
@@ -130,40 +132,29 @@ func (s *server) open() (err error) {
 	if err := s.spawnActors(); err != nil {
 		return err
 	}
-	return s.panes.Recover(s.Services, slots)
+	return s.panes.Recover(slots)
 }
 
 func (s *server) spawnActors() (err error) {
 	s.system = supervise.NewSystem(s.log)
-	services := &layout.Services{Store: s.Store}
-	s.Root = spawnRoot(s.system, services)
-	if s.Events, err = events.Spawn(s.Root, s.Memory); err != nil {
-		return err
-	}
-	if s.holders, err = holders.Spawn(s.Root, s.Events); err != nil {
-		return err
-	}
+	s.spawnRoot()
+	root := s.Index.Root
+	s.Events = events.Spawn(root, s.Memory)
+	s.holders = holders.Spawn(s.Index, s.Events)
 	key, keyIsNew, err := s.Memory.Secret()
 	if err != nil {
 		return err
 	}
-	if s.labels, err = labels.Spawn(s.Root, s.Store, key, keyIsNew); err != nil {
+	if s.labels, err = labels.Spawn(root, s.Store, key, keyIsNew); err != nil {
 		return err
 	}
-	if s.Directory, err = directory.Spawn(s.Root, s.Store); err != nil {
-		return err
-	}
-	if s.panes, err = panes.Spawn(s.Services); err != nil {
-		return err
-	}
-	if s.links, err = links.Spawn(s.Root, s.Store); err != nil {
-		return err
-	}
-	if s.triggers, err = triggers.Spawn(s.Root, s.Dir, s.Config.On, s.Events, s.links); err != nil {
-		return err
-	}
-	services.Events, services.Panes, services.Directory, services.Root = s.Events, s.panes, s.Directory, s.Root
-	_, err = supervise.Ask[messages.Done](s.Root, spawnWorkspaces{})
+	limits := recording.Limits{Total: s.Config.RecordTotal, Age: time.Duration(s.Config.RecordDays) * 24 * time.Hour}
+	s.Recorder = recorder.Spawn(s.Index, s.Dir.Recordings(), limits, s.Memory)
+	s.panes = pane.SpawnParent(s.Services)
+	s.links = link.Spawn(root, s.Store)
+	s.workspaces.Store, s.workspaces.Events, s.workspaces.Panes = s.Store, s.Events, s.panes
+	s.services = []*supervise.Ref{s.panes.Actor(), root, s.Events.Actor, s.holders.Actor, s.labels.Actor, s.links.Actor}
+	s.triggers, err = triggers.Spawn(root, s.Dir, s.Config.On, s.Events, s.links)
 	return err
 }
 
@@ -180,7 +171,7 @@ type Compatibility struct {
 }
 
 // Check gives this build's Compatibility, or the reason why it could not serve dir.
-func Check(dir paths.Dir) (Compatibility, error) {
+func Check(dir host.Dir) (Compatibility, error) {
 	_, err := config.Load(dir.Config())
 	return compatibility, errors.Join(err, store.Check(dir.Database()))
 }

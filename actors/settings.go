@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"tty7/internal/host/config"
+	"tty7/internal/config"
 )
 
 // loadSettings reads the configuration. After a crash, a mistake that has been made in it since is no

@@ -7,54 +7,51 @@ import (
 	"slices"
 	"strings"
 
+	"tty7/actors/index"
 	"tty7/actors/pane"
+	"tty7/actors/supervise"
 	"tty7/internal/agent"
-	"tty7/internal/host/environment"
-	"tty7/internal/layout/store"
-	"tty7/internal/layout/worktree"
+	"tty7/internal/git"
+	"tty7/internal/host"
+	"tty7/internal/layout"
 	"tty7/messages"
 )
 
 // maxTask is the kernel's limit on one argument, less room for a flag joined to it.
 const maxTask = 127 << 10
 
-func init() {
-	handle(func(c *call, request messages.NewWorktree) (messages.WorktreeMade, error) {
-		return newWorktree(c, messages.NewWorktreeAt{Worktree: request})
-	})
-	handle(newWorktree)
-	handle(listWorktrees)
-	handle(removeWorktree)
-}
-
-func (c *call) openRepo(dir string, env []string) (*worktree.Repo, error) {
+func openRepo(ctx context.Context, dir string, env []string) (*git.Repo, error) {
 	dir, err := pane.Directory(dir)
 	if err != nil {
 		return nil, err
 	}
-	return worktree.Open(c.ctx, dir, environment.Inherit(callerEnv(env)))
+	return git.Open(ctx, dir, host.InheritEnv(callerEnv(env)))
 }
 
-func newWorktree(c *call, at messages.NewWorktreeAt) (made messages.WorktreeMade, err error) {
+func (s *server) newWorktree(ctx context.Context, request messages.NewWorktree) (messages.WorktreeMade, error) {
+	return s.newWorktreeAt(ctx, messages.NewWorktreeAt{Worktree: request})
+}
+
+func (s *server) newWorktreeAt(ctx context.Context, at messages.NewWorktreeAt) (made messages.WorktreeMade, err error) {
 	request := at.Worktree
 	argv, err := workerCommand(request)
 	if err != nil {
 		return made, err
 	}
-	repo, err := c.openRepo(request.Repo, request.Env)
+	repo, err := openRepo(ctx, request.Repo, request.Env)
 	if err != nil {
 		return made, err
 	}
-	var host store.Workspace
+	host := &layout.Workspace{}
 	if at.Workspace != "" {
-		if host, err = c.Store.Workspace(at.Workspace); err != nil {
+		if host, err = s.Index.Workspace(ctx, at.Workspace); err != nil {
 			return made, err
 		}
 	}
 	// A server that is leaving cannot wait for a setup, so it undoes the whole.
-	ctx, cancel := context.WithCancelCause(c.ctx)
+	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(c.serving, func() {
+	defer context.AfterFunc(s.serving, func() {
 		cancel(messages.Failf("the server was stopped or restarted meanwhile, so the worktree was not made; run this again"))
 	})()
 	w, err := repo.Add(ctx, request.Name, at.Branch, request.Base)
@@ -62,12 +59,12 @@ func newWorktree(c *call, at messages.NewWorktreeAt) (made messages.WorktreeMade
 		return made, cmp.Or(context.Cause(ctx), err)
 	}
 	if request.Setup {
-		err = repo.Setup(ctx, w, unbuffered{c})
+		err = repo.Setup(ctx, w, supervise.Unbuffered(supervise.OriginOf(ctx).Stream))
 	}
 	made = messages.WorktreeMade{Name: w.Name, Path: w.Path, Branch: w.Branch}
 	if err == nil {
 		w.Ready()
-		made.Pane, err = c.openWorker(&w, host.ID, messages.Launch{Dir: w.Path, Argv: argv, Env: request.Env})
+		made.Pane, err = s.openWorker(ctx, &w, host.ID, messages.Launch{Dir: w.Path, Argv: argv, Env: request.Env})
 	}
 	if err != nil {
 		return made, errors.Join(err, repo.Abandon(ctx, w))
@@ -77,14 +74,14 @@ func newWorktree(c *call, at messages.NewWorktreeAt) (made messages.WorktreeMade
 }
 
 // openWorker opens a worktree's pane, in a tab of the host or else in a new workspace, and notes which.
-func (c *call) openWorker(w *worktree.Worktree, host string, launch messages.Launch) (uint64, error) {
-	ctx := context.WithoutCancel(c.ctx)
+func (s *server) openWorker(ctx context.Context, w *git.Worktree, host string, launch messages.Launch) (uint64, error) {
+	ctx = context.WithoutCancel(ctx)
 	if host != "" {
-		made, err := do(ctx, c, messages.NewTab{Workspace: host, Launch: launch})
+		made, err := index.Do(ctx, s.Index, messages.NewTab{Workspace: host, Launch: launch})
 		w.Workspace, w.Tab = host, made.Tab
 		return made.Pane, err
 	}
-	made, err := do(ctx, c, messages.NewWorkspace{Name: w.Name, Launch: &launch})
+	made, err := index.Do(ctx, s.Index, messages.NewWorkspace{Name: w.Name, Launch: &launch})
 	w.Workspace = made.ID
 	return made.Pane, err
 }
@@ -105,42 +102,45 @@ func workerCommand(request messages.NewWorktree) ([]string, error) {
 	return kind.TaskCommand(request.Task, request.AgentArgs)
 }
 
-func listWorktrees(c *call, request messages.ListWorktrees) (list messages.Worktrees, err error) {
-	repo, err := c.openRepo(request.Repo, request.Env)
+func (s *server) listWorktrees(ctx context.Context, request messages.ListWorktrees) (list messages.Worktrees, err error) {
+	repo, err := openRepo(ctx, request.Repo, request.Env)
 	if err != nil {
 		return list, err
 	}
-	all, err := repo.List(c.ctx)
+	all, err := repo.List(ctx)
 	for _, w := range all {
 		row := messages.Worktree{Name: w.Name, Path: w.Path, Branch: messages.OrNull(w.Branch)}
 		var failure error
-		if row.Ahead, row.Dirty, failure = repo.Progress(c.ctx, w); failure != nil {
+		if row.Ahead, row.Dirty, failure = repo.Progress(ctx, w); failure != nil {
 			// One that was being removed is no reason to fail.
-			if _, gone := repo.Find(c.ctx, w.Name); gone != nil {
+			if _, gone := repo.Find(ctx, w.Name); gone != nil {
 				continue
 			}
 			return list, failure
 		}
-		c.describeWorker(w, &row)
+		s.describeWorker(ctx, w, &row)
 		list.Worktrees = append(list.Worktrees, row)
 	}
 	return list, err
 }
 
 // describeWorker fills in what runs in a worktree's workspace, if this server has that.
-func (c *call) describeWorker(w worktree.Worktree, row *messages.Worktree) {
-	var tabs []store.Tab
-	if tab, err := c.Store.Tab(w.Tab); err == nil {
-		w.Workspace, tabs = tab.Workspace, []store.Tab{tab}
-	} else if c.hasWorkspace(w) {
-		tabs, _ = c.Store.Tabs(w.Workspace)
+func (s *server) describeWorker(ctx context.Context, w git.Worktree, row *messages.Worktree) {
+	var tabs []*layout.Tab
+	if tab, err := s.Index.Tab(ctx, w.Tab); err == nil {
+		w.Workspace, tabs = tab.Workspace, []*layout.Tab{tab}
+	} else if home := s.workspaceOf(ctx, w); home != nil {
+		tabs = home.Tabs
 	} else {
 		return
 	}
 	row.Workspace = &w.Workspace
-	ids := slices.Sorted(slices.Values(panesOf(tabs)))
-	entries, _ := c.describe(ids...)
-	for i, known := range entries {
+	ids := slices.Sorted(slices.Values(layout.Panes(tabs...)))
+	panes, _ := s.Index.Panes(ctx, ids...)
+	for i, known := range index.Look(ctx, panes) {
+		if known.Entry == nil {
+			continue
+		}
 		if i == 0 || known.Agent.Present() {
 			row.Pane, row.Agent, row.Status = &ids[i], messages.OrNull(agent.Variant(known.Agent.Agent)), messages.OrNull(string(known.Agent.Status))
 			row.Outcome = string(known.Agent.Outcome)
@@ -154,39 +154,42 @@ func (c *call) describeWorker(w worktree.Worktree, row *messages.Worktree) {
 	}
 }
 
-func (s *server) hasWorkspace(w worktree.Worktree) bool {
-	found, err := s.Store.Workspace(w.Workspace)
-	return err == nil && found.ID == w.Workspace
+// workspaceOf is nil if this server does not have the one that was opened on the worktree.
+func (s *server) workspaceOf(ctx context.Context, w git.Worktree) *layout.Workspace {
+	if found, err := s.Index.Workspace(ctx, w.Workspace); err == nil && found.ID == w.Workspace {
+		return found
+	}
+	return nil
 }
 
-func removeWorktree(c *call, request messages.RemoveWorktree) (reply messages.WorktreeRemoved, err error) {
-	repo, err := c.openRepo(request.Repo, request.Env)
+func (s *server) removeWorktree(ctx context.Context, request messages.RemoveWorktree) (reply messages.WorktreeRemoved, err error) {
+	repo, err := openRepo(ctx, request.Repo, request.Env)
 	if err != nil {
 		return reply, err
 	}
-	w, err := repo.Find(c.ctx, request.Name)
+	w, err := repo.Find(ctx, request.Name)
 	if err != nil {
 		return reply, err
 	}
-	left, err := repo.Remove(c.ctx, w, request.Force, func() error { return c.vacate(w, request.ClosePanes) })
+	left, err := repo.Remove(ctx, w, request.Force, func() error { return s.vacate(ctx, w, request.ClosePanes) })
 	return messages.WorktreeRemoved{Removed: w.Name, BranchKept: left.BranchKept, Saved: messages.OrNull(left.Saved)}, err
 }
 
 // vacate closes what was opened on a worktree and, if asked, every other pane that is in its directory.
-func (c *call) vacate(w worktree.Worktree, others bool) (err error) {
-	ctx := context.WithoutCancel(c.ctx) // The caller may be in one of them.
-	if _, gone := c.Store.Tab(w.Tab); gone == nil {
-		_, err = do(ctx, c, messages.CloseTab{Tab: w.Tab})
-	} else if c.hasWorkspace(w) {
-		_, err = do(ctx, c, messages.RemoveWorkspace{Workspace: w.Workspace})
+func (s *server) vacate(ctx context.Context, w git.Worktree, others bool) (err error) {
+	ctx = context.WithoutCancel(ctx) // The caller may be in one of them.
+	if _, gone := s.Index.Tab(ctx, w.Tab); gone == nil {
+		_, err = index.Do(ctx, s.Index, messages.CloseTab{Tab: w.Tab})
+	} else if s.workspaceOf(ctx, w) != nil {
+		_, err = index.Do(ctx, s.Index, messages.RemoveWorkspace{Workspace: w.Workspace})
 	}
 	if err != nil || !others {
 		return err
 	}
-	entries, err := c.Directory.All(ctx)
-	for _, entry := range entries {
+	entries, err := s.Index.Open(ctx)
+	for _, entry := range index.Look(ctx, entries) {
 		if err == nil && strings.HasPrefix(entry.Facts.Cwd+"/", w.Path+"/") {
-			_, err = do(ctx, c, messages.ClosePane{Pane: entry.Row.ID})
+			_, err = index.Do(ctx, s.Index, messages.ClosePane{Pane: entry.Row.ID})
 		}
 	}
 	return err

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"tty7/e2e/rig"
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 )
 
 const (
@@ -40,7 +40,7 @@ func prepareExec(_ *session, srv *tty7Server, file string) (func() *exec.Cmd, er
 
 // roomyLog keeps all of 8 MiB. A log of just that size would drop its oldest segment.
 func roomyLog(r *rig.Rig) error {
-	return os.WriteFile(paths.Dir(r.ConfigDir).Config(), []byte(`history_per_pane = "16MiB"`), 0o600)
+	return os.WriteFile(host.Dir(r.ConfigDir).Config(), []byte(`history_per_pane = "16MiB"`), 0o600)
 }
 
 // eagerCollector keeps garbage from counting as memory that the verb needs.

@@ -14,7 +14,7 @@ import (
 
 	"tty7/client"
 	"tty7/e2e/rig"
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 	"tty7/messages"
 )
 
@@ -156,7 +156,7 @@ func (s *session) openRepeated(srv *tty7Server, text []byte, copies int) (pane, 
 
 // grepSpeeds searches one recording, which takes one processor. The pipeline beside it may take two.
 func grepSpeeds(s *session, srv *tty7Server, p pane, size, copies int) ([]row, error) {
-	dir := filepath.Join(paths.Dir(srv.rig.ConfigDir).Recordings(), strconv.FormatUint(uint64(p), 10))
+	dir := filepath.Join(host.Dir(srv.rig.ConfigDir).Recordings(), strconv.FormatUint(uint64(p), 10))
 	speed := func(command func() *exec.Cmd, line string) func() (float64, error) {
 		call := s.timedCall(command, strings.Repeat(line, copies))
 		return func() (float64, error) {

@@ -8,7 +8,7 @@ import (
 
 	"tty7/client"
 	"tty7/e2e/rig"
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 	"tty7/messages"
 )
 
@@ -51,7 +51,7 @@ func (s *session) startTty7(prepare ...func(*rig.Rig) error) (*tty7Server, error
 	if err := r.Start(); err != nil {
 		return nil, err
 	}
-	t := &tty7Server{s: s, rig: r, client: &client.Client{Dir: paths.Dir(r.ConfigDir)}, close: closeRig}
+	t := &tty7Server{s: s, rig: r, client: &client.Client{Dir: host.Dir(r.ConfigDir)}, close: closeRig}
 	t.status, err = client.Call(s.ctx, t.client, messages.GetStatus{})
 	return t, err
 }

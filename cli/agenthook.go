@@ -10,7 +10,6 @@ import (
 
 	"tty7/client"
 	"tty7/internal/agent"
-	"tty7/internal/agent/transcript"
 	"tty7/messages"
 )
 
@@ -48,10 +47,10 @@ func agentHook(args []string) {
 	if !ok || err != nil {
 		return
 	}
-	if transcript.Wanted(signal) {
+	if agent.TranscriptQuery(signal) {
 		reading, stop := context.WithDeadline(ctx, began.Add(transcriptPatience))
 		defer stop()
-		if answer, found := transcript.Await(reading, slug, input); found {
+		if answer, found := agent.AwaitTranscript(reading, slug, input); found {
 			signal = signal.WithAnswer(answer)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
-	"tty7/internal/layout/split"
+	"tty7/internal/split"
 )
 
 // axisFlags are --v and --h, with --ratio.

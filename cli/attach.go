@@ -11,8 +11,8 @@ import (
 	"golang.org/x/term"
 
 	"tty7/client"
-	"tty7/internal/host/daemon"
-	"tty7/internal/host/paths"
+	"tty7/internal/daemon"
+	"tty7/internal/host"
 )
 
 func init() { register("attach", newAttach) }
@@ -71,7 +71,7 @@ func (a *app) atTerminal() bool {
 
 // openWindow starts the server if none runs, and returns only an error.
 func (a *app) openWindow(flags ...string) error {
-	dir, err := paths.Find()
+	dir, err := host.FindDir()
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (a *app) execApp(args ...string) error {
 	if err := a.ownProcess(args[0]); err != nil {
 		return err
 	}
-	program, err := paths.Program("tty7-app")
+	program, err := host.Program("tty7-app")
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 )
 
 func init() { register("bridge", newBridge) }
@@ -21,7 +21,7 @@ func newBridge(a *app) *cobra.Command {
 			if err := a.ownProcess("bridge"); err != nil {
 				return err
 			}
-			program, err := paths.Program("tty7-server")
+			program, err := host.Program("tty7-server")
 			if err != nil {
 				return err
 			}

@@ -18,7 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
-	"tty7/internal/host/build"
+	"tty7/internal/host"
 	"tty7/messages"
 )
 
@@ -126,7 +126,7 @@ with the code of the command.`,
 		Example: `  tty7 server start
   PANE=$(tty7 new --json | jq .pane)
   tty7 exec "$PANE" -- make test`,
-		Version:           build.Version(),
+		Version:           host.Version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},

@@ -9,8 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
-	"tty7/internal/host/build"
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 	"tty7/messages"
 )
 
@@ -28,7 +27,7 @@ Exit 1 if no server answers.`,
 		Example: "  tty7 doctor",
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			dir, err := paths.Find()
+			dir, err := host.FindDir()
 			if err != nil {
 				return err
 			}
@@ -89,11 +88,11 @@ func (d *doctor) checkServer() error {
 	server.Reachable, server.DialectOK, server.Build, server.Status = true, true, &status.Build, &status
 	d.rows.add("server", fmt.Sprintf("ok (pid %d, panes %d)", status.Pid, status.Panes))
 	d.rows.add("dialect", "ok ("+dialectOf(status)+")")
-	if status.Build == build.Version() {
+	if status.Build == host.Version() {
 		d.rows.add("build", "ok ("+status.Build+")")
 	} else {
 		d.rows.add("build", fmt.Sprintf("the server is %s and this is %s; `tty7 server restart` replaces it and keeps the panes",
-			status.Build, build.Version()))
+			status.Build, host.Version()))
 	}
 	for _, notice := range status.Notices {
 		d.rows.add("notice", notice)
@@ -101,12 +100,12 @@ func (d *doctor) checkServer() error {
 	return nil
 }
 
-func (d *doctor) checkContext(dir paths.Dir) {
+func (d *doctor) checkContext(dir host.Dir) {
 	found := &d.report.Context
-	if found.ConfigDir = os.Getenv(paths.Variable) != ""; found.ConfigDir {
-		d.rows.add(paths.Variable, "set ("+string(dir)+")")
+	if found.ConfigDir = os.Getenv(host.DirVariable) != ""; found.ConfigDir {
+		d.rows.add(host.DirVariable, "set ("+string(dir)+")")
 	} else {
-		d.rows.add(paths.Variable, "not set, so "+string(dir))
+		d.rows.add(host.DirVariable, "not set, so "+string(dir))
 	}
 	found.Workspace, found.WorkspaceGone = d.checkVariable(client.WorkspaceVariable, func(string) bool {
 		own, _ := d.client().OwnWorkspace(d.ctx) // A pane that has been moved may outlive the one in its variable.

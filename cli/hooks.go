@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/internal/agent"
-	"tty7/internal/agent/hooks"
+	"tty7/internal/hooks"
 	"tty7/messages"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
-	"tty7/internal/host/config"
+	"tty7/internal/config"
 	"tty7/messages"
 )
 

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"tty7/internal/pane/mouse"
+	"tty7/internal/keys"
 	"tty7/messages"
 )
 
@@ -16,9 +16,9 @@ type mouseFlag struct {
 
 func addMouseFlags(cmd *cobra.Command, actions *[]messages.MouseAction) {
 	flags := cmd.Flags()
-	flags.Var(mouseFlag{actions, "COL,ROW", mouse.ParseClick}, "click", "click a cell; add ,right or ,middle for another button")
-	flags.Var(mouseFlag{actions, "COL,ROW:COL,ROW", mouse.ParseDrag}, "drag", "press at one cell and release at another")
-	flags.Var(mouseFlag{actions, "N[@COL,ROW]", mouse.ParseScroll}, "scroll", "turn the wheel down, or with -N up")
+	flags.Var(mouseFlag{actions, "COL,ROW", keys.ParseClick}, "click", "click a cell; add ,right or ,middle for another button")
+	flags.Var(mouseFlag{actions, "COL,ROW:COL,ROW", keys.ParseDrag}, "drag", "press at one cell and release at another")
+	flags.Var(mouseFlag{actions, "N[@COL,ROW]", keys.ParseScroll}, "scroll", "turn the wheel down, or with -N up")
 }
 
 func (f mouseFlag) Set(text string) error {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
-	"tty7/internal/pane/keys"
+	"tty7/internal/keys"
 	"tty7/messages"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
-	"tty7/internal/host/config"
-	"tty7/internal/host/daemon"
-	"tty7/internal/host/paths"
+	"tty7/internal/config"
+	"tty7/internal/daemon"
+	"tty7/internal/host"
 )
 
 func init() { register("server", newServer) }
@@ -38,7 +38,7 @@ func newServerStart(a *app) *cobra.Command {
 			if a.machine != "" {
 				return usagef("--foreground cannot go over a link; leave it out, or run it on %s itself", a.machine)
 			}
-			dir, err := paths.Find()
+			dir, err := host.FindDir()
 			if err == nil {
 				_, err = config.Load(dir.Config())
 			}

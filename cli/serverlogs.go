@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
-	"tty7/internal/host/daemon"
+	"tty7/internal/daemon"
 )
 
 func newServerLogs(a *app) *cobra.Command {

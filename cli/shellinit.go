@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"tty7/internal/pane/shell"
+	"tty7/internal/shell"
 )
 
 func init() { register("shell-init", newShellInit) }

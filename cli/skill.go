@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tty7/internal/agent/skill"
+	"tty7/internal/skill"
 )
 
 func init() { register("skill", newSkill) }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tty7/cli/tmux"
 	"tty7/client"
-	"tty7/internal/front/tmux"
 	"tty7/messages"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
-	"tty7/internal/layout/split"
+	"tty7/internal/split"
 	"tty7/messages"
 )
 

@@ -3,7 +3,7 @@ package client
 import (
 	"context"
 
-	"tty7/internal/agent/hooks"
+	"tty7/internal/hooks"
 	"tty7/messages"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"tty7/internal/layout/split"
+	"tty7/internal/split"
 	"tty7/messages"
 )
 

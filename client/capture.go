@@ -5,7 +5,7 @@ import (
 	"context"
 	"io"
 
-	"tty7/internal/pane/excerpt"
+	"tty7/internal/text"
 	"tty7/messages"
 )
 
@@ -54,7 +54,7 @@ func (c *Client) Capture(ctx context.Context, pane Address, options CaptureOptio
 		return CaptureResult{}, err
 	}
 	sink := newSink(options.Output)
-	finish, err := sink.limit(excerpt.Limits{Head: options.Head, Bytes: options.MaxBytes})
+	finish, err := sink.limit(text.Limits{Head: options.Head, Bytes: options.MaxBytes})
 	if err != nil {
 		return CaptureResult{}, err
 	}

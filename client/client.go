@@ -5,8 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"tty7/internal/host/limits"
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 	"tty7/messages"
 )
 
@@ -14,7 +13,7 @@ import (
 // the command line does. Its fields must not change once it is in use.
 type Client struct {
 	// Dir is the config directory of this machine's server.
-	Dir paths.Dir
+	Dir host.Dir
 	// Machine is a linked machine's name, or empty for this one.
 	Machine string
 	// Environ gives the environment that new panes on this machine inherit. By default it is os.Environ.
@@ -27,14 +26,14 @@ type Client struct {
 
 // New finds the server by the environment, and reports it at once if that names none.
 func New(machine string) (*Client, error) {
-	dir, err := paths.Find()
+	dir, err := host.FindDir()
 	return (&Client{Dir: dir}).On(machine), err
 }
 
 // At is a client of the server whose config directory is dir, whatever the environment says.
 func At(dir string) (*Client, error) {
 	absolute, err := filepath.Abs(dir)
-	return &Client{Dir: paths.Dir(absolute)}, err
+	return &Client{Dir: host.Dir(absolute)}, err
 }
 
 // On is a client of a linked machine, or with "" or "local" of this one. It shares c's connections.
@@ -53,11 +52,11 @@ func (c *Client) Close() { c.pool().drop() }
 
 func (c *Client) pool() *pool { return &cmp.Or(c.parent, c).kept }
 
-func (c *Client) dir() (paths.Dir, error) {
+func (c *Client) dir() (host.Dir, error) {
 	if c.Dir != "" {
 		return c.Dir, nil
 	}
-	return paths.Find()
+	return host.FindDir()
 }
 
 // Env is the environment that a new pane inherits: the caller's, or none on another machine.
@@ -66,9 +65,9 @@ func (c *Client) Env() []string {
 	case c.Machine != "":
 		return nil
 	case c.Environ != nil:
-		return limits.Carry(c.Environ())
+		return host.CarryLimits(c.Environ())
 	}
-	return limits.Carry(os.Environ())
+	return host.CarryLimits(os.Environ())
 }
 
 // Path makes a path absolute from the caller's directory. On another machine it stays as it is.

@@ -11,10 +11,9 @@ import (
 	"syscall"
 	"time"
 
-	"tty7/internal/host/build"
-	"tty7/internal/host/daemon"
-	"tty7/internal/host/deadline"
-	"tty7/internal/host/paths"
+	"tty7/internal/daemon"
+	"tty7/internal/deadline"
+	"tty7/internal/host"
 	"tty7/messages"
 )
 
@@ -92,7 +91,7 @@ func (c *Client) connect(ctx context.Context, patience time.Duration) (*connecti
 	if err != nil {
 		return nil, err
 	}
-	hello := messages.Hello{Version: messages.Version, Build: build.Version(), Machine: c.Machine, Patience: patience, Origin: os.Getenv(messages.OriginVariable)}
+	hello := messages.Hello{Version: messages.Version, Build: host.Version(), Machine: c.Machine, Patience: patience, Origin: os.Getenv(messages.OriginVariable)}
 	return &connection{Conn: conn, replies: bufio.NewReader(conn), hello: []messages.Message{hello}}, nil
 }
 
@@ -139,7 +138,7 @@ func exchange[Reply any](ctx context.Context, conn *connection, request messages
 const renewTime = 4 * time.Second
 
 // Dial opens a bare connection to the server.
-func Dial(ctx context.Context, dir paths.Dir) (net.Conn, error) {
+func Dial(ctx context.Context, dir host.Dir) (net.Conn, error) {
 	for giveUp, began := silenceLimit(ctx), time.Now(); ctx.Err() == nil; {
 		var conn net.Conn
 		err := dir.CheckSocket()

@@ -6,7 +6,7 @@ import (
 	"io"
 	"time"
 
-	"tty7/internal/pane/excerpt"
+	"tty7/internal/text"
 	"tty7/messages"
 )
 
@@ -54,7 +54,7 @@ func (c *Client) Exec(ctx context.Context, pane Address, line string, options Ex
 		return ExecResult{}, err
 	}
 	sink := newSink(options.Output)
-	finish, err := sink.limit(excerpt.Limits{Tail: options.Tail, Bytes: options.MaxBytes})
+	finish, err := sink.limit(text.Limits{Tail: options.Tail, Bytes: options.MaxBytes})
 	if err != nil {
 		return ExecResult{}, err
 	}

@@ -6,7 +6,7 @@ import (
 	"context"
 	"io"
 
-	"tty7/internal/pane/live"
+	"tty7/internal/text"
 	"tty7/messages"
 )
 
@@ -51,7 +51,7 @@ type outputFollower struct {
 	gap   func(int64)
 	at    int64
 	first lastLineHolder
-	text  *live.Text
+	text  *text.Live
 }
 
 func (f *outputFollower) take(message messages.Message) (err error) {
@@ -63,7 +63,7 @@ func (f *outputFollower) take(message messages.Message) (err error) {
 		f.text.Resize(news.Cols, news.Rows)
 	case messages.Snapshot:
 		// The cursor's line will be written whole once it is finished.
-		if f.text, err = live.From(f.out, news.State); err == nil && f.text.Unfinished() {
+		if f.text, err = text.LiveFrom(f.out, news.State); err == nil && f.text.Unfinished() {
 			f.first.last = nil
 		}
 		return cmp.Or(err, f.first.release())

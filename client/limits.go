@@ -3,7 +3,7 @@ package client
 import (
 	"context"
 
-	"tty7/internal/pane/excerpt"
+	"tty7/internal/text"
 	"tty7/messages"
 )
 
@@ -17,7 +17,7 @@ type Limits struct {
 }
 
 // MinBytes is the least MaxBytes.
-const MinBytes = excerpt.MinBytes
+const MinBytes = text.MinBytes
 
 // Omission is what limits left out, in bytes of text and in lines.
 type Omission struct {
@@ -26,11 +26,11 @@ type Omission struct {
 }
 
 // limit puts the limits between the sink and its writer. finish must follow the last output.
-func (s *outputSink) limit(limits excerpt.Limits) (finish func() (Omission, error), err error) {
+func (s *outputSink) limit(limits text.Limits) (finish func() (Omission, error), err error) {
 	if min(limits.Head, limits.Tail) < 0 || limits.Bytes != 0 && limits.Bytes < MinBytes {
 		return nil, usagef("a limit must be at least 1 line, or %d bytes", MinBytes)
 	}
-	limited := excerpt.New(s.out, limits)
+	limited := text.NewExcerpt(s.out, limits)
 	s.out = limited
 	return func() (Omission, error) {
 		omitted, err := limited.Finish()

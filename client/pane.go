@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"tty7/internal/layout/split"
+	"tty7/internal/split"
 	"tty7/messages"
 )
 

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"tty7/internal/pane/live"
+	"tty7/internal/text"
 )
 
 // plainPause is how long a run must be quiet before the lines still on its screen are written.
@@ -19,12 +19,12 @@ type plainOutput struct {
 	eager bool
 
 	lock  sync.Mutex
-	text  *live.Text
+	text  *text.Live
 	timer *time.Timer
 }
 
 // begin comes before any output, once the pane's size is known.
-func (p *plainOutput) begin(cols, rows int) { p.text = live.New(p.out, cols, rows) }
+func (p *plainOutput) begin(cols, rows int) { p.text = text.NewLive(p.out, cols, rows) }
 
 func (p *plainOutput) Write(data []byte) (int, error) {
 	p.lock.Lock()

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 	"tty7/messages"
 )
 
@@ -72,7 +72,7 @@ func (c *Client) Screenshot(ctx context.Context, pane Address, options Screensho
 
 // draw runs `tty7-app picture`. On standard error that gives its failure, or else each missing character on a line.
 func draw(ctx context.Context, snapshot io.Reader, format Format) (picture []byte, missing []string, err error) {
-	program, err := paths.Program("tty7-app")
+	program, err := host.Program("tty7-app")
 	if err != nil {
 		return nil, nil, err
 	}

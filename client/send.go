@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"tty7/internal/pane/keys"
+	"tty7/internal/keys"
 	"tty7/messages"
 )
 

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"tty7/internal/host/config"
-	"tty7/internal/host/daemon"
-	"tty7/internal/host/paths"
+	"tty7/internal/config"
+	"tty7/internal/daemon"
+	"tty7/internal/host"
 	"tty7/messages"
 )
 
@@ -139,7 +139,7 @@ func (c *Client) nextServer(ctx context.Context) (string, error) {
 	case c.Machine != "":
 		return "", nil
 	}
-	return paths.Program("tty7-server")
+	return host.Program("tty7-server")
 }
 
 func (c *Client) handOver(ctx context.Context, program string) (ServerResult, error) {

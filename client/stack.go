@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"tty7/internal/layout/project"
+	"tty7/internal/project"
 	"tty7/messages"
 )
 

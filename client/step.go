@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"tty7/internal/pane/excerpt"
+	"tty7/internal/text"
 	"tty7/messages"
 )
 
@@ -43,7 +43,7 @@ type Response struct {
 // ended. It gives the new text without the echo, and moves the pane's mark.
 func (c *Client) Step(ctx context.Context, pane Address, options StepOptions) (result StepResult, err error) {
 	timed, sink := within(ctx, options.Timeout), newSink(options.Output)
-	finish, err := sink.limit(excerpt.Limits{Tail: options.Tail, Bytes: options.MaxBytes})
+	finish, err := sink.limit(text.Limits{Tail: options.Tail, Bytes: options.MaxBytes})
 	if err != nil {
 		return result, err
 	}

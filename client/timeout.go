@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"tty7/internal/host/deadline"
+	"tty7/internal/deadline"
 	"tty7/messages"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"tty7/internal/layout/project"
-	"tty7/internal/layout/split"
+	"tty7/internal/project"
+	"tty7/internal/split"
 	"tty7/messages"
 )
 

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"tty7/internal/host/daemon"
-	"tty7/internal/host/paths"
+	"tty7/internal/daemon"
+	"tty7/internal/host"
 	"tty7/messages"
 )
 
@@ -22,7 +22,7 @@ func (s *server) must(err error) {
 	}
 }
 
-func (s *server) dir() paths.Dir { return paths.Dir(s.ConfigDir) }
+func (s *server) dir() host.Dir { return host.Dir(s.ConfigDir) }
 
 func (s *server) status() (status messages.Status) {
 	s.t.Helper()
@@ -68,7 +68,7 @@ func (s *server) crashActors() {
 	workspace := s.field("workspaces.0.id", "ls")
 	c := s.client()
 	for range 12 {
-		for kind, id := range map[string]string{"pane": "1", "tab": "1", "workspace": workspace, "events": "", "archivist": "", "panes": "", "root": ""} {
+		for kind, id := range map[string]string{"pane": "1", "tab": "1", "workspace": workspace, "events": "", "holders": "", "panes": "", "root": ""} {
 			request[messages.Done](s, c, messages.CrashActor{Kind: kind, ID: id})
 		}
 	}

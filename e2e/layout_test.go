@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"tty7/client"
-	"tty7/internal/layout/split"
+	"tty7/internal/split"
 	"tty7/messages"
 )
 

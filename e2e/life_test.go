@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"tty7/internal/host/daemon"
+	"tty7/internal/daemon"
 	"tty7/messages"
 	"tty7/ptyio/proc"
 )

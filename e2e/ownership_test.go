@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"tty7/e2e/rig"
-	"tty7/internal/host/deadline"
+	"tty7/internal/deadline"
 	"tty7/messages"
 )
 

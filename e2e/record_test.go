@@ -13,8 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"tty7/internal/host/deadline"
-	"tty7/internal/pane/recording"
+	"tty7/internal/deadline"
+	"tty7/internal/recording"
 	"tty7/messages"
 	"tty7/ptyio"
 )

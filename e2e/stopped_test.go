@@ -13,7 +13,7 @@ import (
 
 	"tty7/client"
 	"tty7/e2e/rig"
-	"tty7/internal/host/deadline"
+	"tty7/internal/deadline"
 )
 
 // suspend stops a process until resume is called or the test ends.

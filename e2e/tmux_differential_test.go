@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"tty7/e2e/rig"
-	"tty7/internal/host/deadline"
+	"tty7/internal/deadline"
 )
 
 var (

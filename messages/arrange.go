@@ -1,6 +1,6 @@
 package messages
 
-import "tty7/internal/layout/split"
+import "tty7/internal/split"
 
 // The changes that these requests make are announced with the deltas that every reader already knows:
 // tab_restructured carries the whole tab, with its names, focus and zoom, and whatever changes

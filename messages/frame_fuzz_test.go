@@ -12,7 +12,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
-	"tty7/internal/layout/split"
+	"tty7/internal/split"
 )
 
 // rawFrame frames a kind and a body that no honest encoder would write.

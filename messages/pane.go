@@ -1,6 +1,6 @@
 package messages
 
-import "tty7/internal/layout/split"
+import "tty7/internal/split"
 
 // Launch says how to start a pane. Zero values take the server's defaults.
 type Launch struct {

@@ -90,3 +90,11 @@ func TraitsOf(message Message) (Traits, bool) {
 	}
 	return describe(message), true
 }
+
+// Requests has the zero value of each kind.
+func Requests() (all []Message) {
+	for kind := range requests {
+		all = append(all, reflect.Zero(kind).Interface())
+	}
+	return all
+}

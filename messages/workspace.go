@@ -1,6 +1,6 @@
 package messages
 
-import "tty7/internal/layout/split"
+import "tty7/internal/split"
 
 // A Workspace field in a request is a name, a UUID or a unique prefix of one.
 

@@ -109,6 +109,14 @@ func (m *Memory) Slot(address uint64) (*Slot, bool) {
 	return slot, inUse
 }
 
+// Slots gives each slot that is in use.
+func (m *Memory) Slots(yield func(*Slot) bool) {
+	m.slots.Range(func(_, slot any) bool { return yield(slot.(*Slot)) })
+}
+
+// maxSlots is the limit on open panes.
+const maxSlots = 16384
+
 // NewSlot makes an empty slot whose log keeps limit bytes. Recovery ignores it until it is claimed.
 func (m *Memory) NewSlot(limit int64) (*Slot, error) {
 	capacity := capacityFor(limit)
@@ -118,6 +126,8 @@ func (m *Memory) NewSlot(limit int64) (*Slot, error) {
 	var err error
 	if last := len(m.free) - 1; last >= 0 {
 		place, m.free = m.free[last], m.free[:last]
+	} else if m.count > maxSlots {
+		return nil, fmt.Errorf("the limit of %d panes is reached; close some", maxSlots)
 	} else if place.at, err = m.grow(); err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ const (
 
 // A Bus is how others reach the events actor.
 type Bus struct {
-	ref    *supervise.Ref
+	Actor  *supervise.Ref
 	memory *ptyio.Memory
 }
 
@@ -33,15 +33,14 @@ type (
 	fetch   struct{ After uint64 }
 )
 
-var kind = supervise.NewKind[journal]("events")
-
-func init() {
-	supervise.OnNote(kind, (*journal).load)
-	supervise.OnNote(kind, (*journal).publish)
-	supervise.OnRequest(kind, func(j *journal, _ latest) (uint64, error) { return j.last, nil })
-	supervise.OnSubscription(kind, (*journal).fetch)
-	supervise.OnNote(kind, func(j *journal, left supervise.Withdrawn) { delete(j.readers, left.Caller) })
-}
+var kind = supervise.NewKind("events",
+	supervise.Task((*journal).subscribe),
+	supervise.Note((*journal).publish),
+	supervise.Request(func(j *journal, _ latest) (uint64, error) { return j.last, nil }),
+	supervise.Subscription((*journal).fetch),
+	supervise.Note((*journal).load),
+	supervise.Note(func(j *journal, left supervise.Withdrawn) { delete(j.readers, left.Caller) }),
+)
 
 // Begin starts a new journal's numbers above those of earlier eras, so that a reader who comes back
 // with one of those is told to resync and is not given the wrong events.
@@ -60,21 +59,21 @@ func encode(event messages.Event) []byte {
 }
 
 // Spawn starts the actor.
-func Spawn(parent *supervise.Ref, memory *ptyio.Memory) (*Bus, error) {
+func Spawn(parent *supervise.Ref, memory *ptyio.Memory) *Bus {
 	readers := map[*supervise.Caller]uint64{}
-	ref, err := kind.SpawnUnder(parent, "", func(*supervise.Self) *journal { return &journal{memory: memory, readers: readers} })
-	if err == nil && memory.Unannounced().Load() != 0 {
+	ref := kind.Spawn(parent, "", func(self *supervise.Self) *journal { return &journal{Bus: Bus{self.Ref, memory}, readers: readers} })
+	if memory.Unannounced().Load() != 0 {
 		memory.Unannounced().Store(1)
 		ref.Tell(publish{[]messages.Event{{Resync: &messages.Sequenced{}}}})
 	}
-	return &Bus{ref: ref, memory: memory}, err
+	return &Bus{ref, memory}
 }
 
 // Announce makes a change and publishes the events that it returns, which it may no longer touch.
 func (b *Bus) Announce(change func() []messages.Event) {
 	var events []messages.Event
 	b.memory.Unannounced().Add(1)
-	defer func() { b.ref.Tell(publish{events}) }()
+	defer func() { b.Actor.Tell(publish{events}) }()
 	events = change()
 }
 
@@ -84,20 +83,15 @@ func (b *Bus) Publish(events ...messages.Event) {
 }
 
 // Latest is the number of the newest event.
-func (b *Bus) Latest() (uint64, error) { return supervise.Ask[uint64](b.ref, latest{}) }
+func (b *Bus) Latest() (uint64, error) { return supervise.Ask[uint64](b.Actor, latest{}) }
 
 // After waits for events after this number and returns the oldest of them.
 func (b *Bus) After(ctx context.Context, seq uint64) ([]messages.Event, error) {
-	return supervise.Await[[]messages.Event](ctx, b.ref, fetch{seq})
-}
-
-// Layout wraps a change in a workspace.
-func Layout(workspace string, delta messages.Delta) messages.Event {
-	return messages.Event{Layout: &messages.LayoutEvent{Workspace: messages.OrNull(workspace), Delta: delta}}
+	return supervise.Await[[]messages.Event](ctx, b.Actor, fetch{seq})
 }
 
 type journal struct {
-	memory *ptyio.Memory
+	Bus
 	// readers outlives restarts, and holds the number that each has read up to.
 	readers map[*supervise.Caller]uint64
 	// positions are those of the kept events, the last of which has the number last.
@@ -163,4 +157,24 @@ func (j *journal) eventAt(position int64) messages.Event {
 	message, _ := messages.Unmarshal(item)
 	event, _ := message.(messages.Event)
 	return event
+}
+
+func (j *journal) subscribe(ctx context.Context, request messages.Subscribe) (messages.Done, error) {
+	seq, err := j.Latest()
+	if request.Since != nil {
+		seq = *request.Since
+	}
+	batch := []messages.Message{messages.Subscribed{Seq: seq}}
+	for err == nil {
+		if err = supervise.OriginOf(ctx).Stream.Send(batch...); err != nil {
+			break
+		}
+		var events []messages.Event
+		events, err = j.After(ctx, seq)
+		batch = batch[:0]
+		for _, event := range events {
+			batch, seq = append(batch, event), event.Sequence().Seq
+		}
+	}
+	return messages.Done{}, err
 }

@@ -26,17 +26,17 @@ func must[T any](value T, err error) T {
 func start(t *testing.T, memory *ptyio.Memory) *Bus {
 	root := parents.SpawnRoot(supervise.NewSystem(slog.New(slog.DiscardHandler)), func(*supervise.Self) *parent { return &parent{} })
 	t.Cleanup(root.Stop)
-	return must(Spawn(root, memory))
+	return Spawn(root, memory)
 }
 
 func TestNumbersOutliveAPanicAndAnUnannouncedChangeMeansResync(t *testing.T) {
 	memory, _, err := ptyio.OpenMemory(must(os.Create(filepath.Join(t.TempDir(), "memory"))))
 	bus := start(t, must(memory, err))
-	bus.Publish(Layout("a", messages.Delta{WorkspaceDeleted: true}))
-	if err := bus.ref.Crash(); err != nil {
+	bus.Publish(messages.Event{Layout: &messages.LayoutEvent{Workspace: new("a")}})
+	if err := bus.Actor.Crash(); err != nil {
 		t.Fatal(err)
 	}
-	bus.Publish(Layout("b", messages.Delta{WorkspaceDeleted: true}))
+	bus.Publish(messages.Event{Layout: &messages.LayoutEvent{Workspace: new("b")}})
 	if got := must(bus.After(t.Context(), 1)); len(got) != 1 || got[0].Sequence().Seq != 2 || *got[0].Layout.Workspace != "b" {
 		t.Errorf("after 1: %+v", got)
 	}

@@ -3,62 +3,64 @@ package holders
 import (
 	"context"
 
+	"tty7/actors/pane"
+	"tty7/actors/supervise"
+	"tty7/actors/workspace"
 	"tty7/messages"
 )
 
-// A Hold is a Claim whose news comes on channels.
-type Hold struct {
-	Workspace, By string
-	// Window is zero for `ws attach`, which leaves nobody to be told anything.
-	Window uint64
-	// Show and Ended are written until the hold is released, and never closed.
-	Show  chan messages.ShowWorkspace
-	Ended chan messages.HoldEnded
+// The jobs that last for as long as a window has its claim.
 
-	made Claim
+func (a *actor) holdWorkspace(ctx context.Context, r messages.HoldWorkspace) (messages.HoldEnded, error) {
+	return a.hold(ctx, Claim{Workspace: workspaceOf(ctx), By: r.By, Window: r.Window, Queued: r.Queued}, r.Resumed)
 }
 
-// NewHold is a claim that has not been made yet.
-func NewHold(workspace, by string, window uint64) *Hold {
-	return &Hold{
-		Workspace: workspace, By: by, Window: window,
-		Show: make(chan messages.ShowWorkspace, maxUntold), Ended: make(chan messages.HoldEnded, 1),
+func (a *actor) shareWorkspace(ctx context.Context, r messages.ShareWorkspace) (messages.HoldEnded, error) {
+	return a.hold(ctx, Claim{Workspace: workspaceOf(ctx), By: r.By, Window: r.Window, Shared: true}, false)
+}
+
+func (a *actor) holdPane(ctx context.Context, r messages.HoldPane) (messages.HoldEnded, error) {
+	return a.hold(ctx, Claim{Pane: r.Pane, Window: r.Window, Shared: true}, false)
+}
+
+// hold lasts until the claim ends, or the window hangs up. A resumed claim displaces nobody else: it
+// is ended at once instead, unless it is queued.
+func (a *actor) hold(ctx context.Context, claim Claim, resumed bool) (messages.HoldEnded, error) {
+	origin := supervise.OriginOf(ctx)
+	if claim.Host = origin.Pane(); claim.Host != 0 {
+		host, _ := a.index.Pane(ctx, claim.Host) // A run is in no workspace.
+		claim.HostWorkspace = host.Workspace
 	}
-}
-
-// Take makes the claim, and names whom it displaced. A resumed claim displaces nobody else: it is
-// Ended at once instead.
-func (h Holders) Take(hold *Hold, resumed bool) (from string, err error) {
-	got, err := h.Make(Claim{Workspace: hold.Workspace, By: hold.By, Window: hold.Window}, resumed)
-	hold.made = got.Claim
-	if err == nil && hold.Window != 0 {
-		h.ref.Job(func(ctx context.Context) { h.deliver(ctx, hold) })
+	claim.Window = max(claim.Window, 1) // Only `ws attach` is no window.
+	taken, err := supervise.Ask[Taken](a.self, take{claim, resumed})
+	if err != nil {
+		return messages.HoldEnded{}, err
 	}
-	return got.From, err
-}
-
-// deliver puts the actor's news in the hold's channels. A window that does not read misses some.
-func (h Holders) deliver(ctx context.Context, hold *Hold) {
-	for {
-		told, _ := h.Next(ctx, hold.made)
-		if told.Attached != nil {
-			continue
-		}
-		if told.Ended != nil {
-			hold.Ended <- *told.Ended
-		}
-		if told.Show == nil {
-			return
-		}
-		select {
-		case hold.Show <- *told.Show:
-		default:
+	defer a.tidyAfter(taken.Claim)
+	for err == nil {
+		var news News
+		switch news, err = supervise.Await[News](ctx, a.self, next{taken.Claim.ID}); {
+		case news.Ended != nil:
+			return *news.Ended, nil
+		case news.Attached != nil:
+			err = origin.Stream.Send(*news.Attached)
+		case news.Show != nil:
+			err = origin.Stream.Send(*news.Show)
 		}
 	}
+	return messages.HoldEnded{}, err
 }
 
-// Release withdraws the claim, and reports that it was the last that its window had in force.
-func (h Holders) Release(hold *Hold) (last bool, err error) {
-	released, err := h.Leave(hold.made)
-	return released.Last, err
+// tidyAfter is not reached when the server itself leaves, so a restart resizes nothing.
+func (a *actor) tidyAfter(claim Claim) {
+	left, _ := supervise.Ask[Released](a.self, release{claim})
+	if left.Gone {
+		open, _ := a.index.Open(context.Background())
+		for _, p := range open {
+			p.Actor.Tell(pane.ReturnSize{Window: claim.Window})
+		}
+	}
+	if owner, err := a.index.Owner(context.Background(), claim.Workspace); left.Last && err == nil {
+		_, _ = supervise.Ask[messages.Done](owner, workspace.Use{}) // The next window opens where this one closed.
+	}
 }

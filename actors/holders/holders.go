@@ -1,15 +1,16 @@
 // Package holders is the actor that knows which windows are on each workspace.
 //
 // One claim holds a workspace, any number share it, and those that were displaced may queue to get it
-// back. A restart of the actor loses nothing. A restart of the server forgets every claim, and windows
-// make theirs again.
+// back. A restart of the actor or of the server forgets every claim, and windows make theirs again.
 package holders
 
 import (
 	"context"
 
 	"tty7/actors/events"
+	"tty7/actors/index"
 	"tty7/actors/supervise"
+	"tty7/internal/layout"
 	"tty7/messages"
 )
 
@@ -34,7 +35,7 @@ type Taken struct {
 	From  string
 }
 
-// News is one thing that a window is to be told. It is empty once the claim has been withdrawn.
+// News is one thing that a window is to be told.
 type News struct {
 	// Attached says that the claim is in force. It comes again whenever Others changes.
 	Attached *messages.WorkspaceAttached
@@ -49,7 +50,7 @@ type Released struct {
 }
 
 // Holders is how jobs reach the actor.
-type Holders struct{ ref *supervise.Ref }
+type Holders struct{ Actor *supervise.Ref }
 
 type (
 	take struct {
@@ -58,87 +59,108 @@ type (
 	}
 	next    struct{ Claim uint64 }
 	release struct{ Claim Claim }
-	detach  struct{ Workspace string }
 	show    struct{ Workspace string }
 	list    struct{}
 )
 
 type actor struct {
 	register
-	events  *events.Bus
+	self   *supervise.Ref
+	events *events.Bus
+	index  index.Client
+	// callers outlives restarts, and holds the job that waits for each claim's news.
 	callers map[uint64]*supervise.Caller
 }
 
-var kind = supervise.NewKind[actor]("holders").Resuming()
+var kind = supervise.NewKind("holders",
+	supervise.Task((*actor).holdWorkspace),
+	supervise.Task((*actor).shareWorkspace),
+	supervise.Task((*actor).holdPane),
+	supervise.Subscription((*actor).attachWorkspace),
+	supervise.Subscription((*actor).detachWorkspace),
+	supervise.Subscription((*actor).openWorkspace),
 
-func init() {
-	supervise.OnRequest(kind, func(a *actor, t take) (Taken, error) {
-		taken, err := a.take(t)
-		if taken.From != "" {
-			a.events.Publish(messages.Event{Preempted: &messages.Preempted{Workspace: t.Claim.Workspace, By: t.Claim.By}})
-		}
-		return taken, err
-	})
-	supervise.OnSubscription(kind, func(a *actor, n next, caller *supervise.Caller) {
-		if a.find(n.Claim) < 0 {
-			caller.Reply(News{})
-		} else {
-			a.callers[n.Claim] = caller
-		}
-	})
-	supervise.OnRequest(kind, func(a *actor, r release) (Released, error) {
-		a.callers[r.Claim.ID].Reply(News{})
-		delete(a.callers, r.Claim.ID)
-		return a.release(r.Claim), nil
-	})
-	supervise.OnNote(kind, func(a *actor, d detach) { a.detach(d.Workspace) })
-	supervise.OnRequest(kind, func(a *actor, s show) (bool, error) { return a.show(s.Workspace), nil })
-	supervise.OnRequest(kind, func(a *actor, _ list) (map[string]string, error) { return a.names(), nil })
-	supervise.OnNote(kind, func(a *actor, _ supervise.Handled) {
-		for _, c := range a.claims {
-			if len(c.untold) > 0 && a.callers[c.ID].Answer(c.untold[0], nil) {
-				c.untold = c.untold[1:]
-			}
-		}
-	})
-}
+	supervise.Request((*actor).claim),
+	supervise.Subscription((*actor).next),
+	supervise.Request((*actor).leave),
+	supervise.Request(func(a *actor, s show) (bool, error) { return a.show(s.Workspace), nil }),
+	supervise.Request(func(a *actor, _ list) (map[string]string, error) { return a.names(), nil }),
+	supervise.Note((*actor).started),
+	supervise.Note((*actor).tellNews),
+)
+
+var errForgotten = messages.CauseInterrupted.Failf("the server has lost track of this window, which is to attach again")
 
 // Spawn starts the actor.
-func Spawn(parent *supervise.Ref, bus *events.Bus) (Holders, error) {
-	ref, err := kind.SpawnUnder(parent, "", func(*supervise.Self) *actor {
-		return &actor{events: bus, callers: map[uint64]*supervise.Caller{}}
-	})
-	return Holders{ref}, err
-}
-
-// Make makes a claim. A window then calls Next, and at last Leave. A resumed claim displaces nobody
-// else: it is Ended at once instead, unless it is Queued.
-func (h Holders) Make(claim Claim, resumed bool) (Taken, error) {
-	return supervise.Ask[Taken](h.ref, take{claim, resumed})
-}
-
-// Next waits for something to tell the holder.
-func (h Holders) Next(ctx context.Context, claim Claim) (News, error) {
-	return supervise.Await[News](ctx, h.ref, next{claim.ID})
-}
-
-// Leave withdraws the claim.
-func (h Holders) Leave(claim Claim) (Released, error) {
-	return supervise.Ask[Released](h.ref, release{claim})
-}
-
-// Detach ends every claim that is in force on the workspace.
-func (h Holders) Detach(workspace string) error {
-	_, err := supervise.Ask[messages.Done](h.ref, detach{workspace})
-	return err
+func Spawn(root index.Client, bus *events.Bus) Holders {
+	callers := map[uint64]*supervise.Caller{}
+	return Holders{kind.Spawn(root.Root, "", func(self *supervise.Self) *actor {
+		// Each life numbers its claims above those of the last.
+		return &actor{register{lastID: uint64(self.Restarts()) << 32}, self.Ref, bus, root, callers}
+	})}
 }
 
 // Show asks the window that took its workspace last to show this one, and reports that there is one.
 func (h Holders) Show(workspace string) (bool, error) {
-	return supervise.Ask[bool](h.ref, show{workspace})
+	return supervise.Ask[bool](h.Actor, show{workspace})
 }
 
 // List names each workspace's holder, or else the window that joined it last.
 func (h Holders) List() (map[string]string, error) {
-	return supervise.Ask[map[string]string](h.ref, list{})
+	return supervise.Ask[map[string]string](h.Actor, list{})
+}
+
+func (a *actor) started(supervise.Started) {
+	for _, caller := range a.callers {
+		caller.Fail(errForgotten)
+	}
+	clear(a.callers)
+}
+
+func (a *actor) claim(t take) (Taken, error) {
+	if err := layout.CheckName(t.Claim.By); err != nil {
+		return Taken{}, err
+	}
+	taken, err := a.take(t)
+	if taken.From != "" {
+		a.events.Publish(messages.Event{Preempted: &messages.Preempted{Workspace: t.Claim.Workspace, By: t.Claim.By}})
+	}
+	return taken, err
+}
+
+func (a *actor) next(n next, caller *supervise.Caller) {
+	if a.find(n.Claim) < 0 {
+		caller.Fail(errForgotten)
+	} else {
+		a.callers[n.Claim] = caller
+	}
+}
+
+func (a *actor) tellNews(supervise.Handled) {
+	for _, c := range a.claims {
+		if len(c.untold) > 0 && a.callers[c.ID].Answer(c.untold[0], nil) {
+			c.untold = c.untold[1:]
+		}
+	}
+}
+
+func (a *actor) leave(r release) (Released, error) {
+	delete(a.callers, r.Claim.ID)
+	return a.release(r.Claim), nil
+}
+
+func workspaceOf(ctx context.Context) string { return supervise.OriginOf(ctx).Workspace }
+
+func (a *actor) attachWorkspace(request messages.AttachWorkspace, caller *supervise.Caller) {
+	taken, err := a.claim(take{Claim: Claim{Workspace: workspaceOf(caller.Context()), By: request.By}})
+	caller.Answer(messages.WorkspaceAttached{Attached: taken.Claim.Workspace, TookOverFrom: messages.OrNull(taken.From)}, err)
+}
+
+func (a *actor) detachWorkspace(_ messages.DetachWorkspace, caller *supervise.Caller) {
+	a.detach(workspaceOf(caller.Context()))
+	caller.Reply(messages.WorkspaceDetached{Detached: workspaceOf(caller.Context())})
+}
+
+func (a *actor) openWorkspace(_ messages.OpenWorkspace, caller *supervise.Caller) {
+	caller.Reply(messages.WorkspaceOpened{Opened: a.show(workspaceOf(caller.Context()))})
 }

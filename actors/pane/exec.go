@@ -1,59 +1,182 @@
 package pane
 
 import (
-	"tty7/actors/internal/input"
-	"tty7/actors/internal/terminal"
-	"tty7/internal/host/deadline"
-	"tty7/internal/pane/session"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode"
+
+	"tty7/internal/deadline"
+	"tty7/internal/output"
+	"tty7/internal/session"
+	"tty7/internal/shell"
 	"tty7/messages"
+	"tty7/ptyio"
+	"tty7/vtgrid"
 )
 
-// The steps of an exec, and the history that they leave.
-func init() {
-	onSubscription(func(a *actor, await terminal.AwaitOpening, need *session.Need) any {
-		if a.Exit != nil {
-			return a.Ended()
-		}
-		return when(a.AwaitOpening(await.Since, need))
-	})
-	onRequest(func(a *actor, check input.CheckLine) (session.Opening, error) {
-		a.BeginWriting(check.Operation)
-		a.ForgetLength()
-		return a.Opening(), nil
-	})
-	onSubscription(func(a *actor, _ input.LineLength, _ *session.Need) any {
-		if a.Length() == nil {
-			return nil
-		}
-		return *a.Length()
-	})
-	onRequest(func(a *actor, begin input.BeginExec) (session.Opening, error) {
-		switch {
-		case a.Exit != nil:
-			return session.Opening{}, a.Ended()
-		case deadline.Passed(begin.Exec.Deadline):
-			return session.Opening{}, deadline.ErrPassed
-		}
-		return a.BeginExec(begin.Exec.Key, begin.Exec.Line), nil
-	})
-	onSubscriptionUnless(always, (*actor).findExec)
-	onSubscription(func(a *actor, _ input.LeftContinuation, _ *session.Need) any {
-		return when(messages.Done{}, !a.InputState().Continuing)
-	})
-	onRequest(func(a *actor, _ terminal.ListCommands) ([]session.Command, error) {
-		return session.History(a.Running(), a.notes), nil
-	})
-}
-
-// when is the answer of a check that has a value and whether it is ready.
-func when[T any](answer T, ready bool) any {
-	if !ready {
-		return nil
+type (
+	// awaitOpening is answered by a session.Opening once an exec may be typed or must be refused.
+	awaitOpening struct{ Since time.Time }
+	// findExec is answered by an ExecState, whose Key is empty if the exec is not known. If Ended is
+	// set, that waits until the exec has an ending, which with StopAtInput may be EndingAwaitingInput.
+	findExec struct {
+		Key                string
+		Ended, StopAtInput bool
 	}
-	return answer
+)
+
+// An execState is an exec with the log that holds its output.
+type execState struct {
+	session.Exec
+	Log ptyio.Extent
 }
 
-func (a *actor) findExec(find terminal.FindExec, need *session.Need) any {
+// A refusal is an exec that typed nothing.
+type refusal struct {
+	Refused messages.Refusal
+	Why     string
+}
+
+func (r refusal) Error() string { return string(r.Refused) }
+
+// exec types a line at the prompt and streams what it printed.
+func (p handle) exec(ctx context.Context, request messages.Exec) (messages.Executed, error) {
+	if err := session.CheckKey(request.Key); err != nil {
+		return messages.Executed{}, err
+	}
+	request.Line = shell.Script(request.Line)
+	if strings.ContainsFunc(request.Line, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
+		return p.refuse(ctx, refusal{Refused: messages.RefusedControl, Why: "the text has a control character"}), nil
+	}
+	if shell.Blank(request.Line) {
+		return messages.Executed{Ending: messages.EndingFinished, Exit: new(0)}, nil
+	}
+	state, err := p.execute(ctx, typeExec{Key: request.Key, Line: request.Line, Deadline: deadline.After(request.Timeout)}, request.Again, request.StopAtInput)
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return p.refuse(ctx, refused), nil
+	}
+	if timedOut(err) {
+		state, err = ask[execState](ctx, p, findExec{Key: request.Key})
+		state.Ending = cmp.Or(state.Ending, messages.EndingTimedOut)
+	}
+	switch {
+	case messages.CauseOf(err) == messages.CauseNoPane:
+		return messages.Executed{Ending: messages.EndingPaneExited, Problem: fmt.Sprintf("pane %%%d was closed", p.ID)}, nil
+	case err != nil:
+		return messages.Executed{}, err
+	case state.Ending == session.EndingUnknown:
+		return messages.Executed{}, messages.Failf("part of the output of pane %%%[1]d could not be parsed, so how the command ended is unknown; see `tty7 capture %%%[1]d` and `tty7 server logs`", p.ID)
+	}
+	return p.report(ctx, state, request.Raw, streamOf(ctx))
+}
+
+func (p handle) refuse(ctx context.Context, r refusal) messages.Executed {
+	var problem string
+	switch r.Refused {
+	case messages.RefusedNoMarks:
+		problem = fmt.Sprintf("pane %%%d has no shell that sends prompt marks; use `send --wait`, or load `tty7 shell-init` in it", p.ID)
+		if r.Why != "" {
+			problem = fmt.Sprintf("the shell of pane %%%d sends no prompt marks, because %s; use `send --wait`, or skip that when TTY7 is set", p.ID, r.Why)
+		}
+	case messages.RefusedControl:
+		problem = fmt.Sprintf("nothing was typed into pane %%%d, because %s; use `send`", p.ID, cmp.Or(r.Why, "its shell takes no line breaks or tabs within a command"))
+	case messages.RefusedTyped:
+		problem = fmt.Sprintf("pane %%%d has text typed at its prompt; clear it with `send --key C-u`, or run it with `send --enter`", p.ID)
+	default:
+		problem = fmt.Sprintf("not at its prompt: the shell of pane %%%[1]d is starting, and %[2]s; answer it with `tty7 send %%%[1]d KEY`", p.ID, r.Why)
+		if r.Why == "" {
+			work := p.work(ctx)
+			problem = fmt.Sprintf("not at its prompt: %v; %s", work, work.advice())
+		}
+	}
+	return messages.Executed{Ending: messages.EndingRefused, Refused: r.Refused, Problem: problem}
+}
+
+func (p handle) execute(ctx context.Context, line typeExec, again, stopAtInput bool) (state execState, err error) {
+	limited, cancel := deadline.Until(ctx, line.Deadline)
+	defer cancel()
+	if again {
+		state, err = ask[execState](ctx, p, findExec{Key: line.Key})
+	}
+	if err == nil && state.Key == "" {
+		err = p.typeLine(ctx, limited, line)
+	}
+	if err == nil {
+		state, err = await[execState](limited, p, findExec{Key: line.Key, Ended: true, StopAtInput: stopAtInput})
+	}
+	switch {
+	case err != nil:
+	case state.Ending == messages.EndingFinished, state.Ending == messages.EndingRejected, state.Ending == messages.EndingAwaitingInput:
+		p.Actor.Tell(messages.MoveMark{Pane: p.ID, To: state.Freed})
+	case state.Ending == messages.EndingIncomplete:
+		_, err = ask[messages.Done](context.WithoutCancel(ctx), p, cancelLine{})
+	case state.Ending == session.EndingLost && state.From == state.To:
+		return p.execute(ctx, line, false, stopAtInput)
+	case state.Ending == session.EndingLost:
+		err = messages.Failf("the server restarted while the line was being typed, and it did not run; clear it with `send %%%d --key C-c`", p.ID)
+	}
+	return state, err
+}
+
+// typeLine leaves the deadline of the typing itself to the input actor, which alone knows whether it has begun.
+func (p handle) typeLine(ctx, limited context.Context, line typeExec) error {
+	opening, err := await[session.Opening](limited, p, awaitOpening{time.Now()})
+	if err == nil && opening.Refused == "" {
+		opening.Refused, err = await[messages.Refusal](ctx, p, line)
+	}
+	if err == nil && opening.Refused != "" {
+		return refusal{opening.Refused, opening.Why}
+	}
+	return err
+}
+
+func (p handle) report(ctx context.Context, state execState, raw bool, out io.Writer) (result messages.Executed, err error) {
+	result = messages.Executed{Ending: state.Ending, Exit: state.Exit, Elapsed: state.Elapsed, Command: state.Command}
+	switch {
+	case state.Other != "":
+		result.Ending, result.Exit = messages.EndingAltered, nil
+		result.Problem = fmt.Sprintf("the line editor of pane %%%d changed the line, and the shell ran %q; a key binding or hook of that shell is the cause", p.ID, state.Other)
+	case state.Ending == messages.EndingRejected:
+		result.Problem = "the shell rejected the line"
+		// With no command run, a code of 0 is the previous command's.
+		if state.Exit == nil || *state.Exit == 0 {
+			result.Exit = new(1)
+		}
+	case state.Ending == messages.EndingIncomplete:
+		result.Problem = "incomplete line, such as an open quote; it was cancelled and nothing ran"
+	case state.Ending == messages.EndingTimedOut && state.Key == "":
+		result.Problem = fmt.Sprintf("timed out before pane %%%d showed a prompt; nothing was typed", p.ID)
+	case state.Ending == messages.EndingTimedOut:
+		work := p.work(ctx)
+		result.Problem = fmt.Sprintf("timed out: %v; %s", work, work.advice())
+	case state.Ending == messages.EndingAwaitingInput:
+		work := p.work(ctx)
+		result.Problem = fmt.Sprintf("%v; %s", work, work.advice())
+	}
+	span := output.Range{View: p.Memory.View(state.Log), From: state.From, To: max(state.From, state.To)}
+	if !state.Echoed {
+		span = span.AfterFirstLine()
+	}
+	result.Dropped, err = p.whole(ctx, span, func(span output.Range) (int64, error) {
+		if raw || span.From == span.To {
+			return span.Raw(out)
+		}
+		return span.Text(out, vtgrid.Isolated, 0)
+	})
+	result.Bytes = span.To - span.From - result.Dropped
+	if errors.Is(err, output.ErrTooMuchText) {
+		result.Problem, result.Truncated = strings.TrimPrefix(result.Problem+"; "+output.ErrTooMuchText.Error(), "; "), true
+		return result, nil
+	}
+	return result, err
+}
+
+func (a *actor) findExec(find findExec, need *session.Need) any {
 	found, inProgress := a.ExecInProgress(find.Key, need)
 	switch {
 	case inProgress && find.StopAtInput && a.ExecAwaitsInput(found, need):
@@ -70,7 +193,7 @@ func (a *actor) findExec(find terminal.FindExec, need *session.Need) any {
 			}
 		}
 	}
-	return terminal.ExecState{Exec: found, Log: a.log()}
+	return execState{Exec: found, Log: a.log()}
 }
 
 func (a *actor) notes(yield func(session.Note) bool) {
@@ -79,4 +202,11 @@ func (a *actor) notes(yield func(session.Note) bool) {
 			return
 		}
 	}
+}
+
+func (a *actor) awaitOpening(await awaitOpening, need *session.Need) any {
+	if a.Exit != nil {
+		return a.Ended()
+	}
+	return when(a.AwaitOpening(await.Since, need))
 }

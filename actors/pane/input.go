@@ -1,123 +1,116 @@
 package pane
 
 import (
-	"tty7/actors/internal/input"
+	"context"
+	"fmt"
+	"time"
+
 	"tty7/actors/supervise"
-	"tty7/internal/pane/session"
 	"tty7/messages"
 	"tty7/ptyio"
 )
 
-// The operations that go to the input actor, and what those ask of the pane.
-func init() {
-	toInput[messages.Send]()
-	supervise.OnSubscription(kind, (*actor).typeKeys)
-	toInput[messages.Feed]()
-	toInput[input.Exec]()
-	toInput[input.CancelLine]()
-	toInput[input.Message]()
+// This file is the actor that owns the way into a pane's terminal.
+//
+// It takes whole operations (a send, an exec's line, a message to an agent, a piece of standard
+// input) and runs them one at a time, so that none is typed into the middle of another. Only C-c
+// and a person's keys overtake. An operation tells the pane of each write before it makes it.
+//
+// A panic of the pane's actor or of this one loses nothing: the queue and its jobs go on.
 
-	onRequestUnless(func(i input.Inspect) bool { return i.Urgent }, func(a *actor, _ input.Inspect) (session.InputState, error) {
-		return a.InputState(), nil
-	})
-	onSubscription((*actor).shellStarted)
-	onRequest(func(a *actor, _ input.StopHolding) (session.InputState, error) {
-		a.Impatient, a.Unsaved = true, true
-		return a.InputState(), nil
-	})
-	onRequestUnless(func(w input.Writing) bool { return w.Urgent }, func(a *actor, w input.Writing) (messages.Done, error) {
-		if a.Exit == nil {
-			a.BeginWriting(w.Operation)
-			a.NoteTyping(w.Typing)
-		}
-		return messages.Done{}, a.Ended()
-	})
-	onRequestUnless(always, func(a *actor, keys input.Keys) ([]byte, error) {
-		a.parseSlice()
-		a.BeginWriting(keys.Operation)
-		return a.NoteKeys(keys.Request), nil
-	})
-	onNote(func(a *actor, f input.Finished) { a.EndWriting(f.Operation) })
-	onRequest(func(a *actor, get input.GetStdin) (session.Stdin, error) {
-		if a.Run == nil {
-			return session.Stdin{}, a.notARun()
-		}
-		a.BeginWriting(get.Operation)
-		return a.Run.Stdin, nil
-	})
-	onRequestUnless(always, (*actor).writeStdin)
+// queueTime is the deadline of an operation whose caller gave none.
+const queueTime = 5 * time.Minute
+
+// A device is what an operation works with. All of it is safe for concurrent use.
+type device struct {
+	id       uint64
+	pane     *supervise.Ref
+	terminal terminal
+	keyboard *ptyio.Keyboard
 }
 
-func toInput[M any]() {
-	supervise.OnSubscription(kind, func(a *actor, operation M, caller *supervise.Caller) { a.toInput(operation, caller) })
+type inputActor struct {
+	device
+	self *supervise.Self
 }
 
-func (a *actor) toInput(operation any, caller *supervise.Caller) {
-	if a.Life.Respawning {
-		caller.Fail(messages.Failf("pane %%%d is being respawned; nothing was typed", a.id))
-		return
-	}
-	caller.Forward(a.inputActor(), operation)
+// A writer is one operation in progress.
+type writer struct {
+	device
+	turn supervise.Turn
 }
 
-// typeKeys writes a person's key itself if nothing else is being typed. That brings its echo three
-// messages sooner.
-func (a *actor) typeKeys(keys messages.Type, caller *supervise.Caller) {
-	if a.Typing() || a.Life.Respawning || !input.OrdinaryKey(keys.Data) {
-		a.toInput(keys, caller)
-		return
-	}
-	a.parseSlice()
-	a.Epoch++ // A look at the kernel that is under way no longer holds.
-	data := a.NoteKeys(keys)
-	a.commit()
-	if n, err := ptyio.WriteNow(a.terminal.Master, data); err == nil && n < len(data) {
-		a.toInput(input.Unwritten{Data: data[n:]}, caller)
-	} else if len(data) > 0 {
-		caller.Answer(messages.Done{}, err)
-	} else {
-		caller.Reply(messages.Done{})
-	}
+// queryReply is the pane's answer to its program's queries. It goes in after the write in progress.
+type queryReply struct{ Data []byte }
+
+// awaitIdle is answered by Done once every earlier operation has been answered.
+type awaitIdle struct{}
+
+// interrupts is the group of the operations that overtake the queue.
+const interrupts = "interrupts"
+
+var inputKind = supervise.NewKind("input",
+	supervise.Subscription((*inputActor).send),
+	supervise.Subscription((*inputActor).feed),
+	supervise.Subscription((*inputActor).typeKeys),
+	supervise.Subscription((*inputActor).typeRest),
+	supervise.Subscription((*inputActor).typeExec),
+	supervise.Subscription((*inputActor).cancelLine),
+	supervise.Subscription((*inputActor).typeMessage),
+	supervise.Subscription((*inputActor).awaitIdle),
+	supervise.Subscription((*inputActor).retire),
+	supervise.Note(func(a *inputActor, reply queryReply) { a.keyboard.Reply(reply.Data) }),
+)
+
+// spawnInput starts the actor under its pane.
+func spawnInput(pane *supervise.Ref, id uint64, terminal terminal) *supervise.Ref {
+	own := device{id: id, pane: pane, terminal: terminal, keyboard: ptyio.NewKeyboard(terminal.Master)}
+	return inputKind.Spawn(pane, actorID(id), func(self *supervise.Self) *inputActor { return &inputActor{own, self} })
 }
 
-// inputActor is started when it is first needed, since many panes are only read.
-func (a *actor) inputActor() *supervise.Ref {
-	if a.input == nil {
-		a.input = input.Spawn(a.self, a.id, a.terminal)
-	}
-	return a.input
+// operation has run answer a caller. The pane hears of its end before the caller does.
+func operation[Reply any](a *inputActor, caller *supervise.Caller, run func(*writer, context.Context) (Reply, error)) supervise.Operation {
+	own, late := a.device, fmt.Sprintf("timed out behind earlier input to pane %%%d; nothing was typed", a.id)
+	return supervise.Operation{Caller: caller, Late: late, Deadline: time.Now().Add(queueTime), Run: func(ctx context.Context, turn supervise.Turn) (any, error) {
+		defer own.pane.Tell(typingEnded{turn.ID})
+		return run(&writer{own, turn}, ctx)
+	}}
 }
 
-func (a *actor) shellStarted(send input.ShellStarted, need *session.Need) any {
-	if a.Exit != nil {
-		return a.Ended()
+// by gives an operation its caller's deadline, if there is one.
+func by(at time.Time, operation supervise.Operation) supervise.Operation {
+	if !at.IsZero() {
+		operation.Deadline = at
 	}
-	if !a.Starting() || a.Impatient {
-		return a.InputState()
-	}
-	need.Reading = true
-	startup, stuck := a.Stuck(need)
-	switch {
-	case a.InputKnown() && a.WantsInput(need), stuck && (send.Answer || !startup.Asking):
-		return a.InputState()
-	case stuck:
-		return messages.Failf("the shell of pane %%%[1]d has shown no prompt: its start-up files wait for input at %[2]q; nothing was sent; "+
-			"answer with a single key, or with any text after `tty7 wait %%%[1]d --until input`", a.id, startup.Question)
-	}
-	return nil
+	return operation
 }
 
-func (a *actor) writeStdin(write input.WriteStdin) (int, error) {
-	if a.Exit != nil {
-		return 0, ptyio.ErrClosed
+func askPane[Reply any](ctx context.Context, w *writer, request any) (Reply, error) {
+	return supervise.AskWithin[Reply](ctx, w.pane, request)
+}
+
+func (a *inputActor) awaitIdle(_ awaitIdle, caller *supervise.Caller) {
+	last := operation(a, caller, func(*writer, context.Context) (messages.Done, error) { return messages.Done{}, nil })
+	last.Groups = []string{interrupts}
+	a.self.Enqueue(last)
+}
+
+func (a *inputActor) retire(_ lastOperation, caller *supervise.Caller) {
+	a.self.Enqueue(supervise.Operation{Caller: caller, Deadline: time.Now().Add(queueTime), Run: func(_ context.Context, turn supervise.Turn) (any, error) {
+		turn.Last()
+		return messages.Done{}, nil
+	}})
+}
+
+type lastOperation struct{}
+
+// retireInput is for the actor of a process that has ended. It returns once each operation has been told so,
+// and the actor has stopped, so that nothing that was meant for that process can reach the pane's next.
+func retireInput(ctx context.Context, actor *supervise.Ref) {
+	_, _ = supervise.Await[messages.Done](ctx, actor, lastOperation{})
+	select {
+	case <-actor.Gone():
+	case <-ctx.Done():
+		actor.Stop()
 	}
-	in := &a.Run.Stdin
-	in.Writing, in.AsLines, a.Unsaved = true, write.AsLines, true
-	a.commit()
-	n, err := ptyio.WriteNow(a.terminal.Master, write.Data)
-	in.Writing, in.Typed, a.Unsaved = false, in.Typed+n, true
-	if err == nil && n == len(write.Data) {
-		*in = write.After
-	}
-	return n, err
 }

@@ -5,12 +5,10 @@ import (
 	"reflect"
 	"time"
 
-	"tty7/actors/internal/directory"
-	"tty7/actors/internal/terminal"
+	"tty7/actors/index"
 	"tty7/actors/supervise"
-	"tty7/internal/host/deadline"
-	"tty7/internal/pane/prompt"
-	"tty7/internal/pane/session"
+	"tty7/internal/deadline"
+	"tty7/internal/session"
 	"tty7/messages"
 	"tty7/ptyio/proc"
 )
@@ -30,46 +28,11 @@ type kernelState struct {
 
 type (
 	lookDue struct{}
-	// described is the end of a directory.Describe, once the look has been taken.
+	// described is the end of a index.Describe, once the look has been taken.
 	described struct{ AsKnown bool }
 	// processContext is the start of a messages.ListProcesses, once the look has been taken.
 	processContext struct{}
 )
-
-func init() {
-	onNote((*actor).takeLook)
-	onNote(func(a *actor, look session.Look) {
-		a.parseSlice()
-		if !a.Looked(look) {
-			a.orderLook()
-		}
-	})
-	onNote(func(a *actor, seen session.Sample) {
-		end := a.slot.Log.End()
-		a.parseSlice()
-		if a.Screen.Offset() < end {
-			seen.Reading, seen.Alone = false, false // Both speak of a moment that the session has not reached.
-		}
-		a.kernel.sampleOrdered = false
-		a.Sampled(seen)
-	})
-	supervise.OnSubscription(kind, (*actor).describe)
-	onSubscriptionUnless(always, func(a *actor, d described, _ *session.Need) any {
-		if a.AgentChanging() && !d.AsKnown {
-			return nil
-		}
-		return a.entry()
-	})
-	supervise.OnSubscription(kind, func(a *actor, _ messages.ListProcesses, caller *supervise.Caller) {
-		a.afterLook(caller, processContext{})
-	})
-	supervise.OnSubscription(kind, (*actor).listProcesses)
-	supervise.OnSubscription(kind, func(a *actor, _ messages.GetForeground, caller *supervise.Caller) {
-		pty := a.terminal
-		a.self.Serve(caller, func(context.Context) (any, error) { return pty.Foreground(), nil })
-	})
-	supervise.OnSubscription(kind, (*actor).describeWork)
-}
 
 // orderSample orders one, if one is needed.
 func (a *actor) orderSample(need session.Need) {
@@ -105,6 +68,23 @@ func (a *actor) takeLook(lookDue) {
 	self.Job(func(context.Context) { self.Tell(pty.Look(epoch)) })
 }
 
+func (a *actor) looked(look session.Look) {
+	a.parseSlice()
+	if !a.Looked(look) {
+		a.orderLook()
+	}
+}
+
+func (a *actor) sampled(seen session.Sample) {
+	end := a.slot.Log.End()
+	a.parseSlice()
+	if a.Screen.Offset() < end {
+		seen.Reading, seen.Alone = false, false // Both speak of a moment that the session has not reached.
+	}
+	a.kernel.sampleOrdered = false
+	a.Sampled(seen)
+}
+
 // certain reports that a look at the kernel could add nothing.
 func (a *actor) certain() bool { return a.Exit != nil || a.ShellHasTerminal() }
 
@@ -122,7 +102,7 @@ func (a *actor) afterLook(caller *supervise.Caller, request any) {
 	})
 }
 
-func (a *actor) describe(request directory.Describe, caller *supervise.Caller) {
+func (a *actor) describe(request index.Describe, caller *supervise.Caller) {
 	if request.AsKnown {
 		caller.Forward(a.self.Ref, described(request))
 	} else {
@@ -130,15 +110,31 @@ func (a *actor) describe(request directory.Describe, caller *supervise.Caller) {
 	}
 }
 
-func (a *actor) entry() directory.Entry {
-	return directory.Entry{
-		Actor: a.self.Ref, Row: directory.RowOf(a.id, &a.Record), Facts: a.Facts(), Agent: a.Agent, Pid: a.Pid, ExitCode: a.ExitCode(),
-		Life: a.Life, Launch: a.started, Unfiled: a.Run != nil && !a.Run.Kept || a.LayoutLost,
-		Followed: a.Followed(), MayBeUnfiled: a.Run != nil || a.LayoutLost, Certain: a.certain(), Stale: a.kernel.lookOrdered && !a.certain(),
+func (a *actor) described(d described, _ *session.Need) any {
+	if a.AgentChanging() && !d.AsKnown {
+		return nil
 	}
+	return a.entry()
 }
 
-// list pushes the pane's entry to the directory, if it has changed.
+func (a *actor) entry() index.Entry {
+	entry := index.Entry{
+		Actor: a.self.Ref, Row: index.RowOf(a.id, &a.Record), Facts: a.Facts(), Agent: a.Agent, Pid: a.Pid, ExitCode: a.ExitCode(),
+		Lineage: a.Lineage, Theme: a.Theme, Life: a.Life, Launch: a.started,
+		Followed: a.Followed(), MayBeUnfiled: a.Run != nil || a.LayoutLost, Certain: a.certain(), Stale: a.kernel.lookOrdered && !a.certain(),
+	}
+	if a.Run != nil {
+		entry.Key = a.Run.Key
+	}
+	return entry
+}
+
+func (a *actor) relist(index.Announce) (messages.Done, error) {
+	a.listed, a.unlisted = nil, true
+	return messages.Done{}, nil
+}
+
+// list pushes the pane's entry to the index, if it has changed.
 func (a *actor) list() {
 	if !a.unlisted {
 		return
@@ -146,22 +142,31 @@ func (a *actor) list() {
 	a.unlisted = false
 	if entry := new(a.entry()); !reflect.DeepEqual(entry, a.listed) {
 		a.listed = entry
-		a.Directory.Actor.Tell(entry)
+		a.Index.Root.Tell(entry)
 	}
 }
 
-func (a *actor) listProcesses(_ processContext, caller *supervise.Caller) {
+func (a *actor) foreground(_ messages.GetForeground, caller *supervise.Caller) {
+	pty := a.terminal
+	a.self.Serve(caller, func(context.Context) (any, error) { return pty.Foreground(), nil })
+}
+
+func (a *actor) listProcesses(_ messages.ListProcesses, caller *supervise.Caller) {
+	a.afterLook(caller, processContext{})
+}
+
+func (a *actor) describeProcesses(_ processContext, caller *supervise.Caller) {
 	if a.Exit != nil {
 		caller.Reply(messages.Processes{Context: messages.ProcessContext{LocalPty: true}})
 		return
 	}
-	known := messages.ProcessContext{LocalPty: true, AtPrompt: a.Prompt.Top().Phase == prompt.Ready, BracketedPaste: a.Screen.Modes().BracketedPaste}
+	known := messages.ProcessContext{LocalPty: true, AtPrompt: a.Prompt.Top().Phase == session.Ready, BracketedPaste: a.Screen.Modes().BracketedPaste}
 	pty, marked := a.terminal, a.Prompt.Marked() || !a.IsShell()
 	a.self.Serve(caller, func(context.Context) (any, error) { return pty.Processes(known, marked), nil })
 }
 
-func (a *actor) describeWork(_ terminal.GetWork, caller *supervise.Caller) {
-	work, pty := terminal.Work{Pane: a.id, Continuing: a.InputState().Continuing}, a.terminal
+func (a *actor) describeWork(_ getActivity, caller *supervise.Caller) {
+	work, pty := activity{Pane: a.id, Continuing: a.InputState().Continuing}, a.terminal
 	a.self.Serve(caller, func(context.Context) (any, error) {
 		work.Front, work.Silent, work.Relay = pty.Foreground(), proc.Silent(pty.Master), pty.Relay()
 		return work, nil

@@ -6,9 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tty7/actors/internal/terminal"
 	"tty7/actors/supervise"
-	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"
 	"tty7/ptyio/proc"
@@ -34,18 +32,21 @@ type outputRead struct{}
 // beforeParse lets a test make the parser panic.
 var beforeParse = func([]byte) {}
 
-func init() {
-	onNote(func(a *actor, _ outputRead) {
-		a.notified.Store(false)
-		a.parseSlice()
-	})
-	onNote(func(a *actor, exit keeper.Exit) {
-		// The pane has ended only once the terminal has been drained.
-		a.exit = &exit
-		a.reader.Finish()
-		a.parseSlice()
-	})
-	onRequest(func(a *actor, _ terminal.EvictOldest) (bool, error) { return a.slot.Log.EvictOldest(a.pinned()), nil })
+func (a *actor) outputRead(outputRead) {
+	a.notified.Store(false)
+	a.parseSlice()
+}
+
+// exited takes the keeper's word that a process has ended. The pane has ended only once the terminal
+// has been drained.
+func (a *actor) exited(exit keeper.Exit) {
+	// A process that was replaced while this was on its way is not the pane's any more.
+	if process, held := a.Keeper.Process(a.id); held && (process.Exit == nil || process.Pid != a.terminal.Pid) {
+		return
+	}
+	a.exit = &exit
+	a.reader.Finish()
+	a.parseSlice()
 }
 
 func notify(notified *atomic.Bool, pane *supervise.Ref) {
@@ -117,7 +118,7 @@ func (a *actor) cutIfFull() {
 	log.Cut(offset, snapshot)
 	log.Trim(limit, a.pinned())
 	if a.Memory.Kept() > a.Config.HistoryTotal {
-		a.Parent.Tell(terminal.OverBudget{})
+		a.parent.Tell(overBudget{})
 	}
 }
 
@@ -143,7 +144,7 @@ func (a *actor) finish() {
 	a.commit()
 	a.expireIfOrphan()
 	if !a.closeIfExited() && a.PersonLeft() {
-		a.askToClose(messages.ClosePane{Pane: a.id})
+		a.askToClose(CloseDue{Pane: a.id})
 	}
 	if a.reader.Deserted() {
 		// The pty is freed, unless the keeper has processes to end when the pane is closed.

@@ -1,6 +1,7 @@
-// Package pane is the actor that owns one terminal's output and state.
+// Package pane is the actor that owns one terminal's output and state, its two children, and the parent
+// of all panes. Each has its table in the file named after it: pane.go, input.go, tracker.go and parent.go.
 //
-// It parses output into a session.Session, saves that session's record, and answers requests and
+// A pane parses output into a session.Session, saves that session's record, and answers requests and
 // subscriptions from it. It never waits: typing is its input actor's, the agent's status is its
 // tracker's, and whatever takes time is a job.
 //
@@ -13,44 +14,26 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tty7/actors/events"
-	"tty7/actors/internal/directory"
+	"tty7/actors/index"
 	"tty7/actors/supervise"
-	"tty7/internal/host/config"
-	"tty7/internal/pane/probe"
-	"tty7/internal/pane/session"
+	"tty7/internal/session"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"
 )
 
-// Options are what a pane is started with.
-type Options struct {
-	Config config.Config
-	Keeper Keeper
-	// Process finds the process that a respawn has started.
-	Process   func(pane uint64) (keeper.Process, bool)
-	Memory    *ptyio.Memory
-	Events    *events.Bus
-	Directory directory.Directory
-	Recorder  *supervise.Ref
-	// Parent is told OverBudget and RestartDue, and Root is told messages.ClosePane when the pane has had its day.
-	Parent, Root *supervise.Ref
-}
-
-// Keeper is the part of keeper.Client that a pane needs.
-type Keeper interface{ Release(pane uint64) }
-
 // durable is the part of the actor's state that lasts across its restarts, but not the server's.
 type durable struct {
-	*Options
+	*Services
 	id       uint64
 	slot     *ptyio.Slot
-	terminal probe.Terminal
+	terminal terminal
 	reader   *ptyio.Reader
 	// notified says that an outputRead is in the mailbox. It is all that the reader shares with the actor.
 	notified *atomic.Bool
 	exit     *keeper.Exit
+	// announce says that no change in the layout tells of the pane's start, so that it has yet to do so itself.
+	announce bool
 	// freeing says that a job may be freeing the terminal.
 	freeing  bool
 	activity *session.Activity
@@ -73,48 +56,151 @@ type actor struct {
 	*session.Session
 	self *supervise.Self
 
-	// listed is the entry that the directory has, and unlisted says that it may be out of date.
-	listed   *directory.Entry
+	// listed is the entry that the index has, and unlisted says that it may be out of date.
+	listed   *index.Entry
 	unlisted bool
 	kernel   kernelState
 	// trackerStarts counts the times that the tracker has started since it last answered.
 	trackerStarts int
 	lastExec      session.Exec
 	// started is what loadLaunch keeps.
-	started directory.Launch
+	started index.Launch
 }
 
-// The children hold operations in progress and the agent's state, which a pane's panic must not cost.
-var kind = supervise.NewKind[actor]("pane").KeepingChildren()
+// paneKind is all that a pane takes. adapters.go says what each sort of row means.
+//
+// A pane sends its entry to the root, its events to the bus and its output to the recorder. It tells its
+// parent overBudget and restartDue, and the root CloseDue.
+var paneKind = supervise.NewKind("pane",
+	// Requests that clients make, and that jobs answer in several steps.
+	job(handle.exec),
+	job(handle.wait),
+	job(handle.awaitResponse),
+	job(handle.prompt),
+	job(handle.awaitAgent),
+	job(handle.resume),
+	job(handle.follow),
+	job(handle.watch),
+	job(handle.rows),
+	job(handle.setRecording),
+	readingJob(handle.capture),
+	readingJob(handle.history),
+	readingJob(handle.sendScreen),
+	readingJob(handle.followOutput),
+	readingJob(handle.scrollback),
+	readingJob(handle.export),
 
-func init() {
-	supervise.OnNote(kind, (*actor).restore)
-	supervise.OnNote(kind, (*actor).review)
-	supervise.OnNote(kind, (*actor).stopped)
-}
+	// Requests that clients make, and that the actor answers itself or passes to its input actor.
+	toInput[messages.Send](),
+	toInput[messages.Feed](),
+	supervise.Subscription((*actor).typeKeys),
+	supervise.Subscription((*actor).takeHook),
+	supervise.Subscription((*actor).listProcesses),
+	supervise.Subscription((*actor).foreground),
+	supervise.Subscription((*actor).resetScreen),
+	onRequest((*actor).resize),
+	onRequest((*actor).setTheme),
+	onUrgentRequest((*actor).moveMark),
+	onUrgentRequest((*actor).closeOnExit),
+	onSubscription((*actor).reply),
 
-// Start spawns the actor of a process whose slot holds a record. The actor releases the slot when it stops.
-func Start(parent *supervise.Self, options *Options, slot *ptyio.Slot, process keeper.Process) *supervise.Ref {
+	// What its jobs ask.
+	onUrgentRequest((*actor).currentLog),
+	onUrgentRequest((*actor).becomeFollower),
+	onRequest((*actor).listCommands),
+	onRequest((*actor).clockAt),
+	onSubscription((*actor).settledLog),
+	onSubscription((*actor).frame),
+	onSubscription((*actor).grid),
+	onSubscription((*actor).awaitOpening),
+	onSubscription((*actor).printed),
+	onSubscription((*actor).resumption),
+	onSubscription((*actor).agentNotBusy),
+	onUrgentSubscription((*actor).findExec),
+	onUrgentSubscription((*actor).moreOutput),
+	onUrgentSubscription((*actor).watched),
+	onUrgentSubscription((*actor).described),
+	onSubscriptionUrgentIf(func(w session.Wait) bool { return w.Late }, (*actor).judge),
+	onSubscriptionUrgentIf(func(get getResponse) bool { return get.Late }, (*actor).response),
+	supervise.Subscription((*actor).describeWork),
+	supervise.Subscription((*actor).describeProcesses),
+	supervise.Subscription((*actor).switchRecording),
+	toInput[typeExec](),
+	toInput[cancelLine](),
+	toInput[typeMessage](),
+	onNote((*actor).holdLog),
+	onNote((*actor).releaseLog),
+	onNote((*actor).unfollow),
+
+	// What its input actor asks while it types.
+	onRequestUrgentIf(func(i inspect) bool { return i.Urgent }, (*actor).inspect),
+	onRequestUrgentIf(func(w noteWriting) bool { return w.Urgent }, (*actor).noteWriting),
+	onUrgentRequest((*actor).noteKeys),
+	onUrgentRequest((*actor).writeStdin),
+	onRequest((*actor).getStdin),
+	onRequest((*actor).stopHolding),
+	onRequest((*actor).checkLine),
+	onRequest((*actor).beginExec),
+	onSubscription((*actor).shellStarted),
+	onSubscription((*actor).lineLength),
+	onSubscription((*actor).leftContinuation),
+	onSubscription((*actor).agentReady),
+	onSubscription((*actor).pasteTaken),
+	onSubscription((*actor).turnBegun),
+	onNote((*actor).typingEnded),
+
+	// What its tracker says.
+	onNote((*actor).trackerReady),
+	onNote((*actor).agentChanged),
+	onNote((*actor).tick),
+
+	// What its parent, its workspace, the root and the services ask.
+	onUrgentRequest((*actor).launched),
+	onUrgentRequest((*actor).retire),
+	onUrgentSubscription((*actor).retired),
+	onRequest((*actor).renew),
+	onRequest((*actor).evictOldest),
+	onUrgentRequest((*actor).filed),
+	onUrgentRequest((*actor).rename),
+	onRequest((*actor).returnSize),
+	onUrgentRequest((*actor).relist),
+	supervise.Subscription((*actor).describe),
+	supervise.Subscription((*actor).seal),
+	onNote((*actor).written),
+
+	// News from the terminal, the kernel and its own timers.
+	onNote((*actor).outputRead),
+	onNote((*actor).exited),
+	onNote((*actor).takeLook),
+	onNote((*actor).looked),
+	onNote((*actor).sampled),
+	onNote((*actor).terminalFreed),
+	onNote((*actor).flushDue),
+	onNote(func(*actor, alarm) {}),
+
+	supervise.Note((*actor).restore),
+	supervise.Note((*actor).review),
+	supervise.Note((*actor).withdrawn),
+	supervise.Note((*actor).stopped),
+)
+
+// Takes reports whether a request is one for a pane's own actor.
+func Takes(request any) bool { return paneKind.Takes(request) }
+
+// spawnPane starts the actor of a process whose slot holds a record. The actor releases the slot when it stops.
+func (s *Services) spawnPane(slot *ptyio.Slot, process keeper.Process, announce bool) *supervise.Ref {
 	kept := &durable{
-		Options: options, id: process.Pane, slot: slot, terminal: probe.Terminal{Master: process.Master, Pid: process.Pid},
-		notified: &atomic.Bool{}, exit: process.Exit, activity: session.NewActivity(time.Now()),
+		Services: s, id: process.Pane, slot: slot, terminal: terminal{Master: process.Master, Pid: process.Pid},
+		notified: &atomic.Bool{}, exit: process.Exit, announce: announce, activity: session.NewActivity(time.Now()),
 	}
-	return kind.Spawn(parent, kept.name(), func(self *supervise.Self) *actor {
+	return paneKind.Spawn(s.parent, actorID(kept.id), func(self *supervise.Self) *actor {
 		return &actor{durable: kept, self: self, Session: &session.Session{
-			Activity: kept.activity, ID: kept.id, AgentCommands: options.Config.AgentCommands,
+			Activity: kept.activity, ID: kept.id, AgentCommands: s.Config.AgentCommands,
 		}}
 	})
 }
 
-func (d *durable) name() string { return strconv.FormatUint(d.id, 10) }
-
-// onNote adds a handler that is run at once, whatever output is still to be parsed.
-func onNote[M any](handle func(*actor, M)) {
-	supervise.OnNote(kind, func(a *actor, note M) {
-		a.Now = time.Now()
-		handle(a, note)
-	})
-}
+func actorID(pane uint64) string { return strconv.FormatUint(pane, 10) }
 
 func (a *actor) stopped(supervise.Stopped) {
 	for _, timer := range []*time.Timer{a.alarm, a.comeback, a.expiry, a.restartTimer} {
@@ -124,7 +210,7 @@ func (a *actor) stopped(supervise.Stopped) {
 		a.reader.Stop()
 	}
 	a.releaseSlot()
-	a.Directory.Actor.Tell(directory.Closed{Pane: a.id})
+	a.Index.Root.Tell(index.Closed{Pane: a.id})
 	if a.Exit == nil {
 		a.Events.Publish(session.FactsEvent(a.Workspace, messages.PaneFacts{ID: a.id, Cwd: a.Cwd}))
 	}

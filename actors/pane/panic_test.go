@@ -1,4 +1,4 @@
-package pane_test
+package pane
 
 import (
 	"bytes"
@@ -6,9 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tty7/actors/internal/panetest"
-	"tty7/actors/pane"
-	"tty7/internal/pane/wait"
+	"tty7/internal/session"
 	"tty7/messages"
 )
 
@@ -20,7 +18,7 @@ func hook[T any](t *testing.T, point *T, with T) {
 
 // panicAtBang makes the parser panic so many times at an exclamation mark.
 func panicAtBang(t *testing.T, times int) {
-	hook(t, pane.BeforeParse, func(chunk []byte) {
+	hook(t, &beforeParse, func(chunk []byte) {
 		if bytes.ContainsRune(chunk, '!') && times > 0 {
 			times--
 			panic("parse")
@@ -28,8 +26,8 @@ func panicAtBang(t *testing.T, times int) {
 	})
 }
 
-func execAcrossBang(t *testing.T) (*panetest.Pane, panetest.Outcome, error) {
-	p := panetest.New(t)
+func execAcrossBang(t *testing.T) (*testPane, outcome, error) {
+	p := newPane(t)
 	p.ShowPrompt()
 	finish := p.BeginExec("work")
 	p.Print("before\r\n")
@@ -40,7 +38,7 @@ func execAcrossBang(t *testing.T) (*panetest.Pane, panetest.Outcome, error) {
 	return p, got, err
 }
 
-func isTrue(got panetest.Outcome, err error, output string) bool {
+func isTrue(got outcome, err error, output string) bool {
 	return err == nil && got.Ending == messages.EndingFinished && *got.Exit == 3 && got.Output == output
 }
 
@@ -63,7 +61,7 @@ func TestAnExecIsToldThatOutputCouldNotBeParsed(t *testing.T) {
 func TestAnExecIsToldThatAReplayFailed(t *testing.T) {
 	panicAtBang(t, 1)
 	replays := 0
-	hook(t, pane.BeforeReplay, func() {
+	hook(t, &beforeReplay, func() {
 		if replays++; replays == 2 {
 			panic("replay")
 		}
@@ -76,15 +74,15 @@ func TestAnExecIsToldThatAReplayFailed(t *testing.T) {
 }
 
 func TestAPanicInACheckFailsOnlyItsSubscriber(t *testing.T) {
-	hook(t, pane.BeforeCheck, func(w wait.Wait) {
+	hook(t, &beforeCheck, func(w session.Wait) {
 		if w.Text == "poison" {
 			panic("check")
 		}
 	})
-	p := panetest.New(t)
+	p := newPane(t)
 	p.ShowPrompt()
 	finish := p.BeginExec("work")
-	if _, err := p.Wait(t.Context(), messages.Wait{Text: "poison"}); err == nil || !strings.Contains(err.Error(), "crashed") {
+	if _, err := p.wait(t.Context(), messages.Wait{Text: "poison"}); err == nil || !strings.Contains(err.Error(), "crashed") {
 		t.Errorf("the wait got %v", err)
 	}
 	p.Print("whole\r\n")
@@ -96,8 +94,8 @@ func TestAPanicInACheckFailsOnlyItsSubscriber(t *testing.T) {
 
 func TestHugeTokensAreIgnored(t *testing.T) {
 	replays := 0
-	hook(t, pane.BeforeReplay, func() { replays++ })
-	p := panetest.New(t)
+	hook(t, &beforeReplay, func() { replays++ })
+	p := newPane(t)
 	p.ShowPrompt()
 	finish := p.BeginExec("work")
 	for _, letter := range "abcd" {

@@ -4,11 +4,10 @@ import (
 	"math"
 	"time"
 
-	"tty7/actors/internal/recorder"
-	"tty7/actors/internal/terminal"
+	"tty7/actors/recorder"
 	"tty7/actors/supervise"
-	"tty7/internal/pane/recording"
-	"tty7/internal/pane/session"
+	"tty7/internal/recording"
+	"tty7/internal/session"
 	"tty7/messages"
 )
 
@@ -51,20 +50,16 @@ type control struct {
 
 type flushDue struct{}
 
-func init() {
-	supervise.OnSubscription(kind, func(a *actor, set messages.SetRecording, caller *supervise.Caller) {
-		a.control(control{caller, set.On, !set.On})
-	})
-	supervise.OnSubscription(kind, func(a *actor, _ recorder.Seal, caller *supervise.Caller) { a.control(control{caller: caller}) })
-	onNote(func(a *actor, _ flushDue) { a.recorded.timer, a.recorded.due = nil, true })
-	onNote((*actor).written)
-	onSubscription(func(a *actor, _ terminal.SettledLog, need *session.Need) any {
-		if !a.Reacted(need) {
-			return nil
-		}
-		return a.log()
-	})
+// switchRecording is answered by Done once what has been printed so far is written.
+type switchRecording struct{ On bool }
+
+func (a *actor) switchRecording(set switchRecording, caller *supervise.Caller) {
+	a.control(control{caller, set.On, !set.On})
 }
+
+func (a *actor) seal(_ recorder.Seal, caller *supervise.Caller) { a.control(control{caller: caller}) }
+
+func (a *actor) flushDue(flushDue) { a.recorded.timer, a.recorded.due = nil, true }
 
 func (a *actor) control(c control) {
 	a.parseSlice()
@@ -131,7 +126,7 @@ func (a *actor) record() {
 
 func (a *actor) sendBatch(step recording.Step) {
 	r := &a.recorded
-	a.Recorder.Tell(recorder.Batch{Pane: a.self.Ref, Log: a.log(), Progress: a.progress(step)})
+	a.Recorder.Actor.Tell(recorder.Batch{Pane: a.self.Ref, Log: a.log(), Progress: a.progress(step)})
 	r.busy, r.sent, r.ticks, r.commands = true, a.Screen.Offset(), nil, nil
 	if step != recording.Fill {
 		r.due, r.flushed, r.facts = false, r.sent, a.recordedFacts()
@@ -183,5 +178,5 @@ func (a *actor) releaseSlot() {
 	}
 	a.Now = time.Now()
 	log := a.slot.Log.View(a.slot.Log.End()).Extent()
-	a.Recorder.Tell(recorder.Batch{Pane: a.self.Ref, Log: log, Progress: a.progress(recording.Close), Last: true})
+	a.Recorder.Actor.Tell(recorder.Batch{Pane: a.self.Ref, Log: log, Progress: a.progress(recording.Close), Last: true})
 }

@@ -1,28 +1,15 @@
 package pane
 
 import (
+	"context"
+	"time"
+
 	"github.com/vmihailenco/msgpack/v5"
 
-	"tty7/actors/internal/terminal"
 	"tty7/internal/agent"
-	"tty7/internal/pane/session"
+	"tty7/internal/session"
 	"tty7/messages"
 )
-
-func init() {
-	onSubscription(func(a *actor, request terminal.GetResumption, need *session.Need) any {
-		line, err := a.Resumable(request.Since, need)
-		return errorOr(err, terminal.Resumption{Line: line, Offer: session.Offer(a.LastConversation())}, line != "")
-	})
-	onSubscription(func(a *actor, request messages.GetReply, need *session.Need) any {
-		turn, settled, err := a.EndedTurn(request.Turn, need)
-		if err != nil || !settled {
-			return errorOr(err, messages.Replied{}, false)
-		}
-		answer, err := a.answerOf(turn)
-		return errorOr(err, a.Replied(turn, answer), true)
-	})
-}
 
 // keepAnswers moves the answers out of new signals into shared memory, before the record that names them is saved.
 func (a *actor) keepAnswers(signals []session.Signal) {
@@ -51,4 +38,36 @@ func (a *actor) answerOf(turn agent.Turn) (answer agent.Answer, err error) {
 		err = msgpack.Unmarshal(encoded, &answer)
 	}
 	return answer, err
+}
+
+func (a *actor) reply(request messages.GetReply, need *session.Need) any {
+	turn, settled, err := a.EndedTurn(request.Turn, need)
+	if err != nil || !settled {
+		return errorOr(err, messages.Replied{}, false)
+	}
+	answer, err := a.answerOf(turn)
+	return errorOr(err, a.Replied(turn, answer), true)
+}
+
+// getResumption is answered by Resumption, once the pane's shell can be given its line.
+type getResumption struct{ Since time.Time }
+
+// A resumeLine is the line that reopens a pane's conversation.
+type resumeLine struct {
+	Line  string
+	Offer messages.ResumeOffer
+}
+
+// resume types the command that reopens the pane's last conversation.
+func (p handle) resume(ctx context.Context, _ messages.ResumeAgent) (messages.AgentResumed, error) {
+	found, err := await[resumeLine](ctx, p, getResumption{time.Now()})
+	if err == nil {
+		_, err = await[messages.Sent](ctx, p, messages.Send{Pane: p.ID, Text: []byte(found.Line), Enter: true})
+	}
+	return messages.AgentResumed{Pane: p.ID, ResumeOffer: found.Offer}, err
+}
+
+func (a *actor) resumption(request getResumption, need *session.Need) any {
+	line, err := a.Resumable(request.Since, need)
+	return errorOr(err, resumeLine{Line: line, Offer: session.Offer(a.LastConversation())}, line != "")
 }

@@ -6,11 +6,9 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 
-	"tty7/actors/internal/directory"
+	"tty7/actors/index"
 	"tty7/actors/supervise"
-	"tty7/internal/pane/probe"
-	"tty7/internal/pane/restart"
-	"tty7/internal/pane/session"
+	"tty7/internal/session"
 	"tty7/messages"
 	"tty7/ptyio/keeper"
 	"tty7/ptyio/proc"
@@ -18,70 +16,53 @@ import (
 
 // The steps by which the pane's parent replaces its process. The actor, its callers and its log stay.
 type (
-	// GetLaunch is answered by Launched.
-	GetLaunch struct{}
-	// Retire begins a respawn, and keeps the launch that it is for, as EncodeLaunch gave it. One that
+	// getLaunch is answered by launchFacts.
+	getLaunch struct{}
+	// retireProcess begins a respawn, and keeps the launch that it is for, as encodeLaunch gave it. One that
 	// is Automatic keeps the launch as it is, and is refused unless a restart is due.
-	Retire struct {
+	retireProcess struct {
 		Launch             []byte
 		Automatic, IfEnded bool
 	}
-	// Retired is answered by Input once the old process's output is parsed, and its terminal let go.
-	Retired struct{}
-	// Renew ends a respawn: with the record of the process that the keeper now holds, or a failure to
+	// awaitRetired is answered by an inputRef once the old process's output is parsed, and its terminal let go.
+	awaitRetired struct{}
+	// renewProcess ends a respawn: with the record of the process that the keeper now holds, or a failure to
 	// start one. It is answered by messages.Respawned.
-	Renew struct {
+	renewProcess struct {
 		First   []byte
 		Failure string
 	}
-	// RestartDue is what a pane tells its parent when its process is to be started again.
-	RestartDue struct{ Pane uint64 }
+	// restartDue is what a pane tells its parent when its process is to be started again.
+	restartDue struct{ Pane uint64 }
 )
 
-// Input holds the pane's input actor, if it has one.
-type Input struct{ Actor *supervise.Ref }
+// inputRef holds the pane's input actor, if it has one.
+type inputRef struct{ Actor *supervise.Ref }
 
-// Launched is how the pane was started, as far as that was kept, and its record.
-type Launched struct {
+// launchFacts is how the pane was started, as far as that was kept, and its record.
+type launchFacts struct {
 	Launch messages.Launch
 	Record []byte
 }
 
-type (
-	// Filed says that a tab of this workspace now holds the pane.
-	Filed struct{ Workspace string }
-	// Rename is for a pane that no tab holds.
-	Rename struct{ Name string }
-	// terminalFreed ends the job that frees the terminal of a process that has ended.
-	terminalFreed struct{}
-)
+// terminalFreed ends the job that frees the terminal of a process that has ended.
+type terminalFreed struct{}
 
 // resetTerminal cancels half a sequence, and undoes the modes that the last process may have left on.
 const resetTerminal = "\x18\x1b[!p\x1b[?5;9;1000;1002;1003;1004;1006;2004;2026l\x1b[=0u\x1b[>4m"
 
-func init() {
-	onRequestUnless(always, func(a *actor, _ GetLaunch) (Launched, error) {
-		return Launched{a.launch(), session.Encode(&a.Record)}, nil
-	})
-	onRequestUnless(always, (*actor).retire)
-	onSubscriptionUnless(always, func(a *actor, _ Retired, _ *session.Need) any {
-		return when(Input{a.input}, a.Exit != nil && !a.freeing && !a.AgentChanging())
-	})
-	onRequest((*actor).renew)
-	onNote(func(a *actor, _ terminalFreed) { a.freeing = false })
-	onRequestUnless(always, func(a *actor, filed Filed) (messages.Done, error) {
-		stopTimer(a.expiry)
-		a.Refile(filed.Workspace)
-		return messages.Done{}, nil
-	})
-	onRequestUnless(always, func(a *actor, rename Rename) (messages.Done, error) {
-		a.Life.Name, a.Unsaved = rename.Name, true
-		return messages.Done{}, nil
-	})
+func (a *actor) launched(getLaunch) (launchFacts, error) {
+	return launchFacts{a.launch(), session.Encode(&a.Record)}, nil
 }
 
-// EncodeLaunch gives the form in which a slot keeps a launch.
-func EncodeLaunch(launch messages.Launch) []byte {
+func (a *actor) retired(awaitRetired, *session.Need) any {
+	return when(inputRef{a.input}, a.Exit != nil && !a.freeing && !a.AgentChanging())
+}
+
+func (a *actor) terminalFreed(terminalFreed) { a.freeing = false }
+
+// encodeLaunch gives the form in which a slot keeps a launch.
+func encodeLaunch(launch messages.Launch) []byte {
 	data, err := msgpack.Marshal(launch)
 	if err != nil {
 		panic(err)
@@ -97,10 +78,10 @@ func (a *actor) launch() (launch messages.Launch) {
 // loadLaunch keeps at hand the part of the launch that lists show.
 func (a *actor) loadLaunch() {
 	launch := a.launch()
-	a.started = directory.Launch{Argv: launch.Argv, Restart: launch.Restart, Revision: launch.Revision}
+	a.started = index.Launch{Argv: launch.Argv, Restart: launch.Restart, Revision: launch.Revision}
 }
 
-func (a *actor) retire(r Retire) (done messages.Done, err error) {
+func (a *actor) retire(r retireProcess) (done messages.Done, err error) {
 	switch {
 	case r.Automatic && !a.Life.Restarting():
 		return done, messages.Failf("no restart of pane %%%d is due", a.id)
@@ -123,13 +104,13 @@ func (a *actor) retire(r Retire) (done messages.Done, err error) {
 	return done, nil
 }
 
-func (a *actor) renew(r Renew) (messages.Respawned, error) {
+func (a *actor) renew(r renewProcess) (messages.Respawned, error) {
 	a.reader.Stop()
 	if a.input != nil {
 		a.input.Stop()
 		a.input = nil
 	}
-	process, held := a.Process(a.id)
+	process, held := a.Keeper.Process(a.id)
 	if r.Failure != "" || !held {
 		a.Life.Respawning = false
 		a.say("cannot start: " + r.Failure)
@@ -145,7 +126,7 @@ func (a *actor) renew(r Renew) (messages.Respawned, error) {
 	}
 	a.print(resetTerminal)
 	a.endLine()
-	a.terminal, a.exit = probe.Terminal{Master: process.Master, Pid: process.Pid}, process.Exit
+	a.terminal, a.exit = terminal{Master: process.Master, Pid: process.Pid}, process.Exit
 	first.Pid = process.Pid
 	a.Renew(first)
 	a.commit()
@@ -180,7 +161,7 @@ func (a *actor) say(text string) {
 func (a *actor) planRestart(started bool) {
 	a.PlanRestart(a.started.Restart, started)
 	if a.Life.Restart.GaveUp() {
-		a.say(fmt.Sprintf("gave up after %d quick failures; `tty7 pane respawn %%%d` tries again", restart.MaxFailures, a.id))
+		a.say(fmt.Sprintf("gave up after %d quick failures; `tty7 pane respawn %%%d` tries again", session.MaxFailures, a.id))
 	}
 	a.orderRestart()
 }
@@ -189,6 +170,6 @@ func (a *actor) planRestart(started bool) {
 func (a *actor) orderRestart() {
 	stopTimer(a.restartTimer)
 	if a.Life.Restarting() {
-		a.restartTimer = a.Parent.TellAfter(min(time.Until(time.Unix(0, a.Life.Restart.Due)), a.Life.Restart.Pause), RestartDue{a.id})
+		a.restartTimer = a.parent.TellAfter(min(time.Until(time.Unix(0, a.Life.Restart.Due)), a.Life.Restart.Pause), restartDue{a.id})
 	}
 }

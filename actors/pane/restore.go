@@ -4,7 +4,8 @@ import (
 	"time"
 
 	"tty7/actors/supervise"
-	"tty7/internal/pane/replay"
+	"tty7/internal/output"
+	"tty7/internal/session"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/vtgrid"
@@ -51,6 +52,10 @@ func (a *actor) restore(supervise.Started) {
 		a.LoseTrack()
 	}
 	if a.reader == nil {
+		// The keeper's word of an end that came before this actor existed reached nobody.
+		if process, held := a.Keeper.Process(a.id); held {
+			a.exit = process.Exit
+		}
 		a.startReader()
 	}
 	if a.HasAgent() {
@@ -65,6 +70,11 @@ func (a *actor) restore(supervise.Started) {
 	a.notified.Store(false)
 	a.orderLook()
 	notify(a.notified, a.self.Ref)
+	if a.list(); a.announce {
+		// This follows the entry, so whoever hears of the pane can reach it.
+		a.announce = false
+		a.Events.Publish(session.FactsEvent(a.Workspace, messages.PaneFacts{ID: a.id, Cwd: a.Cwd, Title: a.Program, Live: true}))
+	}
 }
 
 // skipCulprit deals with output that made the parser panic: it is tried again a byte at a time, and
@@ -90,7 +100,7 @@ func (a *actor) replayTo(offset int64) (_ *vtgrid.Terminal, whole bool) {
 		a.crash.replaying = true
 		beforeReplay()
 		view := a.slot.Log.View(a.slot.Log.End())
-		player, err := replay.Open(view, offset)
+		player, err := output.OpenPlayer(view, offset)
 		if err == nil {
 			err = player.Play(view, offset)
 		}

@@ -4,10 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"tty7/actors/internal/input"
 	"tty7/actors/supervise"
-	"tty7/actors/tracker"
-	"tty7/internal/pane/session"
+	"tty7/internal/session"
 	"tty7/messages"
 	"tty7/ptyio"
 )
@@ -24,47 +22,6 @@ type waiter struct {
 // alarm makes the actor look at its subscriptions again.
 type alarm struct{}
 
-func init() {
-	onNote(func(*actor, alarm) {})
-	onNote(func(a *actor, left supervise.Withdrawn) { a.forget(left.Caller) })
-}
-
-// onRequest adds a handler that may change the session. It sees all output that was read before
-// the request came, and its changes are saved before its answer is given.
-func onRequest[M, Reply any](handle func(*actor, M) (Reply, error)) {
-	onRequestUnless(func(M) bool { return false }, handle)
-}
-
-// onRequestUnless is onRequest where an urgent request does not wait for output to be parsed.
-func onRequestUnless[M, Reply any](urgent func(M) bool, handle func(*actor, M) (Reply, error)) {
-	supervise.OnSubscription(kind, func(a *actor, request M, caller *supervise.Caller) {
-		a.requests = append(a.requests, waiter{caller, a.barrier(urgent(request)), func(a *actor, _ *session.Need) any {
-			reply, err := handle(a, request)
-			a.commit()
-			if err != nil {
-				return err
-			}
-			return reply
-		}})
-	})
-}
-
-// onSubscription adds a check that is made after every message until it gives an answer. It must
-// not change the record.
-func onSubscription[M any](check func(*actor, M, *session.Need) any) {
-	onSubscriptionUnless(func(M) bool { return false }, check)
-}
-
-func onSubscriptionUnless[M any](urgent func(M) bool, check func(*actor, M, *session.Need) any) {
-	supervise.OnSubscription(kind, func(a *actor, request M, caller *supervise.Caller) {
-		a.subscriptions = append(a.subscriptions, waiter{caller, a.barrier(urgent(request)), func(a *actor, need *session.Need) any {
-			return check(a, request, need)
-		}})
-	})
-}
-
-func always[M any](M) bool { return true }
-
 // barrier gives the offset that must be parsed before a request is judged, and parses towards it.
 func (a *actor) barrier(urgent bool) int64 {
 	if urgent {
@@ -74,6 +31,8 @@ func (a *actor) barrier(urgent bool) int64 {
 	a.parseSlice()
 	return end
 }
+
+func (a *actor) withdrawn(left supervise.Withdrawn) { a.forget(left.Caller) }
 
 func (a *actor) forget(caller *supervise.Caller) {
 	is := func(w waiter) bool { return w.caller == caller }
@@ -147,10 +106,10 @@ func (a *actor) commit() {
 		})
 	}
 	if len(effects.Replies) > 0 {
-		a.inputActor().Tell(input.Reply{Data: effects.Replies})
+		a.inputActor().Tell(queryReply{Data: effects.Replies})
 	}
 	if len(effects.Signals) > 0 {
-		a.trackerActor().Tell(tracker.Observe{Signals: stamped(effects.Signals)})
+		a.trackerActor().Tell(observe{Signals: effects.Signals})
 	}
 }
 

@@ -4,13 +4,53 @@ import (
 	"context"
 	"time"
 
-	"tty7/actors/internal/terminal"
 	"tty7/actors/supervise"
-	"tty7/internal/host/deadline"
-	"tty7/internal/pane/session"
+	"tty7/internal/deadline"
+	"tty7/internal/output"
+	"tty7/internal/session"
 	"tty7/messages"
+	"tty7/ptyio"
 	"tty7/ptyio/proc"
+	"tty7/vtgrid"
 )
+
+// getGrid is answered by a Grid: if Settled, once the pane has reacted to the last send.
+type getGrid struct{ Settled bool }
+
+// A screenGrid is a pane's terminal as a snapshot, and the log that led to it.
+type screenGrid struct {
+	State   []byte
+	Log     ptyio.Extent
+	Cleared int64
+	Device  string
+	Signal  int
+}
+
+// rows is the pane's screen and what has scrolled off it.
+func (p handle) rows(ctx context.Context, request messages.GetRows) (rows messages.Rows, err error) {
+	grid, err := await[screenGrid](ctx, p, getGrid{request.Settled})
+	if err != nil {
+		return rows, err
+	}
+	screen, err := vtgrid.Restore(grid.State)
+	if err != nil {
+		return rows, err
+	}
+	view, shown := p.Memory.View(grid.Log), describeScreen(screen)
+	rows = messages.Rows{Cursor: view.End, Title: shown.Title, Caret: shown.Caret, Modes: shown.Modes, Device: grid.Device, Signal: grid.Signal}
+	if request.Main {
+		screen.Tidy()
+	}
+	rows.Screen = output.ScreenRows(screen, request.Styled)
+	if request.History > 0 {
+		span := output.Range{View: view, From: min(max(request.Since, grid.Cleared), view.End), To: view.End}
+		rows.History, err = span.ScrolledRows(request.History, request.Styled)
+	}
+	if rows.HistorySize = len(rows.History); request.CountHistory {
+		rows.History = nil
+	}
+	return rows, err
+}
 
 const (
 	// resetSequence is a soft reset, then home, then erase.
@@ -19,30 +59,29 @@ const (
 	resetTime = time.Second
 )
 
-func init() {
-	onSubscription(func(a *actor, get terminal.GetGrid, need *session.Need) any {
-		if get.Settled && !a.Reacted(need) {
-			return nil
+func (a *actor) grid(get getGrid, need *session.Need) any {
+	if get.Settled && !a.Reacted(need) {
+		return nil
+	}
+	grid := screenGrid{State: a.Screen.AppendSnapshot(nil), Log: a.log(), Cleared: a.Cleared, Device: proc.Device(a.terminal.Master)}
+	if a.Exit != nil {
+		grid.Signal = a.Exit.Signal
+	}
+	return grid
+}
+
+// resetScreen goes through the terminal, so the log has the reset in its place among the output.
+func (a *actor) resetScreen(_ messages.ResetScreen, caller *supervise.Caller) {
+	master, reader := a.terminal.Master, a.reader
+	if a.Exit != nil {
+		caller.Fail(messages.Failf("pane %%%d has exited, so its screen stays as it is", a.id))
+		return
+	}
+	a.self.Serve(caller, func(ctx context.Context) (any, error) {
+		err := proc.Print(master, resetSequence)
+		if err == nil {
+			_, err = deadline.Poll(ctx, resetTime, reader.CaughtUp)
 		}
-		grid := terminal.Grid{State: a.Screen.AppendSnapshot(nil), Log: a.log(), Cleared: a.Cleared, Device: proc.Device(a.terminal.Master)}
-		if a.Exit != nil {
-			grid.Signal = a.Exit.Signal
-		}
-		return grid
-	})
-	// The reset goes through the terminal, so the log has it in its place among the output.
-	supervise.OnSubscription(kind, func(a *actor, _ messages.ResetScreen, caller *supervise.Caller) {
-		master, reader := a.terminal.Master, a.reader
-		if a.Exit != nil {
-			caller.Fail(messages.Failf("pane %%%d has exited, so its screen stays as it is", a.id))
-			return
-		}
-		a.self.Serve(caller, func(ctx context.Context) (any, error) {
-			err := proc.Print(master, resetSequence)
-			if err == nil {
-				_, err = deadline.Poll(ctx, resetTime, reader.CaughtUp)
-			}
-			return messages.Done{}, err
-		})
+		return messages.Done{}, err
 	})
 }

@@ -1,13 +1,115 @@
 package pane
 
 import (
+	"context"
+	"syscall"
 	"time"
 
-	"tty7/actors/internal/terminal"
-	"tty7/internal/pane/session"
+	"tty7/actors/supervise"
+	"tty7/internal/deadline"
+	"tty7/internal/output"
+	"tty7/internal/session"
 	"tty7/messages"
 	"tty7/ptyio"
 )
+
+type (
+	// becomeFollower makes the caller the one reader of a run's output. It is answered by a serial number,
+	// which tells it from an earlier follower that may not yet know that its link is dead.
+	becomeFollower struct{ From int64 }
+	// awaitPrinted is answered by a Progress once there is output beyond Sent, or there will be no more.
+	awaitPrinted struct {
+		Serial int
+		Sent   int64
+	}
+	// unfollow says that a follower has gone, and whether it may come back.
+	unfollow struct {
+		Serial    int
+		MayReturn bool
+	}
+)
+
+// KeepRun asks a workspace to open a run in a new tab. It is answered by Opened.
+type KeepRun struct{ Open Open }
+
+// runProgress is a run's output so far and, if that is all, how it ended.
+type runProgress struct {
+	Log    ptyio.Extent
+	Exited *messages.Exited
+}
+
+// run starts a command in a new pane, or finds the pane of its key, and follows it.
+func (a *parentActor) run(ctx context.Context, request messages.Run) (exited messages.Exited, err error) {
+	switch {
+	case request.Pane != 0:
+		return hungUp(request.Pane), nil // Its own actor would have had the request.
+	case len(request.Launch.Argv) == 0:
+		return exited, messages.CauseUsage.Failf("run needs a command")
+	}
+	if err := session.CheckKey(request.Key); err != nil {
+		return exited, err
+	}
+	open := Open{
+		Launch: request.Launch, Maker: supervise.OriginOf(ctx).Pane(), Deadline: deadline.After(request.StartWithin),
+		Run: &session.Run{Key: request.Key, Kept: request.Keep, Followed: true},
+	}
+	opened, err := a.openRun(ctx, open, request.Workspace)
+	if err != nil {
+		return exited, err
+	}
+	return handle{Services: a.Services, ID: opened.Row.ID, Actor: opened.Actor}.follow(ctx, request)
+}
+
+func (s *Services) openRun(ctx context.Context, open Open, workspace string) (Opened, error) {
+	if !open.Run.Kept {
+		if home, err := s.Index.Workspace(ctx, workspace); err == nil {
+			open.Workspace = home.ID
+		}
+		return Parent{s}.Open(open)
+	}
+	origin := *supervise.OriginOf(ctx)
+	owner, err := s.Index.Owner(ctx, origin.Workspace)
+	if err != nil {
+		return Opened{}, err
+	}
+	origin.Deadline = open.Deadline
+	return supervise.Await[Opened](supervise.WithOrigin(ctx, &origin), owner, KeepRun{open})
+}
+
+// follow streams a run's output from an offset, every byte, and tells how the command ended.
+func (p handle) follow(ctx context.Context, request messages.Run) (messages.Exited, error) {
+	from, out := max(request.From, 0), supervise.Unbuffered(streamOf(ctx))
+	// Even a caller that has gone takes the place, so that its leaving lets the command run free.
+	serial, err := ask[int](context.WithoutCancel(ctx), p, becomeFollower{from})
+	defer p.Actor.Tell(unfollow{serial, supervise.OriginOf(ctx).Relayed})
+	if err == nil {
+		err = streamOf(ctx).Send(messages.PaneMade{Pane: p.ID})
+	}
+	for err == nil {
+		var next runProgress
+		if next, err = await[runProgress](ctx, p, awaitPrinted{serial, from}); err != nil {
+			break
+		}
+		var lost int64
+		lost, err = output.Range{View: p.Memory.View(next.Log), From: min(from, next.Log.End), To: next.Log.End}.Raw(out)
+		if err == nil && lost > 0 {
+			err = messages.Failf("%d bytes of pane %%%d were dropped or closed before they could be sent", lost, p.ID)
+		}
+		if err == nil && next.Exited != nil {
+			return *next.Exited, nil
+		}
+		from = next.Log.End
+	}
+	if messages.CauseOf(err) == messages.CauseNoPane {
+		return hungUp(p.ID), nil
+	}
+	return messages.Exited{}, err
+}
+
+// hungUp is the end of a run whose pane was closed under it.
+func hungUp(id uint64) messages.Exited {
+	return messages.Exited{Pane: id, Exit: 128 + int(syscall.SIGHUP), Signal: new(int(syscall.SIGHUP))}
+}
 
 const (
 	// comebackTime is how long a run's output is held for a caller that a crash or a lost link cut
@@ -24,27 +126,23 @@ type follower struct {
 	sent    int64
 }
 
-func init() {
-	onRequestUnless(always, func(a *actor, follow terminal.Follow) (int, error) {
-		if a.Run == nil {
-			return 0, a.notARun()
-		}
-		a.follower = follower{serial: a.follower.serial + 1, present: true, sent: follow.From}
-		a.Run.Followed, a.Unsaved = true, true
-		return a.follower.serial, nil
-	})
-	onSubscription((*actor).printed)
-	onNote((*actor).unfollow)
+func (a *actor) becomeFollower(follow becomeFollower) (int, error) {
+	if a.Run == nil {
+		return 0, a.notARun()
+	}
+	a.follower = follower{serial: a.follower.serial + 1, present: true, sent: follow.From}
+	a.Run.Followed, a.Unsaved = true, true
+	return a.follower.serial, nil
 }
 
 func (a *actor) notARun() error { return messages.Failf("pane %%%d is not a run", a.id) }
 
-func (a *actor) printed(printed terminal.Printed, _ *session.Need) any {
+func (a *actor) printed(printed awaitPrinted, _ *session.Need) any {
 	if printed.Serial != a.follower.serial {
 		return messages.Failf("another connection has taken over the output of pane %%%d", a.id)
 	}
 	a.follower.sent = printed.Sent
-	progress := terminal.Progress{Log: a.log()}
+	progress := runProgress{Log: a.log()}
 	if a.Exit != nil {
 		progress.Exited = &messages.Exited{Pane: a.id, Exit: 1, Kept: a.Run.Kept}
 	}
@@ -54,7 +152,7 @@ func (a *actor) printed(printed terminal.Printed, _ *session.Need) any {
 	return when(progress, a.Exit != nil || printed.Sent < a.Screen.Offset())
 }
 
-func (a *actor) unfollow(gone terminal.Unfollow) {
+func (a *actor) unfollow(gone unfollow) {
 	if a.Run == nil || gone.Serial != a.follower.serial {
 		return
 	}
@@ -75,28 +173,11 @@ func (a *actor) resumeRun() {
 
 func (a *actor) awaitFollower() {
 	stopTimer(a.comeback)
-	a.comeback = a.self.TellAfter(comebackTime, terminal.Unfollow{Serial: a.follower.serial})
+	a.comeback = a.self.TellAfter(comebackTime, unfollow{Serial: a.follower.serial})
 }
 
 func (a *actor) expireIfOrphan() {
 	if a.Run != nil && !a.Run.Kept && a.Exit != nil && a.expiry == nil {
-		a.expiry = a.Root.TellAfter(orphanLife, messages.ClosePane{Pane: a.id})
+		a.expiry = a.Index.Root.TellAfter(orphanLife, CloseDue{Pane: a.id})
 	}
-}
-
-// runAllowance is how far the log may grow before the follower, and every search, has caught up.
-func (a *actor) runAllowance() int64 {
-	if !a.Followed() {
-		return a.searchedTo() + holdSpan
-	}
-	return min(a.follower.sent+readAhead, a.searchedTo()+holdSpan)
-}
-
-// pinned is the offset from which nothing may be evicted. It lies well behind what was sent, since
-// that may be lost in a link's buffers.
-func (a *actor) pinned() int64 {
-	if !a.Followed() {
-		return min(a.searchedTo(), a.pinnedForRecording())
-	}
-	return min(a.Screen.Offset()-ptyio.MaxPinned, a.searchedTo(), a.pinnedForRecording())
 }

@@ -24,6 +24,8 @@ type Caller struct {
 
 	lock     sync.Mutex
 	answered bool
+	// begun says that a job has the request, and that only its answer will do.
+	begun bool
 	// holder has the request now, and unwatch stops its end from failing the caller.
 	holder  *Ref
 	unwatch *func() bool
@@ -44,7 +46,12 @@ type question struct {
 }
 
 // Context ends at the caller's deadline, or when it stops waiting.
-func (c *Caller) Context() context.Context { return c.ctx }
+func (c *Caller) Context() context.Context {
+	if c == nil {
+		return context.Background()
+	}
+	return c.ctx
+}
 
 // Reply answers with a value of the type that was asked for.
 func (c *Caller) Reply(value any) { c.Answer(value, nil) }
@@ -60,13 +67,25 @@ func (c *Caller) Answer(value any, err error) bool {
 	if err != nil && c.system.encodes && !errors.Is(err, ErrGone) {
 		err = messages.FailureOf(err)
 	}
-	return c.settle(answer{c.system.carry(value), err})
+	return c.settle(answer{c.system.carry(value), err}, true)
 }
 
-func (c *Caller) settle(a answer) bool {
+// begin reports whether the caller still waits. From then on it waits for the true outcome, even if
+// its time runs out or the actor stops: "timed out" would be false for work that then takes effect.
+func (c *Caller) begin() bool {
+	if c == nil {
+		return true
+	}
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if c.answered {
+	c.begun = !c.answered
+	return c.begun
+}
+
+func (c *Caller) settle(a answer, isOutcome bool) bool {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if c.answered || c.begun && !isOutcome {
 		return false
 	}
 	c.answered = true
@@ -88,7 +107,8 @@ func (c *Caller) passTo(to *Ref) (waiting bool) {
 	defer c.lock.Unlock()
 	if !c.answered {
 		(*c.unwatch)()
-		c.holder, c.unwatch = to, new(to.OnStop(func() { c.settle(answer{err: ErrGone}) }))
+		c.holder, c.unwatch = to, new(to.OnStop(func() { c.settle(answer{err: ErrGone}, false) }))
+		c.begun = false
 	}
 	return !c.answered
 }
@@ -115,7 +135,7 @@ func Await[Reply any](ctx context.Context, r *Ref, request any) (reply Reply, er
 	select {
 	case got = <-caller.answer:
 	case <-ctx.Done():
-		if caller.settle(answer{err: context.Cause(ctx)}) {
+		if caller.settle(answer{err: context.Cause(ctx)}, false) {
 			caller.holder.post(Withdrawn{caller})
 		}
 		got = <-caller.answer

@@ -7,8 +7,8 @@ import (
 	"tty7/messages"
 )
 
-// JobPanicked tells an actor that one of its jobs panicked. One with no handler for it is restarted.
-type JobPanicked struct{}
+// jobPanicked restarts an actor, one of whose jobs panicked with no caller to tell.
+type jobPanicked struct{}
 
 var errJobPanicked = messages.Failf("the server failed on this request; see `tty7 server logs`")
 
@@ -17,30 +17,25 @@ var errJobPanicked = messages.Failf("the server failed on this request; see `tty
 func (r *Ref) Job(work func(ctx context.Context)) {
 	Go(func() {
 		if r.Try(func() error { work(r.life); return nil }) != nil {
-			r.Tell(JobPanicked{})
+			r.Tell(jobPanicked{})
 		}
 	})
 }
 
-// Serve is Job for work that answers a caller.
+// Serve is Job for work that answers a caller. ctx ends when the caller stops waiting. The work
+// outlives the actor, so that it can say what the actor's end means for its caller.
 func (r *Ref) Serve(caller *Caller, work func(ctx context.Context) (any, error)) {
-	r.Job(func(life context.Context) { caller.Answer(r.Attend(life, caller, work)) })
-}
-
-// Attend is for a job that does work for a caller. The work's ctx also ends when the caller stops
-// waiting, and its panic becomes an error.
-func (r *Ref) Attend(life context.Context, caller *Caller, work func(ctx context.Context) (any, error)) (reply any, err error) {
-	ctx, cancel := context.WithCancel(caller.ctx)
-	defer cancel()
-	defer context.AfterFunc(life, cancel)()
-	err = r.Try(func() (err error) {
-		reply, err = work(ctx)
-		return err
-	})
-	if err != nil && life.Err() != nil {
-		err = ErrGone
+	if !caller.begin() {
+		return
 	}
-	return reply, err
+	Go(func() {
+		var reply any
+		err := r.Try(func() (err error) {
+			reply, err = work(caller.Context())
+			return err
+		})
+		caller.Answer(reply, err)
+	})
 }
 
 // Try is for a job that has someone to tell of a failure. It logs a panic, and returns it as an error.

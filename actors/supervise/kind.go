@@ -5,34 +5,28 @@ import (
 	"fmt"
 	"log/slog"
 	"reflect"
-	"sync"
 
 	"github.com/asynkron/protoactor-go/actor"
 
 	"tty7/messages"
 )
 
-// A Kind is a sort of actor, whose state is an A. Its handlers are added by the files that hold
-// them, before any actor is spawned.
+// A Kind is a sort of actor, whose state is an A, with the table of all that it accepts.
 type Kind[A any] struct {
-	name       string
-	afterPanic recovery
-	inline     bool
-	handlers   map[reflect.Type]func(*A, any, *Caller)
+	name     string
+	inline   bool
+	handlers map[reflect.Type]func(*A, any, *Caller)
 }
 
-// A recovery is what becomes of an actor that has panicked.
-type recovery int
+// A Handler is one row of a kind's table.
+type Handler[A any] struct {
+	message reflect.Type
+	handle  func(*A, any, *Caller)
+}
 
-const (
-	restart recovery = iota // fresh state, and its children are stopped
-	rebuild                 // fresh state, and its children go on
-	resume                  // the same state, and its children go on
-)
-
-// Lifecycle messages, which a kind may handle with OnNote.
+// Lifecycle messages, which a table may have as notes.
 type (
-	// Started is the first message, also after a restart.
+	// Started is the first message, also after a restart. Its handler rebuilds the actor's state.
 	Started struct{}
 	// Stopped is the last message of an actor that will not be restarted.
 	Stopped struct{}
@@ -40,23 +34,21 @@ type (
 	Handled struct{}
 )
 
-// NewKind has no handlers yet.
-func NewKind[A any](name string) *Kind[A] {
-	return &Kind[A]{name: name, handlers: map[reflect.Type]func(*A, any, *Caller){}}
-}
+// NewKind makes a kind from its table.
+func NewKind[A any](name string, table ...Handler[A]) *Kind[A] {
+	k := &Kind[A]{name: name, handlers: make(map[reflect.Type]func(*A, any, *Caller), len(table))}
 
-// Resuming makes this kind carry on after a panic with its state as it is. It is for a parent whose
-// children must not be stopped, as a restart would.
-func (k *Kind[A]) Resuming() *Kind[A] {
-	k.afterPanic = resume
+	for _, row := range table {
+		if k.handlers[row.message] != nil {
+			panic(fmt.Sprintf("%s has two handlers for %s", name, row.message))
+		}
+		k.handlers[row.message] = row.handle
+	}
 	return k
 }
 
-// KeepingChildren makes a restart of this kind leave its children running.
-func (k *Kind[A]) KeepingChildren() *Kind[A] {
-	k.afterPanic = rebuild
-	return k
-}
+// Takes reports whether the table has a row for the message.
+func (k *Kind[A]) Takes(message any) bool { return k.handlers[reflect.TypeOf(message)] != nil }
 
 // Inline lets an idle actor of this kind run in the goroutine of whoever sends it a message. It is for
 // one that is on the path of every request and never waits: waking a goroutine costs more than its work.
@@ -65,89 +57,98 @@ func (k *Kind[A]) Inline() *Kind[A] {
 	return k
 }
 
-func (k *Kind[A]) add(message reflect.Type, handler func(*A, any, *Caller)) {
-	if k.handlers[message] != nil {
-		panic(fmt.Sprintf("%s has two handlers for %s", k.name, message))
-	}
-	k.handlers[message] = handler
+// Subscription is a request whose caller may be answered later, or passed on.
+func Subscription[M, A any](handle func(*A, M, *Caller)) Handler[A] {
+	return Handler[A]{reflect.TypeFor[M](), func(a *A, message any, caller *Caller) { handle(a, message.(M), caller) }}
 }
 
-// OnSubscription handles a request whose caller may be answered later.
-func OnSubscription[A, M any](kind *Kind[A], handle func(*A, M, *Caller)) {
-	kind.add(reflect.TypeFor[M](), func(a *A, message any, caller *Caller) { handle(a, message.(M), caller) })
+// Request is a request that is answered at once.
+func Request[M, A, Reply any](handle func(*A, M) (Reply, error)) Handler[A] {
+	return Subscription(func(a *A, message M, caller *Caller) { caller.Answer(handle(a, message)) })
 }
 
-// OnRequest handles a request that is answered at once.
-func OnRequest[A, M, Reply any](kind *Kind[A], handle func(*A, M) (Reply, error)) {
-	OnSubscription(kind, func(a *A, message M, caller *Caller) {
-		caller.Answer(handle(a, message))
-	})
-}
-
-// OnNote handles a message that needs no answer. Asking it waits until it has been handled.
-func OnNote[A, M any](kind *Kind[A], handle func(*A, M)) {
-	OnSubscription(kind, func(a *A, message M, caller *Caller) {
+// Note is a message that needs no answer. Asking it waits until it has been handled.
+func Note[M, A any](handle func(*A, M)) Handler[A] {
+	return Subscription(func(a *A, message M, caller *Caller) {
 		handle(a, message)
 		caller.Reply(messages.Done{})
 	})
 }
 
+// Task is a request that a job answers. The job must touch only those fields of the actor that never change.
+func Task[M, A, Reply any](work func(*A, context.Context, M) (Reply, error)) Handler[A] {
+	return Handler[A]{reflect.TypeFor[M](), func(a *A, message any, caller *Caller) {
+		caller.holder.Serve(caller, func(ctx context.Context) (any, error) { return work(a, ctx, message.(M)) })
+	}}
+}
+
 // Self is an actor's view of itself, valid only in its handlers.
 type Self struct {
 	*Ref
-	context actor.Context
+	// queue is nil until the first operation.
+	queue *queue
 }
 
 // Log is the server's log.
-func (s *Self) Log() *slog.Logger { return s.system.Log }
+func (r *Ref) Log() *slog.Logger { return r.system.Log }
 
 // Restarts counts the actor's panics so far.
 func (s *Self) Restarts() int { return int(s.restarts.Load()) }
 
 // SpawnRoot starts the actor at the top of a system.
 func (k *Kind[A]) SpawnRoot(system *System, fresh func(*Self) *A) *Ref {
-	ref, props := k.prepare(system, nil, "", fresh)
-	system.actors.Root.Spawn(props.Configure(actor.WithGuardian(actor.NewRestartingStrategy())))
-	return ref
+	return k.spawn(&Ref{system: system}, fresh)
 }
 
-// Spawn starts a child of the actor whose handler is running. fresh gives its state, and is called
-// again at each restart. It must not panic: work that might belongs in the handler of Started.
-func (k *Kind[A]) Spawn(parent *Self, id string, fresh func(*Self) *A) (ref *Ref) {
-	k.SpawnAt(&ref, parent, id, fresh)
-	return ref
+// Spawn starts a child, which stops when its parent does. fresh gives its state, and is called again
+// at each restart. It must not panic: work that might belongs in the handler of Started.
+func (k *Kind[A]) Spawn(parent *Ref, id string, fresh func(*Self) *A) *Ref {
+	return k.spawn(&Ref{system: parent.system, parent: parent, id: id}, fresh)
 }
 
-// SpawnAt is Spawn for an actor that reads the variable in which its address is put.
-func (k *Kind[A]) SpawnAt(ref **Ref, parent *Self, id string, fresh func(*Self) *A) {
-	var props *actor.Props
-	*ref, props = k.prepare(parent.system, parent.Ref, id, fresh)
-	parent.context.Spawn(props)
+// Child finds the parent's child of this kind and id. It is nil if there is none, or it has been told to stop.
+func (k *Kind[A]) Child(parent *Ref, id string) *Ref {
+	parent.lock.Lock()
+	defer parent.lock.Unlock()
+	return parent.children[childKey{k.name, id}]
 }
 
-// births holds, by ticket, the children that SpawnUnder is waiting to have started.
-var births sync.Map
-
-// SpawnUnder is Spawn for a job, which is in no actor's handler. fresh is how a child is given
-// what no message can hold, such as a socket.
-func (k *Kind[A]) SpawnUnder(parent *Ref, id string, fresh func(*Self) *A) (*Ref, error) {
-	ticket := serials.Add(1)
-	births.Store(ticket, func(self *Self) *Ref { return k.Spawn(self, id, fresh) })
-	defer births.Delete(ticket)
-	return Ask[*Ref](parent, spawnChild{ticket})
+// Children maps the id of each of the parent's children of this kind to its address.
+func (k *Kind[A]) Children(parent *Ref) map[string]*Ref {
+	parent.lock.Lock()
+	defer parent.lock.Unlock()
+	found := map[string]*Ref{}
+	for key, child := range parent.children {
+		if key.kind == k.name {
+			found[key.id] = child
+		}
+	}
+	return found
 }
 
-func (k *Kind[A]) prepare(system *System, parent *Ref, id string, fresh func(*Self) *A) (*Ref, *actor.Props) {
-	ref := &Ref{system: system, parent: parent, kind: k.name, id: id, serial: serials.Add(1)}
+func (k *Kind[A]) spawn(ref *Ref, fresh func(*Self) *A) *Ref {
 	life, end := context.WithCancel(context.Background())
-	ref.life = life
+	ref.kind, ref.table, ref.serial, ref.life = k.name, k, serials.Add(1), life
 	running := &process[A]{kind: k, self: Self{Ref: ref}, fresh: fresh, end: end}
-	return ref, actor.PropsFromProducer(
+	ref.system.actors.Root.Spawn(actor.PropsFromProducer(
 		func() actor.Actor { return running },
 		actor.WithDispatcher(dispatcher{k.inline}),
-		actor.WithSupervisor(actor.NewRestartingStrategy()),
-		actor.WithOnInit(func(context actor.Context) {
-			ref.pid = context.Self()
-			living.Store(ref.serial, ref)
-		}))
+		actor.WithGuardian(ref.system.supervisor),
+		actor.WithOnInit(func(context actor.Context) { ref.register(context.Self()) })))
+	return ref
+}
+
+// register makes the actor known before it has its first message.
+func (r *Ref) register(pid *actor.PID) {
+	r.pid = pid
+	living.Store(r.serial, r)
+	if r.parent == nil {
+		return
+	}
+	r.parent.lock.Lock()
+	defer r.parent.lock.Unlock()
+	if r.parent.children == nil {
+		r.parent.children = map[childKey]*Ref{}
+	}
+	r.parent.children[childKey{r.kind, r.id}] = r
 }

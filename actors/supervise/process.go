@@ -22,9 +22,8 @@ const (
 
 // The messages that every actor takes.
 type (
-	crash      struct{}
-	ping       struct{}
-	spawnChild struct{ Ticket int64 }
+	crash struct{}
+	ping  struct{}
 )
 
 // A process is an actor across all of its restarts.
@@ -42,11 +41,12 @@ type process[A any] struct {
 
 // Receive implements actor.Actor.
 func (p *process[A]) Receive(context actor.Context) {
-	p.self.context = context
 	switch message := context.Message().(type) {
 	case *actor.Started:
 		p.state = nil
 		p.deliver(ping{}, nil)
+	case *actor.Stopping:
+		p.self.stopChildren()
 	case *actor.Stopped:
 		defer p.end()
 		defer living.Delete(p.self.serial)
@@ -54,7 +54,7 @@ func (p *process[A]) Receive(context actor.Context) {
 			p.state = p.fresh(&p.self)
 		}
 		p.dispatch(Stopped{}, nil)
-	case *actor.Restarting, *actor.Stopping, *actor.Terminated:
+	case *actor.Restarting:
 	case question:
 		if message.caller.ctx.Err() == nil {
 			p.deliver(message.message, message.caller)
@@ -68,24 +68,22 @@ func (p *process[A]) deliver(message any, caller *Caller) {
 	defer func() {
 		if reason := recover(); reason != nil {
 			p.crashed(reason, message, caller)
+			panic(reason) // The supervisor restarts the actor.
 		}
 	}()
 	if p.state == nil {
 		p.start()
 	}
-	switch message := message.(type) {
-	case spawnChild:
-		if spawn, wanted := births.LoadAndDelete(message.Ticket); wanted {
-			caller.Reply(spawn.(func(*Self) *Ref)(&p.self))
-		}
+	if p.self.queue.take(message) {
+		return
+	}
+	switch message.(type) {
 	case crash:
 		panic("debug crash")
 	case ping:
 		caller.Reply(messages.Done{})
-	case JobPanicked:
-		if !p.dispatch(message, nil) {
-			panic("a job of the actor panicked")
-		}
+	case jobPanicked:
+		panic("a job of the actor panicked")
 	default:
 		if !p.dispatch(message, caller) {
 			caller.Fail(messages.Failf("a %s actor does not take %T", p.kind.name, message))
@@ -120,13 +118,6 @@ func (p *process[A]) crashed(reason, message any, caller *Caller) {
 	if _, askedFor := message.(crash); !askedFor {
 		p.backOff()
 	}
-	switch p.kind.afterPanic {
-	case restart:
-		panic(reason)
-	case rebuild:
-		p.start()
-	case resume:
-	}
 }
 
 func (p *process[A]) report(reason, message any) {
@@ -144,9 +135,9 @@ func (p *process[A]) backOff() {
 }
 
 func (p *process[A]) dispatch(message any, caller *Caller) bool {
-	handler := p.kind.handlers[reflect.TypeOf(message)]
-	if handler != nil {
+	handler, found := p.kind.handlers[reflect.TypeOf(message)]
+	if found {
 		handler(p.state, message, caller)
 	}
-	return handler != nil
+	return found
 }

@@ -3,6 +3,9 @@ package supervise
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -21,8 +24,19 @@ type Ref struct {
 	serial   int64
 	restarts atomic.Int64
 	// life ends when the actor has stopped.
-	life context.Context
-	pid  *actor.PID
+	life  context.Context
+	pid   *actor.PID
+	table interface{ Takes(message any) bool }
+
+	lock     sync.Mutex
+	children map[childKey]*Ref
+}
+
+type childKey struct{ kind, id string }
+
+// Takes reports whether the actor has a handler for the message. A nil Ref takes none.
+func (r *Ref) Takes(message any) bool {
+	return r != nil && r.table != nil && r.table.Takes(message)
 }
 
 func (r *Ref) String() string {
@@ -48,8 +62,27 @@ func (r *Ref) TellAfter(delay time.Duration, message any) *time.Timer {
 
 // Stop ends the actor and its children, ahead of what is in their mailboxes.
 func (r *Ref) Stop() {
+	if parent, key := r.parent, (childKey{r.kind, r.id}); parent != nil {
+		parent.lock.Lock()
+		if parent.children[key] == r {
+			delete(parent.children, key)
+		}
+		parent.lock.Unlock()
+	}
 	if r.life.Err() == nil {
 		r.system.actors.Root.Stop(r.pid)
+	}
+}
+
+func (r *Ref) stopChildren() {
+	r.lock.Lock()
+	children := slices.Collect(maps.Values(r.children))
+	r.lock.Unlock()
+	for _, child := range children {
+		child.Stop()
+	}
+	for _, child := range children {
+		<-child.Gone()
 	}
 }
 

@@ -2,8 +2,8 @@
 // deadlines, and jobs.
 //
 // Every actor is restarted after every panic, however often, because giving up would cost a user's
-// panes. A restart keeps the mailbox. The message that caused the panic is not delivered again, and
-// whoever asked it gets a failure.
+// panes. It comes back with fresh state, and keeps its address, mailbox, children, jobs and queue.
+// The message that caused the panic is not delivered again, and whoever asked it gets a failure.
 //
 // A message is a plain value: exported fields of numbers, text, times, slices, maps, other plain
 // values and addresses (*Ref). Its sender must not change it afterwards. See EncodeVariable.
@@ -26,8 +26,11 @@ import (
 type System struct {
 	Log *slog.Logger
 
-	actors  *actor.ActorSystem
-	encodes bool
+	actors *actor.ActorSystem
+	// supervisor restarts every actor. In protoactor's own tree a restart would stop the actor's
+	// children, so that one panic could cost every pane.
+	supervisor actor.SupervisorStrategy
+	encodes    bool
 }
 
 var serials atomic.Int64
@@ -39,7 +42,7 @@ func NewSystem(log *slog.Logger) *System {
 	// An undelivered message starts a goroutine that lives for this interval, to count for that log.
 	actors := actor.NewActorSystem(silent, actor.WithDeadLetterThrottleInterval(time.Millisecond))
 	shrink(actors.ProcessRegistry.LocalPIDs)
-	return &System{Log: log, actors: actors, encodes: os.Getenv(EncodeVariable) == "1"}
+	return &System{Log: log, actors: actors, supervisor: actor.NewRestartingStrategy(), encodes: os.Getenv(EncodeVariable) == "1"}
 }
 
 // shrink leaves the registry 32 of its 32,768 maps. Each keeps memory for good once an actor has

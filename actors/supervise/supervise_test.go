@@ -21,14 +21,12 @@ type (
 	never struct{}
 )
 
-var counters = NewKind[counter]("counter")
-
-func init() {
-	OnRequest(counters, func(c *counter, _ add) (int, error) { c.count++; return c.count, nil })
-	OnNote(counters, func(*counter, blow) { panic("blown") })
-	OnSubscription(counters, func(*counter, never, *Caller) {})
-	OnNote(counters, func(c *counter, _ Withdrawn) { close(c.withdrawn) })
-}
+var counters = NewKind("counter",
+	Request(func(c *counter, _ add) (int, error) { c.count++; return c.count, nil }),
+	Note(func(*counter, blow) { panic("blown") }),
+	Subscription(func(*counter, never, *Caller) {}),
+	Note(func(c *counter, _ Withdrawn) { close(c.withdrawn) }),
+)
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
@@ -37,10 +35,7 @@ func family(t *testing.T) (system *System, parent, child *Ref, log *bytes.Buffer
 	fresh := func(*Self) *counter { return &counter{withdrawn: withdrawn} }
 	system = NewSystem(slog.New(slog.NewTextHandler(log, nil)))
 	parent = counters.SpawnRoot(system, fresh)
-	child, err := counters.SpawnUnder(parent, "child", fresh)
-	if err != nil {
-		t.Fatal(err)
-	}
+	child = counters.Spawn(parent, "child", fresh)
 	return system, parent, child, log, withdrawn
 }
 
@@ -66,7 +61,7 @@ func TestNoNumberOfPanicsStopsAnActor(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if actors := system.Actors(); actors[len(actors)-1].Restarts != 50 {
+		if actors := system.Actors(); len(actors) != 2 || actors[1].Restarts != 50 {
 			t.Errorf("got %+v", actors)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"tty7/client"
 	"tty7/e2e/rig"
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 	"tty7/messages"
 )
 
@@ -22,7 +22,7 @@ type subject struct {
 }
 
 func (s subject) client() *client.Client {
-	return &client.Client{Dir: paths.Dir(s.ConfigDir), Environ: func() []string { return s.launch().Env }}
+	return &client.Client{Dir: host.Dir(s.ConfigDir), Environ: func() []string { return s.launch().Env }}
 }
 
 func (s subject) command(out io.Writer, argv ...string) client.RunOptions {

@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"os"
 
-	"tty7/internal/front/mcp"
-	"tty7/internal/host/limits"
+	"tty7/cli/mcp"
+	"tty7/internal/host"
 )
 
 func main() {
-	limits.OwnProgram()
+	host.OwnProgram()
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "tty7:", err)
 		os.Exit(1)

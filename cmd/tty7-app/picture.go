@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"tty7/internal/front/picture"
+	"tty7/cli/picture"
 	"tty7/vtgrid"
 )
 

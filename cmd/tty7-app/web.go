@@ -13,8 +13,8 @@ import (
 	"github.com/skip2/go-qrcode"
 	"golang.org/x/term"
 
+	"tty7/cli/web"
 	"tty7/client"
-	"tty7/internal/front/web"
 )
 
 func runWeb(args []string) error {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"runtime"
 
+	"tty7/cli/window"
 	"tty7/client"
-	"tty7/internal/front/window"
-	"tty7/internal/host/config"
+	"tty7/internal/config"
 )
 
 func runWindow(args []string) error {

@@ -9,16 +9,14 @@ import (
 	"strings"
 
 	"tty7/actors"
-	"tty7/internal/host/build"
-	"tty7/internal/host/limits"
-	"tty7/internal/host/link"
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
+	"tty7/internal/ssh"
 	"tty7/ptyio/keeper"
 )
 
 func main() {
-	if len(os.Args) > 1 && os.Args[1] == limits.Role {
-		code, err := limits.Exec(os.Args[2:])
+	if len(os.Args) > 1 && os.Args[1] == host.LimitsRole {
+		code, err := host.ExecWithLimits(os.Args[2:])
 		fmt.Fprintln(os.Stderr, "tty7:", err)
 		os.Exit(code)
 	}
@@ -29,7 +27,7 @@ func main() {
 }
 
 func run(role string) error {
-	dir, err := paths.Find()
+	dir, err := host.FindDir()
 	if err != nil {
 		return err
 	}
@@ -39,12 +37,12 @@ func run(role string) error {
 	case "serve":
 		return actors.Serve(dir)
 	case "bridge":
-		return link.Bridge(dir, os.Stdin, os.Stdout)
+		return ssh.Bridge(dir, os.Stdin, os.Stdout)
 	case "check":
 		formats, err := actors.Check(dir)
 		return errors.Join(err, json.NewEncoder(os.Stdout).Encode(formats))
 	case "--version":
-		_, err := fmt.Println("tty7-server", build.Version())
+		_, err := fmt.Println("tty7-server", host.Version())
 		return err
 	}
 	return errors.New("this program is started by `tty7 server start`")

@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 
 	"tty7/cli"
-	"tty7/internal/host/limits"
+	"tty7/internal/host"
 )
 
 func main() {
 	growStack(0)
-	limits.OwnProgram()
+	host.OwnProgram()
 	if filepath.Base(os.Args[0]) == "tmux" {
 		os.Exit(cli.Tmux(os.Args[1:]))
 	}

@@ -15,8 +15,8 @@ import (
 	"strconv"
 	"strings"
 
+	"tty7/cli/picture"
 	"tty7/e2e/rig"
-	"tty7/internal/front/picture"
 	"tty7/vtgrid"
 )
 

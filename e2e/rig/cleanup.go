@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 )
 
 // raceReport starts the names of the files that the race detector writes.
@@ -43,7 +43,7 @@ func (r *Rig) Close() error {
 
 // Log is the server's log so far.
 func (r *Rig) Log() string {
-	text, _ := os.ReadFile(paths.Dir(r.ConfigDir).Log()) // no server, no log
+	text, _ := os.ReadFile(host.Dir(r.ConfigDir).Log()) // no server, no log
 	return string(text)
 }
 

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 )
 
 // Every end-to-end test leans on this check, and would pass unnoticed without it.
@@ -22,7 +22,7 @@ func TestFaults(t *testing.T) {
 		{race: "WARNING: DATA RACE\n", fault: true},
 	} {
 		r := &Rig{Dir: t.TempDir(), ConfigDir: t.TempDir()}
-		dir := paths.Dir(r.ConfigDir)
+		dir := host.Dir(r.ConfigDir)
 		err := errors.Join(os.MkdirAll(dir.Private(), 0o700), os.WriteFile(dir.Log(), []byte(c.log), 0o600))
 		if c.race != "" && err == nil {
 			err = os.WriteFile(filepath.Join(r.Dir, raceReport+".42"), []byte(c.race), 0o600)

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tty7/client"
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
 	"tty7/messages"
 	"tty7/vtgrid"
 )
@@ -26,7 +26,7 @@ type Terminal struct {
 // OpenTerminal runs argv in a pane of this rig's server, with the directory and the environment of
 // the rig that it is to use.
 func (r *Rig) OpenTerminal(user *Rig, cols, rows int, argv ...string) (*Terminal, error) {
-	t := &Terminal{client: &client.Client{Dir: paths.Dir(r.ConfigDir)}}
+	t := &Terminal{client: &client.Client{Dir: host.Dir(r.ConfigDir)}}
 	defer t.client.Close()
 	if user != r {
 		argv = append([]string{"env", "-u", "TTY7_PANE", "-u", "TTY7_WS", "TTY7_CONFIG_DIR=" + user.ConfigDir}, argv...)

@@ -9,8 +9,7 @@ import (
 	"time"
 
 	"tty7/internal/agent"
-	"tty7/internal/pane/prompt"
-	"tty7/internal/pane/session"
+	"tty7/internal/session"
 	"tty7/vtgrid"
 )
 
@@ -74,7 +73,7 @@ func TestWhatRealAgentsSent(t *testing.T) {
 			}
 			began := time.UnixMilli(1e12)
 			p := player{&session.Session{Activity: session.NewActivity(began)}, map[int64]string{}}
-			p.Prompt = prompt.New("token", prompt.Running)
+			p.Prompt = session.NewShells("token", session.Running)
 			p.Attach(vtgrid.New(120, 30))
 			for line := range strings.Lines(string(recording)) {
 				var m moment

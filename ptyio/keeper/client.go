@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tty7/internal/host/logfile"
-	"tty7/internal/host/paths"
+	"tty7/internal/host"
+	"tty7/internal/logfile"
 	"tty7/ptyio/proc"
 )
 
@@ -59,7 +59,7 @@ type held struct {
 }
 
 // Connect takes what the keeper that started this process holds.
-func Connect(dir paths.Dir) (*Client, error) {
+func Connect(dir host.Dir) (*Client, error) {
 	if _, err := unix.Getsockname(inheritedFd); err != nil {
 		return nil, errors.New("only the keeper starts a server; use `tty7 server start`")
 	}

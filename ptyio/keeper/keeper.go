@@ -22,9 +22,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tty7/internal/host/daemon"
-	"tty7/internal/host/logfile"
-	"tty7/internal/host/paths"
+	"tty7/internal/daemon"
+	"tty7/internal/host"
+	"tty7/internal/logfile"
 )
 
 // replacementVariable tells a keeper that a living server started it, with a link at inheritedFd.
@@ -40,7 +40,7 @@ const (
 
 type keeper struct {
 	sharedFDs
-	dir     paths.Dir
+	dir     host.Dir
 	log     *slog.Logger
 	starter *daemon.Starter
 	forker  *forker
@@ -60,7 +60,7 @@ type keeper struct {
 
 // Main is the keeper process. It returns once the server has been stopped and
 // every pane is gone, or with the reason why no server could be started.
-func Main(dir paths.Dir) (err error) {
+func Main(dir host.Dir) (err error) {
 	starter := daemon.FindStarter()
 	defer func() {
 		if err != nil {
@@ -125,7 +125,7 @@ func (k *keeper) after(delay time.Duration, task func()) *time.Timer {
 
 // detach lets go of the caller's directory and descriptors: a script that
 // waits for its pipe to close, or unmounts a disk, must not wait for us.
-func detach(dir paths.Dir) error {
+func detach(dir host.Dir) error {
 	entries, _ := os.ReadDir("/dev/fd")
 	for _, entry := range entries {
 		fd, _ := strconv.Atoi(entry.Name())
@@ -134,7 +134,7 @@ func detach(dir paths.Dir) error {
 			unix.Close(fd)
 		}
 	}
-	if err := os.Setenv(paths.Variable, string(dir)); err != nil {
+	if err := os.Setenv(host.DirVariable, string(dir)); err != nil {
 		return err
 	}
 	return os.Chdir("/")

@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tty7/internal/host/daemon"
-	"tty7/internal/host/paths"
+	"tty7/internal/daemon"
+	"tty7/internal/host"
 	"tty7/ptyio/proc"
 )
 
@@ -98,7 +98,7 @@ func TestAPaneStartsClean(t *testing.T) {
 	reports, theirs, err := os.Pipe()
 	s.must(err)
 	defer reports.Close()
-	keeper.Env = append(os.Environ(), paths.Variable+"="+string(s.dir), "TTY7_REPORT_START=1")
+	keeper.Env = append(os.Environ(), host.DirVariable+"="+string(s.dir), "TTY7_REPORT_START=1")
 	keeper.ExtraFiles = []*os.File{theirs}
 	s.must(keeper.Start())
 	go keeper.Wait() //nolint:errcheck // The cleanup stops it.

@@ -11,8 +11,8 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
 
-	"tty7/internal/host/daemon"
-	"tty7/internal/host/paths"
+	"tty7/internal/daemon"
+	"tty7/internal/host"
 )
 
 // sharedFDs is what, besides the panes, both the keeper and the server hold, so
@@ -23,7 +23,7 @@ type sharedFDs struct {
 }
 
 // claim becomes the server of dir, or returns daemon.ErrRunning.
-func claim(dir paths.Dir) (sharedFDs, error) {
+func claim(dir host.Dir) (sharedFDs, error) {
 	gate, err := enter(dir)
 	if err != nil {
 		return sharedFDs{}, err
@@ -44,7 +44,7 @@ func claim(dir paths.Dir) (sharedFDs, error) {
 }
 
 // enter makes locking and listening one step, so whoever loses the lock finds a socket to wait on.
-func enter(dir paths.Dir) (*flock.Flock, error) {
+func enter(dir host.Dir) (*flock.Flock, error) {
 	if err := dir.Prepare(); err != nil {
 		return nil, err
 	}
@@ -59,13 +59,13 @@ func enter(dir paths.Dir) (*flock.Flock, error) {
 }
 
 // owns reports that the directory's lock is ours. Once it has been removed, another server may have made its own.
-func (e sharedFDs) owns(dir paths.Dir) bool {
+func (e sharedFDs) owns(dir host.Dir) bool {
 	var ours, there unix.Stat_t
 	return unix.Fstat(e.lock, &ours) == nil && unix.Stat(dir.Lock(), &there) == nil && ours.Dev == there.Dev && ours.Ino == there.Ino
 }
 
 // renew makes the lock and the socket again if they have been removed, and the config directory has not.
-func (e *sharedFDs) renew(dir paths.Dir) error {
+func (e *sharedFDs) renew(dir host.Dir) error {
 	_, noSocket := os.Stat(dir.Socket())
 	if _, err := os.Stat(string(dir)); err != nil || noSocket == nil && e.owns(dir) {
 		return err

@@ -12,13 +12,13 @@ import (
 	"syscall"
 	"testing"
 
-	"tty7/internal/host/daemon"
-	"tty7/internal/host/paths"
+	"tty7/internal/daemon"
+	"tty7/internal/host"
 )
 
 // The test binary is also the keeper, and a server that offers its Client over net/rpc.
 func TestMain(m *testing.M) {
-	dir := paths.Dir(os.Getenv(paths.Variable))
+	dir := host.Dir(os.Getenv(host.DirVariable))
 	var err error
 	switch os.Args[len(os.Args)-1] {
 	case "keeper":
@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 }
 
 // refusalFile holds the reason, if there is one, for which the stand-in fails to start.
-func refusalFile(dir paths.Dir) string { return filepath.Join(string(dir), "refusal") }
+func refusalFile(dir host.Dir) string { return filepath.Join(string(dir), "refusal") }
 
 type StandIn struct {
 	client    *Client
@@ -44,7 +44,7 @@ type StandIn struct {
 	exits     map[uint64]chan Exit
 }
 
-func serveStandIn(dir paths.Dir) error {
+func serveStandIn(dir host.Dir) error {
 	client, err := Connect(dir)
 	if err != nil {
 		return err
@@ -124,13 +124,13 @@ func (s *StandIn) PaneOf(pid int, pane *uint64) error { *pane, _ = s.client.Pane
 // subject is a keeper under test.
 type subject struct {
 	*testing.T
-	dir     paths.Dir
+	dir     host.Dir
 	program string
 }
 
 // prepare puts a copy of the test binary on PATH as the server's program.
 func prepare(t *testing.T) *subject {
-	s := &subject{T: t, dir: paths.Dir(t.TempDir()), program: filepath.Join(t.TempDir(), "tty7-server")}
+	s := &subject{T: t, dir: host.Dir(t.TempDir()), program: filepath.Join(t.TempDir(), "tty7-server")}
 	image, err := os.ReadFile(os.Args[0])
 	s.must(err)
 	s.must(os.WriteFile(s.program, image, 0o700))

@@ -1,0 +1,249 @@
+package pane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"tty7/actors/supervise"
+	"tty7/internal/output"
+	"tty7/internal/session"
+	"tty7/messages"
+	"tty7/ptyio"
+	"tty7/vtgrid"
+)
+
+// shortTail is as many lines as are read from the log's end, and written, at once.
+const shortTail = 500
+
+// quickRead is several times what a full log takes to reach a reader that keeps up.
+const quickRead = 250 * time.Millisecond
+
+// getFrame is answered by a Frame once the pane has reacted to the last send.
+type getFrame struct{ Request messages.Capture }
+
+// A paneFrame is a pane at one moment.
+type paneFrame struct {
+	Log              ptyio.Extent
+	Resized, Cleared int64
+	Ended            bool
+	// Lines is the live screen, if FromScreen says that the capture needs nothing else.
+	FromScreen bool
+	Lines      []string
+	Screen     *messages.Screen
+}
+
+func (a *actor) frame(get getFrame, need *session.Need) any {
+	if !a.Reacted(need) {
+		return nil
+	}
+	return frameOf(a.Session, a.log(), get.Request)
+}
+
+// frameOf takes from a session what a capture needs.
+func frameOf(s *session.Session, log ptyio.Extent, request messages.Capture) paneFrame {
+	frame := paneFrame{Log: log, Resized: s.Resized, Cleared: s.Cleared, Ended: s.Exit != nil}
+	whole := request.Since == nil && request.Command == 0 && !request.Scrollback
+	switch {
+	case request.Screen:
+		frame.FromScreen, frame.Lines = true, s.Screen.ScreenLines()
+	case request.Plain && whole && s.Screen.Modes().AltScreen:
+		frame.FromScreen, frame.Lines = true, output.Shown(s.Screen)
+	}
+	if request.Styled {
+		frame.Screen = describeScreen(s.Screen)
+	}
+	return frame
+}
+
+// capture streams the pane's output.
+func (p handle) capture(ctx context.Context, request messages.Capture) (messages.Captured, error) {
+	out := streamOf(ctx)
+	now, err := await[paneFrame](ctx, p, getFrame{request})
+	if err != nil {
+		return messages.Captured{}, err
+	}
+	span, scope, err := p.spanOf(ctx, request, now)
+	if err != nil {
+		return messages.Captured{}, err
+	}
+	result := messages.Captured{Cursor: span.View.End, Screen: now.Screen}
+	// A tail need not reach back to what was evicted.
+	missing := max(min(span.View.Start(), span.To)-span.From, 0)
+	var evicted int64
+	switch {
+	case now.FromScreen:
+		err = writeLines(out, now.Lines, request.Tail)
+	case request.Plain:
+		if scope == vtgrid.Everything && request.Tail > 0 && request.Tail <= shortTail {
+			evicted, err = span.Text(out, scope, request.Tail)
+		} else {
+			evicted, err = p.whole(ctx, span, func(span output.Range) (int64, error) { return span.Text(out, scope, request.Tail) })
+		}
+	default:
+		if span.To == span.View.End && !now.Ended {
+			span.To = max(span.From, lastWholeRune(span))
+			result.Cursor = span.To
+		}
+		evicted, err = p.writeRaw(ctx, out, span, request.Tail)
+	}
+	if gap, found := errors.AsType[gapError](err); found && p.Recording != nil {
+		result.Gaps, err = gap.bytes, nil // It costs only itself, since reading again would not mend it.
+	}
+	evicted = max(evicted, missing)
+	result.Bytes, result.Dropped = span.To-span.From-evicted-result.Gaps, evicted
+	if err == nil && request.SpansApart && result.Screen != nil {
+		err = sendSpans(out, result.Screen)
+	}
+	return result, err
+}
+
+// sendSpans streams a screen's spans if they might not fit its reply, and takes them out of it.
+func sendSpans(out supervise.Stream, screen *messages.Screen) error {
+	// A span has at most a row of text, so this many fit one message whatever they hold.
+	const spansAtOnce = 200
+	if screen.Cols*screen.Rows <= 1<<15 {
+		return nil
+	}
+	for spans := range slices.Chunk(screen.Spans, spansAtOnce) {
+		if err := out.Send(messages.Spans{Spans: spans}); err != nil {
+			return err
+		}
+	}
+	screen.Spans = nil
+	return nil
+}
+
+// whole has write give a range to a reader that may be slow. It returns how much of the range's
+// start was no longer kept, and fails if anything after that is missing.
+func (p handle) whole(ctx context.Context, span output.Range, write func(output.Range) (dropped int64, err error)) (int64, error) {
+	span, fill := span.WithSpare()
+	if fill != nil && p.Actor != nil {
+		// A quick reader holds the pane back for its moment. A slow one is given a copy.
+		hold := holdLog{Search: rand.Uint64(), From: span.From}
+		p.Actor.Tell(hold)
+		defer p.Actor.Tell(releaseLog{hold.Search})
+		_, _ = ask[ptyio.Extent](ctx, p, getLog{}) // By its answer the hold is in force.
+		defer time.AfterFunc(quickRead, func() {
+			defer p.Actor.Tell(releaseLog{hold.Search})
+			_ = p.Actor.Try(func() error { fill(); return nil })
+		}).Stop()
+	}
+	missing := max(min(span.View.KeptFrom(span.From), span.To)-span.From, 0)
+	dropped, err := write(span)
+	if err == nil && dropped > missing {
+		err = gapError{p.ID, dropped - missing}
+	}
+	return missing, err
+}
+
+type gapError struct {
+	pane  uint64
+	bytes int64
+}
+
+func (e gapError) Error() string {
+	return fmt.Sprintf("the output of pane %%%d is not whole: %d bytes after its start are no longer kept, or were dropped while it was being read", e.pane, e.bytes)
+}
+
+// checkCursor refuses a cursor that a pane whose output ends here never gave.
+func checkCursor(pane uint64, cursor, end int64) error {
+	if cursor < 0 || cursor > end {
+		return messages.Failf("%d is no cursor of pane %%%d, whose output ends at %d", cursor, pane, end)
+	}
+	return nil
+}
+
+// spanOf is the range that a capture covers, and how much of the screen at its start belongs to it.
+func (p handle) spanOf(ctx context.Context, request messages.Capture, now paneFrame) (output.Range, vtgrid.Scope, error) {
+	view := p.Memory.View(now.Log)
+	span := output.Range{View: view, From: view.Start(), To: view.End}
+	switch {
+	case request.Command != 0:
+		found, err := p.command(ctx, request.Command)
+		span.From, span.To = min(found.From, span.To), min(found.To, span.To)
+		return span, vtgrid.Isolated, err
+	case request.Since != nil:
+		span.From = *request.Since
+		return span, vtgrid.Changes, checkCursor(p.ID, span.From, span.To)
+	case !request.Scrollback && request.Plain:
+		span.From = max(span.From, now.Resized, now.Cleared)
+	case !request.Scrollback:
+		span.From = max(span.From, now.Resized)
+	}
+	return span, vtgrid.Everything, nil
+}
+
+func (p handle) writeRaw(ctx context.Context, out io.Writer, span output.Range, tail int) (evicted int64, err error) {
+	if tail > 0 {
+		span = span.Tail(tail)
+	}
+	valid := transform.NewWriter(out, unicode.UTF8.NewDecoder())
+	evicted, err = p.whole(ctx, span, func(span output.Range) (int64, error) { return span.Raw(valid) })
+	return evicted, errors.Join(err, valid.Close())
+}
+
+// lastWholeRune is the range's end, or just before a character whose last bytes are still to come.
+func lastWholeRune(span output.Range) int64 {
+	last := make([]byte, min(span.To-span.From, utf8.UTFMax-1))
+	if span.View.Read(last, span.To-int64(len(last))) == nil {
+		for i := range last {
+			if utf8.RuneStart(last[i]) && !utf8.FullRune(last[i:]) {
+				return span.To - int64(len(last)-i)
+			}
+		}
+	}
+	return span.To
+}
+
+func writeLines(out io.Writer, lines []string, tail int) error {
+	if tail > 0 {
+		lines = lines[max(0, len(lines)-tail):]
+	}
+	for _, line := range lines {
+		if _, err := io.WriteString(out, line+"\n"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var (
+	caretShapes = [...]string{
+		vtgrid.CursorBlinkingBlock: "block", vtgrid.CursorBlock: "block",
+		vtgrid.CursorBlinkingUnderline: "underline", vtgrid.CursorUnderline: "underline",
+		vtgrid.CursorBlinkingBar: "bar", vtgrid.CursorBar: "bar",
+	}
+	underlineStyles = [...]string{
+		vtgrid.UnderlineDouble: "double", vtgrid.UnderlineCurly: "curly", vtgrid.UnderlineDotted: "dotted", vtgrid.UnderlineDashed: "dashed",
+	}
+)
+
+func describeScreen(screen *vtgrid.Terminal) *messages.Screen {
+	caret, modes := screen.Cursor(), screen.Modes()
+	described := &messages.Screen{
+		Title: screen.Title(),
+		Caret: messages.Caret{Row: caret.Row, Col: caret.Col, Visible: caret.Visible, Shape: caretShapes[caret.Shape]},
+		Modes: messages.Modes{AltScreen: modes.AltScreen, BracketedPaste: modes.BracketedPaste, CursorKeys: modes.CursorKeys, Mouse: modes.Mouse != vtgrid.MouseOff},
+	}
+	described.Cols, described.Rows = screen.Size()
+	for _, span := range screen.Spans() {
+		has := func(attr vtgrid.Attr) bool { return span.Style.Attrs&attr != 0 }
+		described.Spans = append(described.Spans, messages.Span{
+			Row: span.Row, Col: span.Col, Text: span.Text, Fg: span.Style.Fg.String(), Bg: span.Style.Bg.String(),
+			Bold: has(vtgrid.Bold), Dim: has(vtgrid.Dim), Italic: has(vtgrid.Italic), Blink: has(vtgrid.Blink),
+			Inverse: has(vtgrid.Inverse), Hidden: has(vtgrid.Hidden), Strike: has(vtgrid.Strike),
+			Underline: span.Style.Underline != vtgrid.UnderlineNone, UnderlineStyle: underlineStyles[span.Style.Underline],
+			UnderlineColor: span.Style.UnderlineColor.String(), Link: span.Style.Link,
+		})
+	}
+	return described
+}

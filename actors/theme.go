@@ -1,5 +1,0 @@
-package actors
-
-import "tty7/messages"
-
-func init() { toPane[messages.SetTheme]() }

@@ -1,0 +1,94 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"tty7/actors/index"
+	"tty7/actors/pane"
+	"tty7/actors/supervise"
+	"tty7/internal/layout"
+	"tty7/messages"
+)
+
+// The operations that end and start processes, and leave the layout as it is.
+
+// panes lists the workspace's, by id.
+func (op operation) panes() ([]uint64, []index.Pane, error) {
+	w, err := op.layoutOf(op.Owner)
+	if err != nil {
+		return nil, nil, err
+	}
+	ids := layout.Panes(w.Tabs...)
+	slices.Sort(ids)
+	panes, err := op.Index.Panes(context.Background(), ids...)
+	return ids, panes, err
+}
+
+func (op operation) stop(messages.StopWorkspace) (stopped messages.WorkspaceStopped, err error) {
+	ids, panes, err := op.panes()
+	if err != nil {
+		return stopped, err
+	}
+	// A database that is stuck must not keep them running. The index has their rows, and stores them when it can.
+	_ = op.Index.Save(panes...)
+	return messages.WorkspaceStopped{Stopped: op.Workspace}, op.end(ids...)
+}
+
+func (op operation) start(r messages.StartWorkspace) (messages.WorkspaceStarted, error) {
+	_, panes, err := op.panes()
+	var resumes errgroup.Group
+	for _, p := range panes {
+		// What has gone from the disk since must not keep the layout from coming back.
+		opened, failure := op.reopen(p.Row, messages.Launch{Dir: existing(p.Row.Cwd), Shell: existing(p.Row.Shell), Env: r.Env})
+		err = cmp.Or(err, failure)
+		if failure != nil || !r.Resume || len(p.Row.Resume) == 0 {
+			continue
+		}
+		resumes.Go(func() error {
+			_, err := supervise.Await[messages.AgentResumed](op.ctx, opened.Actor, messages.ResumeAgent{Pane: p.Row.ID})
+			if opened.Existing {
+				return nil // It may well be in use, and is then left alone.
+			}
+			return err
+		})
+	}
+	op.turn.Release()
+	return messages.WorkspaceStarted{Started: op.Workspace}, cmp.Or(err, resumes.Wait())
+}
+
+// reopen starts a stopped pane at its old size.
+func (op operation) reopen(row layout.Pane, launch messages.Launch) (pane.Opened, error) {
+	launch.Name, launch.Cols, launch.Rows = "", row.Cols, row.Rows
+	return op.Panes.Open(pane.Open{Launch: launch, ID: row.ID, Workspace: op.Workspace, Maker: row.CreatedBy})
+}
+
+func (op operation) respawn(r messages.RespawnPane) (respawned messages.Respawned, err error) {
+	found, err := op.pane(r.Pane)
+	if err != nil {
+		return respawned, err
+	}
+	if found.Actor != nil {
+		// The old process may take a second to go, and the panes' parent orders this with a close.
+		op.turn.Release()
+		if respawned, err = op.Panes.Respawn(r); messages.CauseOf(err) == messages.CauseNoPane {
+			err = index.ErrMoved // It was stopped or closed meanwhile.
+		}
+		return respawned, err
+	}
+	if !r.Afresh {
+		r.Launch.Dir, r.Launch.Shell = cmp.Or(r.Launch.Dir, existing(found.Row.Cwd)), cmp.Or(r.Launch.Shell, existing(found.Row.Shell))
+	}
+	opened, err := op.reopen(found.Row, r.Launch)
+	if err != nil {
+		return respawned, err
+	}
+	if opened.Existing {
+		return respawned, index.ErrMoved
+	}
+	entry, err := supervise.Ask[index.Entry](opened.Actor, index.Describe{AsKnown: true})
+	return messages.Respawned{Pane: r.Pane, Pid: entry.Pid}, err
+}

@@ -1,0 +1,223 @@
+package web
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"tty7/cli/mirror"
+	"tty7/client"
+)
+
+const (
+	// maxRemembered is how many pages are kept for their next connection. The one unused longest goes first.
+	maxRemembered = 8 * maxPages
+	// maxJobs is how many verbs of a page, and how many reads of a connection, run at once.
+	maxJobs = 64
+	// maxKeyboards is more panes than a person types into before the page is loaded again.
+	maxKeyboards = 1024
+	// promptPatience is how long a message waits for an agent that is working.
+	promptPatience = 30 * time.Minute
+)
+
+var (
+	errReadOnly = errors.New("this page is read-only")
+	errBusy     = errors.New("not done: too many requests are unanswered")
+)
+
+// pages has those that may connect again, the one that connected last at the end.
+type pages struct {
+	lock sync.Mutex
+	all  []*page
+}
+
+// find makes a new page if there is none with that id.
+func (ps *pages) find(ctx context.Context, s *Server, id string) *page {
+	ps.lock.Lock()
+	defer ps.lock.Unlock()
+	var p *page
+	if at := slices.IndexFunc(ps.all, func(p *page) bool { return p.id == id }); at >= 0 {
+		p = ps.all[at]
+		ps.all = slices.Delete(ps.all, at, at+1)
+	} else {
+		p = &page{id: rand.Text(), server: s, keyboards: map[place]*mirror.Keyboard{}}
+		p.ctx, p.forget = context.WithCancel(ctx)
+	}
+	if len(ps.all) >= maxRemembered {
+		// At most maxPages are connected, so there is one.
+		at := slices.IndexFunc(ps.all, (*page).away)
+		ps.all[at].forget()
+		ps.all = slices.Delete(ps.all, at, at+1)
+	}
+	ps.all = append(ps.all, p)
+	return p
+}
+
+type place struct {
+	machine string
+	pane    uint64
+}
+
+// A page makes one browser tab's changes, each once, whichever connection brings them.
+type page struct {
+	id     string
+	server *Server
+	ctx    context.Context
+	forget context.CancelFunc
+
+	lock       sync.Mutex
+	connection *connection
+	taken      uint64
+	keyboards  map[place]*mirror.Keyboard
+	jobs       int
+	// results stay until the browser has acknowledged the update that carried them. The first
+	// `sent` of them are on their way.
+	results []result
+	sent    int
+}
+
+func (p *page) away() bool {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	return p.connection == nil || p.connection.ctx.Err() != nil
+}
+
+// attach ends the last connection, which may not know yet that it is dead.
+func (p *page) attach(c *connection) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if p.connection != nil {
+		p.connection.end()
+	}
+	p.connection, p.sent = c, 0
+}
+
+// detach lets go of the connection's mirror and screens.
+func (p *page) detach(c *connection) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if p.connection == c {
+		p.connection = nil
+	}
+}
+
+// news is what the connection has yet to send.
+func (p *page) news(c *connection) (taken uint64, results []result) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if p.connection == c {
+		results, p.sent = slices.Clone(p.results[p.sent:]), len(p.results)
+	}
+	return p.taken, results
+}
+
+// heard drops the oldest results, which the browser now has.
+func (p *page) heard(c *connection, count int) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if p.connection == c {
+		p.results, p.sent = p.results[count:], p.sent-count
+	}
+}
+
+// tell needs the lock. A page that never listens does not get to fill the memory.
+func (p *page) tell(r result) {
+	if len(p.results) < 4*maxJobs {
+		p.results = append(p.results, r)
+	}
+	if p.connection != nil {
+		p.connection.wake()
+	}
+}
+
+// take starts a change, unless it has been taken before. It never waits.
+func (p *page) take(c *connection, id uint64, ch change) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if id <= p.taken || p.connection != c {
+		return
+	}
+	p.taken = id
+	machine, err := p.server.on(ch.Machine)
+	switch {
+	case err != nil:
+	case p.server.readOnly:
+		err = errReadOnly
+	case ch.Input != nil:
+		err = p.press(machine, ch.Pane, *ch.Input)
+	case p.jobs >= maxJobs:
+		err = errBusy
+	default:
+		p.jobs++
+		go func() {
+			made, err := p.act(machine, ch)
+			p.lock.Lock()
+			defer p.lock.Unlock()
+			p.jobs--
+			p.tell(result{Pane: made}.answering(id, err))
+		}()
+	}
+	if ch.Input != nil {
+		id = 0
+	}
+	if err != nil {
+		p.tell(result{}.answering(id, err))
+	}
+}
+
+func (p *page) press(machine *client.Client, pane uint64, input typed) error {
+	data, err := input.bytes()
+	if len(data) == 0 {
+		return err
+	}
+	at := place{machine.Machine, pane}
+	if p.keyboards[at] == nil {
+		if len(p.keyboards) >= maxKeyboards {
+			return errors.New("not typed: load the page again")
+		}
+		p.keyboards[at] = mirror.NewKeyboard(p.ctx, machine, pane, func(err error) {
+			p.lock.Lock()
+			defer p.lock.Unlock()
+			p.tell(result{Error: err.Error()})
+		}, func(work func()) { go work() })
+	}
+	p.keyboards[at].Type(data)
+	return nil
+}
+
+// act carries out a verb, and returns the pane that it made, if any.
+func (p *page) act(c *client.Client, ch change) (made uint64, err error) {
+	ctx, pane := p.ctx, client.Pane(ch.Pane)
+	switch ch.Verb {
+	case "prompt":
+		prompted, err := c.Prompt(ctx, pane, ch.Text, client.PromptOptions{Timeout: new(promptPatience)})
+		if err == nil && prompted.Problem != "" {
+			err = errors.New(prompted.Problem)
+		}
+		return 0, err
+	case "workspace":
+		workspace, err := c.New(ctx, client.NewOptions{})
+		return workspace.Pane, err
+	case "tab":
+		tab, err := c.NewTab(ctx, ch.Workspace, client.TabOptions{})
+		return tab.Pane, err
+	case "right", "down":
+		split, err := c.Split(ctx, pane, client.SplitOptions{Beside: ch.Verb == "right"})
+		return split.Pane, err
+	case "close":
+		_, err = c.ClosePanes(ctx, pane)
+	case "fit":
+		_, err = c.ResizePane(ctx, pane, ch.Cols, ch.Rows)
+	case "start":
+		_, err = c.StartWorkspace(ctx, ch.Workspace, client.StartOptions{})
+	case "resume":
+		_, err = c.ResumePane(ctx, pane)
+	default:
+		err = fmt.Errorf("unknown verb %.40q", ch.Verb)
+	}
+	return 0, err
+}

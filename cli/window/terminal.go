@@ -1,0 +1,174 @@
+package window
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"sync/atomic"
+
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+
+	"tty7/cli/window/render"
+)
+
+const (
+	pushTitle, popTitle = "\x1b[22;2t", "\x1b[23;2t"
+
+	setUp = ansi.SetModeAltScreenSaveCursor + keysOn + themeReportsOn +
+		ansi.SetModeBracketedPaste + ansi.SetModeFocusEvent + ansi.SetModeUnicodeCore +
+		ansi.ResetStyle + ansi.HideCursor + ansi.KeypadNumericMode + "\x1b[0 q"
+	// A terminal answers to one keyboard protocol or the other, and some take the second for a style.
+	// The kitty protocol's flags are pushed once, on the alternate screen, and then changed in place.
+	pushKeys                        = ansi.SetModeAltScreenSaveCursor + "\x1b[>0u"
+	keysOn, keysOff                 = "\x1b[>4;2m", "\x1b[<u\x1b[>4m"
+	themeReportsOn, themeReportsOff = "\x1b[?2031h", "\x1b[?2031l"
+	mouseOff                        = ansi.ResetModeMouseAnyEvent + ansi.ResetModeMouseButtonEvent
+	tearDown                        = ansi.ResetModeSynchronizedOutput + keysOff + themeReportsOff +
+		mouseOff + ansi.ResetModeMouseExtSgr + ansi.ResetModeUnicodeCore +
+		ansi.ResetModeFocusEvent + ansi.ResetModeBracketedPaste + ansi.KeypadNumericMode + ansi.SetModeAutoWrap +
+		ansi.ResetStyle + "\x1b[0 q" + ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor + popTitle
+
+	// A serial line or a bare pty may report no size.
+	assumedCols, assumedRows = 80, 24
+)
+
+// terminal is the outer terminal, on standard output. Only restore may be called off the loop.
+type terminal struct {
+	// keys is opened apart from standard input, which is shared with the shell and so must stay blocking.
+	keys   *os.File
+	cooked *term.State
+	taken  atomic.Bool
+	// recolored says that the cursor has a colour of a program's choosing.
+	recolored atomic.Bool
+	mouse     bool
+	canvas    *uv.RenderBuffer
+	renderer  *uv.TerminalRenderer
+	set       render.Settings
+	// queued says that a sequence is waiting for the next frame.
+	queued bool
+}
+
+func openTerminal(mouse bool) (*terminal, error) {
+	t := &terminal{mouse: mouse, renderer: uv.NewTerminalRenderer(os.Stdout, os.Environ())}
+	var opening, reading error
+	t.keys, opening = os.Open("/dev/tty")
+	t.cooked, reading = term.GetState(int(os.Stdout.Fd()))
+	if err := errors.Join(opening, reading); err != nil {
+		return nil, fmt.Errorf("the window needs a terminal: %w", err)
+	}
+	t.renderer.SetFullscreen(true)
+	t.measure()
+	return t, nil
+}
+
+// take sets the terminal up, and has the next frame drawn whole.
+func (t *terminal) take() error {
+	if _, err := term.MakeRaw(int(os.Stdout.Fd())); err != nil {
+		return fmt.Errorf("cannot set the terminal up: %w", err)
+	}
+	if !t.taken.Swap(true) {
+		t.queue(pushTitle + pushKeys)
+	}
+	t.queue(setUp)
+	t.set = render.Settings{}
+	t.queue(t.cursorColorReset())
+	t.reportMouse(false)
+	t.measure()
+	return t.renderer.Flush()
+}
+
+func (t *terminal) restore() {
+	if t.taken.Swap(false) {
+		// Neither can be helped if the terminal has gone.
+		_, _ = os.Stdout.WriteString(t.cursorColorReset() + tearDown)
+		_ = term.Restore(int(os.Stdout.Fd()), t.cooked)
+	}
+}
+
+// cursorColorReset leaves alone a colour that the person's shell has set.
+func (t *terminal) cursorColorReset() string {
+	return either(t.recolored.Swap(false), ansi.ResetCursorColor, "")
+}
+
+func (t *terminal) measure() {
+	cols, rows, _ := term.GetSize(int(os.Stdout.Fd()))
+	if cols <= 0 || rows <= 0 {
+		cols, rows = assumedCols, assumedRows
+	}
+	t.canvas = uv.NewRenderBuffer(cols, rows)
+	t.renderer.Resize(cols, rows)
+	t.renderer.Erase()
+}
+
+// queue sends a sequence with the next frame.
+func (t *terminal) queue(sequence string) {
+	_, _ = t.renderer.WriteString(sequence)
+	t.queued = true
+}
+
+// reportMouse asks for hovering only while a program wants it, since each move wakes the window.
+func (t *terminal) reportMouse(hover bool) {
+	if t.mouse {
+		t.queue(mouseOff + ansi.SetModeMouseExtSgr + either(hover, ansi.SetModeMouseAnyEvent, ansi.SetModeMouseButtonEvent))
+	}
+}
+
+// show sends what has changed on the canvas, in one write. A frame of several rows is shown at once
+// and with no cursor darting about in it.
+func (t *terminal) show(cursor image.Point, want render.Settings, severalRows bool) error {
+	defer func() { t.queued = false }()
+	if !t.taken.Load() {
+		return nil
+	}
+	if severalRows {
+		t.queue(ansi.SetModeSynchronizedOutput)
+	}
+	if t.set.CursorVisible && (severalRows || !want.CursorVisible) {
+		t.queue(ansi.HideCursor)
+		t.set.CursorVisible = false
+	}
+	t.renderer.SetScrollOptim(severalRows)
+	t.renderer.Render(t.canvas)
+	t.renderer.MoveTo(cursor.X, cursor.Y)
+	t.apply(want)
+	if severalRows {
+		t.queue(ansi.ResetModeSynchronizedOutput)
+	}
+	return t.renderer.Flush()
+}
+
+func (t *terminal) apply(want render.Settings) {
+	if want.Title != t.set.Title {
+		t.queue(ansi.SetWindowTitle(want.Title))
+	}
+	if want.Shape != t.set.Shape {
+		t.queue(ansi.SetCursorStyle(int(want.Shape)))
+	}
+	if want.CursorColor != t.set.CursorColor {
+		t.queue(either(want.CursorColor == 0, ansi.ResetCursorColor, ansi.SetCursorColor(want.CursorColor.String())))
+		t.recolored.Store(want.CursorColor != 0)
+	}
+	if want.KeyFlags != t.set.KeyFlags {
+		t.queue(ansi.KittyKeyboard(int(want.KeyFlags), 1))
+	}
+	if want.Keypad != t.set.Keypad {
+		t.queue(either(want.Keypad, ansi.KeypadApplicationMode, ansi.KeypadNumericMode))
+	}
+	if want.Hover != t.set.Hover {
+		t.reportMouse(want.Hover)
+	}
+	if want.CursorVisible && !t.set.CursorVisible {
+		t.queue(ansi.ShowCursor)
+	}
+	t.set = want
+}
+
+func either[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}

@@ -1,0 +1,229 @@
+// Package window is the full-screen client: it shows panes in a terminal and lets a person type.
+//
+// It joins three parts: package mirror has what the servers have, package model has the rules, and
+// package render draws. This package does their input and output. One goroutine, the loop, owns all
+// three and never waits for a server. Every other goroutine reads one stream or makes requests, and
+// posts what it learns to the loop.
+package window
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"tty7/cli/mirror"
+	"tty7/cli/window/input"
+	"tty7/cli/window/model"
+	"tty7/cli/window/render"
+	"tty7/client"
+)
+
+const (
+	// queueLength is how far the other goroutines may get ahead of the loop, and it of the server.
+	queueLength = 64
+	readSize    = 32 << 10
+)
+
+// Options say what to show first. With none of Workspace, Pane and Path it is the workspace used last.
+type Options struct {
+	model.Options
+	Workspace string
+	// Pane is shown alone.
+	Pane uint64
+	// Path is the directory of a new tab.
+	Path string
+}
+
+// A closeReason is an ordinary reason for the window to close.
+type closeReason string
+
+func (r closeReason) Error() string { return string(r) }
+
+type window struct {
+	options  Options
+	client   *client.Client
+	follower *mirror.Follower
+	model    *model.Model
+	renderer render.Renderer
+	terminal *terminal
+
+	ctx   context.Context
+	quit  context.CancelCauseFunc
+	posts chan func()
+	jobs  chan func()
+
+	keyboards map[model.Place]*mirror.Keyboard
+	watches   map[*model.View]context.CancelFunc
+	// letGo ends the hold, and stopRuns the verbs that were started with runs.
+	letGo, stopRuns context.CancelFunc
+	runs            context.Context
+
+	decoder input.Decoder
+	// flushAt is when the decoder stops waiting for the rest of a sequence, or zero.
+	flushAt time.Time
+	frames  frames
+}
+
+// Run shows the window until it closes, and says why it did.
+func Run(server *client.Client, options Options) (reason string, err error) {
+	options.OwnPane, _ = client.ParsePane(os.Getenv(client.PaneVariable))
+	options.Dir, _ = os.Getwd() // If that is gone, the server's default will do.
+	options.Home, _ = os.UserHomeDir()
+	options.ID, options.Env = rand.Uint64(), os.Environ()
+	w := &window{
+		options: options, client: server, letGo: func() {},
+		posts: make(chan func(), queueLength), jobs: make(chan func(), queueLength),
+		keyboards: map[model.Place]*mirror.Keyboard{}, watches: map[*model.View]context.CancelFunc{},
+	}
+	w.ctx, w.quit = context.WithCancelCause(context.Background())
+	defer w.quit(nil)
+	w.runs, w.stopRuns = context.WithCancel(w.ctx)
+	if w.terminal, err = openTerminal(options.Config.Mouse); err != nil {
+		return "", err
+	}
+	if w.model, err = model.New(options.Options, w.terminal.canvas.Bounds().Size()); err != nil {
+		return "", err
+	}
+	w.renderer.Model = w.model
+	w.follower = mirror.NewFollower(w.ctx, server, func(update mirror.Update) {
+		w.post(w.ctx, func() { w.model.Update(update) })
+	}, w.spawn)
+
+	// The terminal is not taken yet, so C-c still ends a wait for a server that does not answer.
+	if err := w.openFirst(); err != nil {
+		return "", errors.New(model.Printable(err.Error()))
+	}
+	signals := make(chan os.Signal, queueLength)
+	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGCONT, syscall.SIGTSTP,
+		syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	defer w.terminal.restore()
+	w.redraw()
+	w.spawn(w.readInput)
+	w.spawn(w.work)
+	w.loop(signals)
+	// A name that is printed here comes from a script, and must not act on the terminal.
+	ending := model.Printable(context.Cause(w.ctx).Error())
+	if _, ordinary := errors.AsType[closeReason](context.Cause(w.ctx)); ordinary {
+		return ending, nil
+	}
+	return "", errors.New(ending)
+}
+
+func (w *window) loop(signals <-chan os.Signal) {
+	timer := time.NewTimer(0)
+	for w.ctx.Err() == nil {
+		var due <-chan time.Time
+		if next := w.step(); !next.IsZero() {
+			timer.Reset(time.Until(next))
+			due = timer.C
+		}
+		select {
+		case <-w.ctx.Done():
+		case <-due:
+		case received := <-signals:
+			w.signalled(received)
+		case apply := <-w.posts:
+			w.model.Now = time.Now()
+			apply()
+		}
+	}
+}
+
+// step carries out what the model wants and paints. It returns when the next step is due, or zero.
+func (w *window) step() (next time.Time) {
+	w.model.Now = time.Now()
+	if !w.flushAt.IsZero() && !w.flushAt.After(w.model.Now) {
+		w.flushAt = time.Time{}
+		w.model.Input(w.decoder.Flush())
+	}
+	effects, settleAt := w.model.Settle()
+	for _, effect := range effects {
+		w.carryOut(effect)
+	}
+	for _, at := range [...]time.Time{settleAt, w.flushAt, w.paint()} {
+		if next.IsZero() || !at.IsZero() && at.Before(next) {
+			next = at
+		}
+	}
+	return next
+}
+
+func (w *window) signalled(received os.Signal) {
+	switch received {
+	case syscall.SIGWINCH:
+		w.terminal.measure()
+		w.resized()
+	case syscall.SIGTSTP:
+		w.terminal.restore()
+		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP)
+	case syscall.SIGCONT:
+		w.redraw()
+	default:
+		w.quit(fmt.Errorf("the window was ended by a signal (%v); its panes are still running", received))
+	}
+}
+
+// redraw takes the terminal anew, whatever another program has done to it.
+func (w *window) redraw() {
+	if err := w.terminal.take(); err != nil {
+		w.quit(err)
+	}
+	w.model.AskColors()
+	w.resized()
+}
+
+func (w *window) resized() {
+	w.renderer.Canvas = w.terminal.canvas
+	w.model.Resize(w.terminal.canvas.Bounds().Size())
+}
+
+// readInput runs off the loop.
+func (w *window) readInput() {
+	buffer := make([]byte, readSize)
+	for {
+		n, err := w.terminal.keys.Read(buffer)
+		if err != nil {
+			w.quit(fmt.Errorf("the terminal has gone: %w", err))
+			return
+		}
+		data := string(buffer[:n])
+		w.post(w.ctx, func() {
+			w.model.Input(w.decoder.Feed([]byte(data)))
+			if w.flushAt = (time.Time{}); w.decoder.Patience() > 0 {
+				w.flushAt = w.model.Now.Add(w.decoder.Patience())
+			}
+		})
+	}
+}
+
+// spawn starts a goroutine whose panic leaves the terminal usable, and the message readable.
+func (w *window) spawn(run func()) {
+	go func() {
+		returned := false
+		defer func() {
+			if !returned {
+				w.terminal.restore()
+			}
+		}()
+		run()
+		returned = true
+	}()
+}
+
+// post has the loop run apply, unless ctx has ended by then.
+func (w *window) post(ctx context.Context, apply func()) {
+	select {
+	case <-ctx.Done():
+	case w.posts <- func() {
+		if ctx.Err() == nil {
+			apply()
+		}
+	}:
+	}
+}

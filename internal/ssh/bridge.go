@@ -1,0 +1,70 @@
+package ssh
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+
+	"github.com/hashicorp/yamux"
+
+	"tty7/client"
+	"tty7/internal/daemon"
+	"tty7/internal/host"
+	"tty7/messages"
+)
+
+// Bridge is the far end of a link. It starts dir's server if none runs, and then connects each
+// stream to it, until the link ends.
+func Bridge(dir host.Dir, in io.Reader, out io.Writer) error {
+	if _, err := daemon.Start(dir); err != nil {
+		_, _ = io.WriteString(out, report{reportFailed, summary(err.Error())}.line())
+		return err
+	}
+	greeting := report{reportReady, fmt.Sprint(messages.Version, " ", host.Version())}
+	if _, err := io.WriteString(out, greeting.line()); err != nil {
+		return err
+	}
+	// Nothing can interrupt a read of standard input; the process ends instead.
+	session, err := (&wire{Reader: in, Writer: out, hangUp: func() {}}).multiplex(yamux.Server)
+	if err != nil {
+		return err
+	}
+	for {
+		stream, err := session.Accept()
+		if err != nil {
+			return nil // Every link ends this way.
+		}
+		go serveStream(dir, stream)
+	}
+}
+
+func serveStream(dir host.Dir, stream net.Conn) {
+	socket, err := client.Dial(context.Background(), dir)
+	if err == nil {
+		splice(socket, stream)
+		return
+	}
+	defer stream.Close()
+	reply, err := standIn(dir, stream, err)
+	if err != nil {
+		reply = messages.FailureOf(err)
+	}
+	_ = messages.Write(stream, reply)
+}
+
+// standIn answers a caller who finds no server.
+func standIn(dir host.Dir, stream net.Conn, dialErr error) (messages.Message, error) {
+	_, _ = messages.Read(stream) // The Hello.
+	switch request, _ := messages.Read(stream); request.(type) {
+	case messages.StartServer:
+		started, err := daemon.Start(dir)
+		return messages.ServerStarted{Started: started}, err
+	case messages.GetLogTail:
+		return daemon.LogTail(dir)
+	}
+	if messages.CauseOf(dialErr) == messages.CauseNoServer {
+		return nil, messages.CauseNoFarServer.Failf("no server is running on that machine; start one with `tty7 -m NAME server start`")
+	}
+	return nil, dialErr
+}

@@ -1,0 +1,94 @@
+package ssh
+
+import (
+	"io"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/yamux"
+)
+
+const (
+	// A link is lost when nothing at all has come for silenceLimit, although each side pings. yamux's
+	// own keepalive waits for the answer instead, and would drop a slow link that is merely busy.
+	pingInterval = 4 * time.Second
+	silenceLimit = 13 * time.Second
+	// writeTimeout is for a peer that talks but does not read.
+	writeTimeout = 2 * time.Minute
+	// streamWindow is what one stream may have in flight, and so what a stalled one costs and how
+	// far a flood delays the others. It allows 10 MB/s over a round trip of 50 ms.
+	streamWindow = 1 << 20
+)
+
+// A wire is the byte stream under a session. It notes when it last heard from the other side.
+type wire struct {
+	io.Reader
+	io.Writer
+	hangUp  func()
+	silence *time.Timer
+	// silent tells that the session was closed for that.
+	silent atomic.Bool
+}
+
+func (w *wire) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	if n > 0 {
+		w.silence.Reset(silenceLimit)
+	}
+	return n, err
+}
+
+func (w *wire) Close() error {
+	w.hangUp()
+	return nil
+}
+
+// multiplex starts one side, yamux.Client or yamux.Server, of a session that closes on silence.
+func (w *wire) multiplex(side func(io.ReadWriteCloser, *yamux.Config) (*yamux.Session, error)) (*yamux.Session, error) {
+	config := yamux.DefaultConfig()
+	config.EnableKeepAlive = false
+	config.StreamOpenTimeout = 0 // It would close a whole link that is only slow.
+	config.ConnectionWriteTimeout = writeTimeout
+	config.MaxStreamWindowSize = streamWindow
+	config.LogOutput = io.Discard
+	w.Writer = newBatcher(w.Writer)
+	w.silence = time.NewTimer(silenceLimit)
+	session, err := side(w, config)
+	if err == nil {
+		go w.keepAlive(session)
+	}
+	return session, err
+}
+
+func (w *wire) keepAlive(session *yamux.Session) {
+	pings := time.NewTicker(pingInterval)
+	defer pings.Stop()
+	for {
+		select {
+		case <-pings.C:
+			go session.Ping() //nolint:errcheck // Any answer counts, whenever it comes.
+		case <-w.silence.C:
+			w.silent.Store(true)
+			session.Close()
+			return
+		case <-session.CloseChan():
+			return
+		}
+	}
+}
+
+// splice copies both ways until either end closes, and then closes both. Closing a yamux stream
+// ends only its writing, so the other side's splice finishes the job.
+func splice(socket io.ReadWriteCloser, stream net.Conn) {
+	go func() {
+		_, _ = io.Copy(stream, socket)
+		stream.Close()
+	}()
+	// A socket that takes no more may still have its last words to read.
+	if _, err := io.Copy(socket, stream); err != nil {
+		_, _ = io.Copy(io.Discard, stream)
+	}
+	socket.Close()
+	stream.Close()
+}
