@@ -3,8 +3,10 @@ package actors
 import (
 	"context"
 	"net"
+	"time"
 
 	"tty7/actors/supervise"
+	"tty7/internal/deadline"
 	"tty7/messages"
 )
 
@@ -19,9 +21,13 @@ type call struct {
 }
 
 // serve gives a request to the root, and its answer to the client.
-func (p *peer) serve(actor *supervise.Ref, request messages.Message) {
+func (p *peer) serve(actor *supervise.Ref, header messages.Header, request messages.Message) {
 	c, origin, ctx := &call{conn: p.conn}, p.origin, p.ctx
-	if origin.Stream = c; p.Config.Guard {
+	origin.Stream, origin.Key, origin.Age, origin.Deadline = c, header.Key, header.Age, deadline.After(header.Timeout)
+	if header.Timeout != nil && !origin.Relayed {
+		origin.Deadline = time.Unix(0, header.Sent).Add(*header.Timeout)
+	}
+	if p.Config.Guard {
 		origin.Pane() // The root needs it, and must not wait for the kernel.
 	}
 	if _, isHook := request.(messages.ReportHook); isHook {

@@ -1,8 +1,10 @@
 package actors
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"slices"
 
 	"github.com/google/uuid"
@@ -22,7 +24,12 @@ import (
 const maxClosing = 256
 
 func (s *server) newWorkspace(ctx context.Context, request messages.NewWorkspace) (messages.WorkspaceMade, error) {
-	owner := workspace.Spawn(&s.workspaces, &layout.Workspace{ID: uuid.NewString()})
+	id := uuid.New()
+	if key := supervise.OriginOf(ctx).Key; key != "" {
+		// A pane that a crash left half opened has this id in its environment.
+		id, _ = uuid.NewRandomFromReader(bytes.NewReader(new(sha256.Sum256([]byte(key)))[:]))
+	}
+	owner := workspace.Spawn(&s.workspaces, &layout.Workspace{ID: id.String()})
 	made, err := supervise.Await[messages.WorkspaceMade](ctx, owner, request)
 	if err != nil {
 		owner.Stop()

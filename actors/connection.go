@@ -52,7 +52,10 @@ type connection struct {
 	self *supervise.Self
 }
 
-type received struct{ Request messages.Packed }
+type received struct {
+	Header  messages.Header
+	Request messages.Packed
+}
 
 var connectionKind = supervise.NewKind("connection",
 	supervise.Note((*connection).receive),
@@ -70,7 +73,7 @@ func (c *connection) receive(r received) {
 	c.heard()
 	c.self.Job(func(context.Context) {
 		defer done()
-		c.serve(c.self.Ref, r.Request.Message)
+		c.serve(c.self.Ref, r.Header, r.Request.Message)
 	})
 }
 
@@ -116,17 +119,17 @@ func (p *peer) converse(actor *supervise.Ref) error {
 		return p.relay()
 	}
 	for {
-		request, err := p.read()
+		header, request, err := p.readRequest()
 		if request == nil {
 			return err
 		}
 		// A client that gave up while this server was held up has reported that nothing was done.
-		if traits, _ := messages.TraitsOf(request); (traits.Repeat == messages.Resumable || traits.Touches.Scope == messages.ScopePane) && p.hungUp() {
+		if traits, _ := messages.TraitsOf(request); (traits.Repeat == messages.Resumable || traits.Repeat == messages.Keyed || traits.Touches.Scope == messages.ScopePane) && p.hungUp() {
 			return nil
 		}
 		select {
 		case <-p.idle:
-			actor.Tell(received{messages.Packed{Message: request}})
+			actor.Tell(received{header, messages.Packed{Message: request}})
 		case <-p.ctx.Done():
 			return nil
 		case <-time.After(pipelineTime):
@@ -148,9 +151,8 @@ func (p *peer) greet() error {
 	if p.hello, greeted = first.(messages.Hello); !greeted {
 		return cmp.Or(err, error(messages.Failf("a connection must open with Hello")))
 	}
-	if p.origin.Relayed = p.hello.Relayed; p.hello.Version != messages.Version {
-		return messages.CauseVersion.Failf("the server (build %s) speaks protocol %d and this tty7 speaks %d; run `tty7 server restart` with the server's build, or use that build",
-			host.Version(), messages.Version, p.hello.Version)
+	if p.origin.Relayed = p.hello.Relayed; p.hello.Version != messages.Framing {
+		return otherVersion(messages.Framing, p.hello.Version)
 	}
 	return nil
 }
@@ -193,10 +195,34 @@ func (p *peer) relay() error {
 	}{p.frames, p.conn})
 }
 
+// readRequest also takes one with no Header: an unversioned one, or a call that an earlier build had in
+// flight when this server took over.
+func (p *peer) readRequest() (messages.Header, messages.Message, error) {
+	first, err := p.read()
+	header, headed := first.(messages.Header)
+	if !headed {
+		return header, first, err
+	}
+	if header.Version != messages.Version {
+		return header, nil, otherVersion(messages.Version, header.Version)
+	}
+	request, err := p.read()
+	return header, request, err
+}
+
+func otherVersion(ours, theirs int) error {
+	return messages.CauseVersion.Failf("the server (build %s) speaks protocol %d and this tty7 speaks %d; run `tty7 server restart` with the server's build, or use that build",
+		host.Version(), ours, theirs)
+}
+
 // read returns nothing at all if the client has hung up.
 func (p *peer) read() (messages.Message, error) {
 	message, err := messages.Read(p.frames)
-	if unknown, ok := errors.AsType[messages.UnknownKindError](err); ok {
+	if unknown, ok := errors.AsType[messages.UnknownKindError](err); ok && unknown.Kind == "KnowsSteps" {
+		// A wait or an exec of version 1 asks this before it carries on.
+		_ = messages.Write(p.conn, messages.Done{})
+		return p.read()
+	} else if ok {
 		return nil, tooOld(unknown.Kind)
 	}
 	if errors.Is(err, messages.ErrMalformed) {

@@ -24,7 +24,7 @@ func (r *root) listWorkspaces(messages.ListWorkspaces) (report[messages.Workspac
 		for _, w := range workspaces {
 			list.Workspaces = append(list.Workspaces, messages.Workspace{
 				ID: w.ID, Name: messages.OrNull(w.Name), Tabs: len(w.Tabs), Panes: len(layout.Panes(w.Tabs...)),
-				Attached: messages.OrNull(held[w.ID]), LastActive: w.LastActive, Stopped: new(stopped[w.ID]),
+				Attached: messages.OrNull(held[w.ID]), LastActive: w.LastActive, Stopped: stopped[w.ID],
 			})
 		}
 		return list, err

@@ -91,8 +91,8 @@ func sendPanes(origin *supervise.Origin, request messages.ListPanes, list messag
 			}
 		}
 	}
-	for total := len(list.Panes); request.InParts && len(list.Panes) > rowsInPart && err == nil; list.Panes = list.Panes[rowsInPart:] {
-		err = origin.Stream.Send(messages.PaneRows{Panes: list.Panes[:rowsInPart], Total: total})
+	for ; len(list.Panes) > rowsInPart && err == nil; list.Panes = list.Panes[rowsInPart:] {
+		err = origin.Stream.Send(messages.PaneRows{Panes: list.Panes[:rowsInPart]})
 	}
 	return list, err
 }

@@ -113,8 +113,7 @@ func newFixture(t *testing.T) *fixture {
 	s := &server{log: slog.New(slog.DiscardHandler), Services: pane.Services{
 		Dir: host.Dir(dir), Config: config.Default(), Keeper: line, Memory: must(memory, err), Store: must(store.Open(filepath.Join(dir, "state.db"))),
 	}}
-	must(0, s.spawnActors())
-	must(0, s.panes.Recover(nil))
+	must(0, s.spawnActors(nil))
 	t.Cleanup(func() {
 		s.Index.Root.Stop()
 		<-s.Index.Root.Gone()

@@ -51,7 +51,6 @@ var rootKind = supervise.NewKind("root",
 	supervise.Subscription((*root).swapPanes),
 	supervise.Subscription((*root).transferTab),
 	supervise.Task((*root).newWorktree),
-	supervise.Task((*root).newWorktreeAt),
 	supervise.Task((*root).listWorktrees),
 	supervise.Task((*root).removeWorktree),
 
@@ -64,7 +63,6 @@ var rootKind = supervise.NewKind("root",
 	supervise.Task((*root).manageHooks),
 	supervise.Task((*root).listActors),
 	supervise.Task((*root).crashActor),
-	supervise.Request(func(*root, messages.KnowsSteps) (messages.Done, error) { return messages.Done{}, nil }),
 
 	// What workspaces and panes tell the index, and what jobs ask of it.
 	supervise.Note(func(r *root, change layout.Change) { r.known.Apply(change) }),

@@ -21,6 +21,7 @@ import (
 	"tty7/actors/labels"
 	"tty7/actors/link"
 	"tty7/actors/pane"
+	"tty7/actors/receipts"
 	"tty7/actors/recorder"
 	"tty7/actors/supervise"
 	"tty7/actors/triggers"
@@ -129,16 +130,20 @@ func (s *server) open() (err error) {
 		}
 		events.Begin(s.Memory, era)
 	}
-	if err := s.spawnActors(); err != nil {
-		return err
-	}
-	return s.panes.Recover(slots)
+	return s.spawnActors(slots)
 }
 
-func (s *server) spawnActors() (err error) {
+// spawnActors also takes up the panes in the slots that an earlier server left.
+func (s *server) spawnActors(slots []*ptyio.Slot) error {
 	s.system = supervise.NewSystem(s.log)
 	s.spawnRoot()
 	root := s.Index.Root
+	stored, err := s.Store.Receipts()
+	if err != nil {
+		return err
+	}
+	var unfinished map[string]bool
+	s.Index.Receipts, unfinished = receipts.Spawn(root, s.Memory, stored)
 	s.Events = events.Spawn(root, s.Memory)
 	s.holders = holders.Spawn(s.Index, s.Events)
 	key, keyIsNew, err := s.Memory.Secret()
@@ -152,10 +157,12 @@ func (s *server) spawnActors() (err error) {
 	s.Recorder = recorder.Spawn(s.Index, s.Dir.Recordings(), limits, s.Memory)
 	s.panes = pane.SpawnParent(s.Services)
 	s.links = link.Spawn(root, s.Store)
-	s.workspaces.Store, s.workspaces.Events, s.workspaces.Panes = s.Store, s.Events, s.panes
+	s.workspaces = workspace.Services{Store: s.Store, Events: s.Events, Panes: s.panes, Index: s.Index}
 	s.services = []*supervise.Ref{s.panes.Actor(), root, s.Events.Actor, s.holders.Actor, s.labels.Actor, s.links.Actor}
-	s.triggers, err = triggers.Spawn(root, s.Dir, s.Config.On, s.Events, s.links)
-	return err
+	if s.triggers, err = triggers.Spawn(root, s.Dir, s.Config.On, s.Events, s.links); err != nil {
+		return err
+	}
+	return s.panes.Recover(slots, unfinished)
 }
 
 func (s *server) notice(format string, args ...any) {

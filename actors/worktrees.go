@@ -28,12 +28,8 @@ func openRepo(ctx context.Context, dir string, env []string) (*git.Repo, error) 
 	return git.Open(ctx, dir, host.InheritEnv(callerEnv(env)))
 }
 
-func (s *server) newWorktree(ctx context.Context, request messages.NewWorktree) (messages.WorktreeMade, error) {
-	return s.newWorktreeAt(ctx, messages.NewWorktreeAt{Worktree: request})
-}
+func (s *server) newWorktree(ctx context.Context, request messages.NewWorktree) (made messages.WorktreeMade, err error) {
 
-func (s *server) newWorktreeAt(ctx context.Context, at messages.NewWorktreeAt) (made messages.WorktreeMade, err error) {
-	request := at.Worktree
 	argv, err := workerCommand(request)
 	if err != nil {
 		return made, err
@@ -43,8 +39,8 @@ func (s *server) newWorktreeAt(ctx context.Context, at messages.NewWorktreeAt) (
 		return made, err
 	}
 	host := &layout.Workspace{}
-	if at.Workspace != "" {
-		if host, err = s.Index.Workspace(ctx, at.Workspace); err != nil {
+	if request.Workspace != "" {
+		if host, err = s.Index.Workspace(ctx, request.Workspace); err != nil {
 			return made, err
 		}
 	}
@@ -54,7 +50,7 @@ func (s *server) newWorktreeAt(ctx context.Context, at messages.NewWorktreeAt) (
 	defer context.AfterFunc(s.serving, func() {
 		cancel(messages.Failf("the server was stopped or restarted meanwhile, so the worktree was not made; run this again"))
 	})()
-	w, err := repo.Add(ctx, request.Name, at.Branch, request.Base)
+	w, err := repo.Add(ctx, request.Name, request.Branch, request.Base)
 	if err != nil {
 		return made, cmp.Or(context.Cause(ctx), err)
 	}

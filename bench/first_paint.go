@@ -8,7 +8,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -39,12 +39,12 @@ func firstPaintAmong(s *session, srv *tty7Server, count int) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	last, err := client.Call(s.ctx, srv.client, messages.GetPane{Pane: uint64(panes[len(panes)-1])})
+	last, err := wire.Call(s.ctx, srv.client, messages.GetPane{Pane: uint64(panes[len(panes)-1])})
 	if err != nil {
 		return 0, err
 	}
 	launch := messages.Launch{Dir: srv.rig.Dir, Env: srv.rig.Env, Argv: []string{"sh", "-c", "echo " + painted + "; exec cat"}}
-	if _, err := client.Call(s.ctx, srv.client, messages.NewTab{Workspace: last.Owner, Launch: launch}); err != nil {
+	if _, err := wire.Call(s.ctx, srv.client, messages.NewTab{Workspace: last.Owner, Launch: launch}); err != nil {
 		return 0, err
 	}
 	return medianOf(growthRounds, func() (float64, error) {

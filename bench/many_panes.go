@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -90,7 +90,7 @@ func makeOnePane(s *session, srv *tty7Server) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	_, err = client.Call(s.ctx, srv.client, messages.RemoveWorkspace{Workspace: strings.TrimSpace(id)})
+	_, err = wire.Call(s.ctx, srv.client, messages.RemoveWorkspace{Workspace: strings.TrimSpace(id)})
 	return elapsed, err
 }
 

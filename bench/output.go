@@ -11,7 +11,7 @@ import (
 	"github.com/creack/pty"
 
 	"tty7/bench/workload"
-	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -85,7 +85,7 @@ func terminalSize(data []byte) int { return len(data) + bytes.Count(data, []byte
 
 func (t *tty7Server) bytesTaken(p pane) (int64, error) {
 	request := messages.Capture{Pane: uint64(p), Since: new(int64(0))}
-	captured, err := client.Stream(t.s.ctx, t.client, request, func(messages.Message) error { return nil })
+	captured, err := wire.Stream(t.s.ctx, t.client, request, func(messages.Message) error { return nil })
 	return captured.Bytes + captured.Dropped, err
 }
 

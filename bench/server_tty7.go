@@ -8,7 +8,7 @@ import (
 
 	"tty7/client"
 	"tty7/e2e/rig"
-	"tty7/internal/host"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -51,8 +51,8 @@ func (s *session) startTty7(prepare ...func(*rig.Rig) error) (*tty7Server, error
 	if err := r.Start(); err != nil {
 		return nil, err
 	}
-	t := &tty7Server{s: s, rig: r, client: &client.Client{Dir: host.Dir(r.ConfigDir)}, close: closeRig}
-	t.status, err = client.Call(s.ctx, t.client, messages.GetStatus{})
+	t := &tty7Server{s: s, rig: r, client: r.Client(), close: closeRig}
+	t.status, err = wire.Call(s.ctx, t.client, messages.GetStatus{})
 	return t, err
 }
 
@@ -65,14 +65,14 @@ func (t *tty7Server) open(count int, argv ...string) ([]pane, error) {
 	var workspace string
 	for i := range panes {
 		if i%groupSize == 0 {
-			made, err := client.Call(t.s.ctx, t.client, messages.NewWorkspace{Launch: &launch})
+			made, err := wire.Call(t.s.ctx, t.client, messages.NewWorkspace{Launch: &launch})
 			if err != nil {
 				return nil, err
 			}
 			workspace, panes[i] = made.ID, pane(made.Pane)
 			continue
 		}
-		made, err := client.Call(t.s.ctx, t.client, messages.NewTab{Workspace: workspace, Launch: launch})
+		made, err := wire.Call(t.s.ctx, t.client, messages.NewTab{Workspace: workspace, Launch: launch})
 		if err != nil {
 			return nil, err
 		}
@@ -90,7 +90,7 @@ func (t *tty7Server) openShell() (pane, error) {
 }
 
 func (t *tty7Server) list() ([]paneFacts, error) {
-	listed, err := client.Ask(t.s.ctx, t.client, messages.ListPanes{})
+	listed, err := wire.Ask(t.s.ctx, t.client, messages.ListPanes{})
 	var panes []paneFacts
 	for _, p := range listed.Panes {
 		facts := paneFacts{pane: pane(p.Pane), cols: p.Cols, rows: p.Rows, live: p.Live}

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -104,7 +104,7 @@ func (room *waitingRoom) fill() error {
 			continue
 		}
 		send := messages.Send{Pane: uint64(w.pane), Text: []byte(w.relay.reportCommand() + "; " + w.relay.holdCommand()), Enter: true}
-		if _, err := client.Call(room.s.ctx, room.srv.client, send); err != nil {
+		if _, err := wire.Call(room.s.ctx, room.srv.client, send); err != nil {
 			return err
 		}
 		if err := w.relay.await(); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"tty7/client"
 	"tty7/internal/agent"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -56,7 +57,7 @@ func agentHook(args []string) {
 	}
 	named, _ := client.ParsePane(os.Getenv(client.PaneVariable))
 	// A crash of the server must not lose the end of a turn, and hearing of one twice does no harm.
-	_, _ = client.Ask(ctx, c, messages.ReportHook{Signal: signal, Named: named})
+	_, _ = wire.Ask(ctx, c, messages.ReportHook{Signal: signal, Named: named})
 }
 
 // hookInput reads all of standard input, so that the agent's write never fails.

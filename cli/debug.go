@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -55,7 +56,7 @@ Only a server that was started with TTY7_DEBUG=1 allows it.`,
 		Args:      takes(2, 2),
 		ValidArgs: []string{"pane", "tab", "workspace", "agent", "link"},
 		RunE: func(_ *cobra.Command, args []string) error {
-			return a.done(a.client().CrashActor(a.ctx, args[0], args[1]))
+			return a.done(wire.Call(a.ctx, a.client(), messages.CrashActor{Kind: args[0], ID: args[1]}))
 		},
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"tty7/client"
 	"tty7/internal/host"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -120,7 +121,7 @@ func (d *doctor) checkContext(dir host.Dir) {
 }
 
 func (d *doctor) checkVariable(name string, isGone func(value string) bool) (set, gone bool) {
-	value := d.client().Here(name)
+	value := wire.Here(d.client(), name)
 	switch {
 	case value == "":
 		d.rows.add(name, "not set, so verbs need an address")

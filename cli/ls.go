@@ -30,7 +30,7 @@ func workspaceTable(reply messages.Workspaces) table {
 	}
 	for _, w := range reply.Workspaces {
 		cells := []string{shortID(w.ID), orDash(w.Name), strconv.Itoa(w.Tabs), strconv.Itoa(w.Panes), orDash(w.Attached)}
-		if w.Stopped != nil && *w.Stopped {
+		if w.Stopped {
 			cells = append(cells, "(stopped)")
 		}
 		t.add(cells...)

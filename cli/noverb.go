@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 
+	"tty7/internal/wire"
+
 	"github.com/spf13/cobra"
 )
 
@@ -23,7 +25,7 @@ func withoutVerb(a *app, root *cobra.Command) {
 		if len(args) == 0 {
 			return a.openWindow()
 		}
-		path, err := a.client().Path(args[0])
+		path, err := wire.Path(a.client(), args[0])
 		if err != nil {
 			return err
 		}

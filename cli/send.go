@@ -10,6 +10,7 @@ import (
 
 	"tty7/client"
 	"tty7/internal/keys"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -107,7 +108,7 @@ func (a *app) send(s sending, args []string) error {
 			return err
 		}
 	}
-	address, err := s.takeText(args, a.client().Here(client.PaneVariable) != "")
+	address, err := s.takeText(args, wire.Here(a.client(), client.PaneVariable) != "")
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"tty7/internal/config"
 	"tty7/internal/daemon"
 	"tty7/internal/host"
+	"tty7/internal/wire"
 )
 
 func init() { register("server", newServer) }
@@ -100,7 +101,7 @@ after installing a new build. With no server running it starts one.`,
 		Example: "  tty7 server restart",
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			if hard && a.client().Here(client.PaneVariable) != "" {
+			if hard && wire.Here(a.client(), client.PaneVariable) != "" {
 				return a.runOutsidePane()
 			}
 			return a.reportServer(a.client().RestartServer(a.ctx, client.RestartOptions{Hard: hard}))

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -72,7 +72,7 @@ func askPane[R messages.Request[Reply], Reply any](ctx context.Context, c *Clien
 	if err != nil {
 		return reply, err
 	}
-	return Ask(ctx, target.Client, request(target.ID))
+	return wire.Ask(ctx, target.Client, request(target.ID))
 }
 
 // ParsePane reads a pane's id, written as %42 or 42.
@@ -84,17 +84,9 @@ func ParsePane(address string) (uint64, error) {
 	return pane, nil
 }
 
-// Here reads one of the caller's own addresses from its variable. On another machine there is none.
-func (c *Client) Here(variable string) string {
-	if c.Machine != "" {
-		return ""
-	}
-	return os.Getenv(variable)
-}
-
 // OwnPane is the pane in which the caller runs.
 func (c *Client) OwnPane() (Address, error) {
-	own := c.Here(PaneVariable)
+	own := wire.Here(c, PaneVariable)
 	if own == "" {
 		return "", c.outside("a pane, such as %42 (`tty7 pane ls` lists them)")
 	}
@@ -107,7 +99,7 @@ func (c *Client) OwnPane() (Address, error) {
 
 // OwnWorkspace is the workspace in which the caller runs, also after its pane has been moved.
 func (c *Client) OwnWorkspace(ctx context.Context) (string, error) {
-	if own := c.followPane(ctx, c.Here(WorkspaceVariable)); own != "" {
+	if own := c.followPane(ctx, wire.Here(c, WorkspaceVariable)); own != "" {
 		return own, nil
 	}
 	return "", c.outside("a workspace (`tty7 ls` lists them)")
@@ -133,7 +125,7 @@ func askWorkspace[Reply any](ctx context.Context, c *Client, request messages.Re
 	if err := CheckWorkspace(request.Spec().Touches.Address); err != nil {
 		return reply, err
 	}
-	return Ask(ctx, c, request)
+	return wire.Ask(ctx, c, request)
 }
 
 // askTab is Ask for a request about the tab at an address.
@@ -142,7 +134,7 @@ func askTab[R messages.Request[Reply], Reply any](ctx context.Context, c *Client
 	if err != nil {
 		return reply, err
 	}
-	return Ask(ctx, c, request(tab))
+	return wire.Ask(ctx, c, request(tab))
 }
 
 // parseTab reads an ordinal or a UUID, with or without the @, into the form that requests take.

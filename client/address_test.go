@@ -27,7 +27,7 @@ func TestTheCallersOwnAddressesStayOnItsMachine(t *testing.T) {
 	t.Setenv("TTY7_CONFIG_DIR", t.TempDir())
 	t.Setenv(PaneVariable, "%71")
 	t.Setenv(WorkspaceVariable, "api")
-	local, far := &Client{}, &Client{Machine: "devbox"}
+	local, far := &Client{}, new(Client).On("devbox")
 	if pane, err := local.OwnPane(); pane != "%71" || err != nil {
 		t.Errorf("the caller's pane is %s, %v", pane, err)
 	}

@@ -4,20 +4,21 @@ import (
 	"context"
 
 	"tty7/internal/hooks"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
 // Agents lists the coding agents and what each is doing.
 func (c *Client) Agents(ctx context.Context) (messages.Agents, error) {
-	return Ask(ctx, c, messages.ListAgents{Env: c.Env()})
+	return wire.Ask(ctx, c, messages.ListAgents{Env: wire.Env(c)})
 }
 
 // Hooks installs, removes or checks the hooks of the named agents, or of those that are found.
 // It needs no server for this machine's own files.
 func (c *Client) Hooks(ctx context.Context, action messages.HookAction, agents ...string) (messages.Hooks, error) {
-	request := messages.ManageHooks{Action: action, Agents: agents, Env: c.Env()}
+	request := messages.ManageHooks{Action: action, Agents: agents, Env: wire.Env(c)}
 	if c.Machine != "" {
-		return Ask(ctx, c, request)
+		return wire.Ask(ctx, c, request)
 	}
 	return hooks.Manage(request)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tty7/internal/split"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -43,7 +44,7 @@ func (c *Client) MovePane(ctx context.Context, pane Address, options MoveOptions
 			return place, err
 		}
 	}
-	return Ask(ctx, target.Client, request)
+	return wire.Ask(ctx, target.Client, request)
 }
 
 // resolveNear finds a second pane, which must be on the machine of the first.
@@ -65,7 +66,7 @@ func (c *Client) SwapPanes(ctx context.Context, pane, with Address) (swapped mes
 	if err != nil {
 		return swapped, err
 	}
-	return Ask(ctx, target.Client, messages.SwapPanes{Pane: target.ID, With: other})
+	return wire.Ask(ctx, target.Client, messages.SwapPanes{Pane: target.ID, With: other})
 }
 
 // FocusPane gives a pane the focus of its tab, and makes that its workspace's active tab.
@@ -89,7 +90,7 @@ func (c *Client) RespawnPane(ctx context.Context, pane Address, launch Launch) (
 	if request.Launch, err = target.Client.launch(launch, ""); err != nil {
 		return respawned, err
 	}
-	return Ask(ctx, target.Client, request)
+	return wire.Ask(ctx, target.Client, request)
 }
 
 // Layouts lists the names that ArrangeTab takes.

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"tty7/internal/text"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -60,7 +61,7 @@ func (c *Client) Capture(ctx context.Context, pane Address, options CaptureOptio
 	}
 	reply, err := target.Client.capture(ctx, messages.Capture{
 		Pane: target.ID, Plain: options.Plain, Scrollback: options.Scrollback, Screen: options.Screen,
-		Styled: options.Screen && options.Styled, SpansApart: true, Tail: options.Tail, Since: options.Since, Command: options.Command,
+		Styled: options.Screen && options.Styled, Tail: options.Tail, Since: options.Since, Command: options.Command,
 	}, sink)
 	omission, unwritten := finish()
 	result := CaptureResult{
@@ -75,18 +76,8 @@ func (c *Client) Capture(ctx context.Context, pane Address, options CaptureOptio
 }
 
 func (c *Client) capture(ctx context.Context, request messages.Capture, sink *outputSink) (reply messages.Captured, err error) {
-	err = c.Resume(ctx, func() error {
-		var spans []messages.Span
-		reply, err = Stream(ctx, c, request, func(message messages.Message) error {
-			if more, are := message.(messages.Spans); are {
-				spans = append(spans, more.Spans...)
-				return nil
-			}
-			return sink.take(message)
-		})
-		if reply.Screen != nil && spans != nil {
-			reply.Screen.Spans = spans
-		}
+	err = wire.Resume(ctx, c, func() error {
+		reply, err = wire.Stream(ctx, c, request, sink.take)
 		if sink.written > 0 && messages.CauseOf(err) == messages.CauseInterrupted {
 			return messages.Failf("the connection broke part of the way through; capture again")
 		}

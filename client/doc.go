@@ -8,6 +8,6 @@
 // not be served; CodeOf and ErrorOf tell why. Ending a context withdraws the request, and leaves
 // running whatever it had started.
 //
-// Run, Exec, Wait and Events carry on across a server's crash or a link's loss, by asking again from
-// where they were. Call and Stream send a bare message of package messages.
+// A call carries on across a server's crash or a link's loss, by asking again from where it was. What it
+// changes is changed once.
 package client

@@ -3,7 +3,9 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -55,26 +57,25 @@ func ErrorOf(err error) *Error {
 	var described Error
 	if inner, ok := errors.AsType[*Error](err); ok {
 		described = *inner
+	} else if failed, ok := errors.AsType[wire.Failed](err); ok {
+		described.Machine, described.Pane = failed.Machine, failed.Target.Pane
+		switch failed.Target.Scope {
+		case messages.ScopeTab:
+			described.Tab = failed.Target.Address
+		case messages.ScopeWorkspace:
+			described.Workspace = failed.Target.Address
+		}
 	}
 	described.Code, described.Message, described.cause = CodeOf(err), err.Error(), err
 	return &described
 }
 
-// withFacts adds what a request named to its failure. An error of the caller's own stays as it is.
-func (c *Client) withFacts(err error, request messages.Message) error {
-	if _, failed := errors.AsType[messages.Failure](err); !failed {
-		return err
-	}
-	described := ErrorOf(err)
-	traits, _ := messages.TraitsOf(request)
-	described.Machine, described.Pane = c.Machine, traits.Touches.Pane
-	switch traits.Touches.Scope {
-	case messages.ScopeTab:
-		described.Tab = traits.Touches.Address
-	case messages.ScopeWorkspace:
-		described.Workspace = traits.Touches.Address
-	}
-	return described
-}
-
 func usagef(format string, args ...any) error { return messages.CauseUsage.Failf(format, args...) }
+
+// naming adds the pane to the error for a lost link, since its work goes on over there.
+func naming(pane uint64, err error) error {
+	if cause := messages.CauseOf(err); pane != 0 && (cause == messages.CauseLinkLost || cause == messages.CauseTimeout) {
+		return fmt.Errorf("lost sight of pane %%%d, which may still be running: %w", pane, err)
+	}
+	return err
+}

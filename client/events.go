@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -35,8 +36,8 @@ func (c *Client) Events(ctx context.Context, options EventsOptions) iter.Seq2[me
 
 // streamEvents keeps since at the number of the last event that has come.
 func (c *Client) streamEvents(ctx context.Context, since **uint64, filter messages.EventFilter, subscribed func(), each func(messages.Event) error) error {
-	return c.Resume(ctx, func() error {
-		_, err := Stream(ctx, c, messages.Subscribe{Since: *since}, func(message messages.Message) error {
+	return wire.Resume(ctx, c, func() error {
+		_, err := wire.Stream(ctx, c, messages.Subscribe{Since: *since}, func(message messages.Message) error {
 			switch message := message.(type) {
 			case messages.Subscribed:
 				*since = &message.Seq
@@ -75,10 +76,27 @@ func (c *Client) eventFilter(ctx context.Context, options EventsOptions) (*Clien
 			return nil, filter, usagef("events come from one machine, and these panes are on several")
 		}
 		// A pane that has closed may still have events to replay.
-		if _, err := Ask(ctx, target.Client, messages.GetPane{Pane: target.ID}); err != nil && options.Since == nil {
+		if _, err := wire.Ask(ctx, target.Client, messages.GetPane{Pane: target.ID}); err != nil && options.Since == nil {
 			return nil, filter, err
 		}
 		filter.Panes = append(filter.Panes, target.ID)
 	}
 	return targets[0].Client, filter, nil
+}
+
+// sequence makes an iterator of a function that gives each item to a callback. An error is the last item.
+func sequence[Item any](produce func(each func(Item) error) error) iter.Seq2[Item, error] {
+	return func(yield func(Item, error) bool) {
+		stopped := false
+		err := produce(func(item Item) error {
+			if stopped = !yield(item, nil); stopped {
+				return context.Canceled
+			}
+			return nil
+		})
+		if err != nil && !stopped {
+			var none Item
+			yield(none, err)
+		}
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tty7/internal/text"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -48,7 +49,7 @@ type ExecResult struct {
 
 // Exec runs a line, or a script of several, at a pane's prompt, and returns when the prompt is back.
 func (c *Client) Exec(ctx context.Context, pane Address, line string, options ExecOptions) (ExecResult, error) {
-	ctx = within(ctx, options.Timeout)
+	ctx = wire.Within(ctx, options.Timeout)
 	target, err := c.Resolve(ctx, pane)
 	if err != nil {
 		return ExecResult{}, err
@@ -58,7 +59,7 @@ func (c *Client) Exec(ctx context.Context, pane Address, line string, options Ex
 	if err != nil {
 		return ExecResult{}, err
 	}
-	reply, err := target.Client.exec(ctx, messages.Exec{Pane: target.ID, Key: newKey(), Line: line, Raw: options.Raw, StopAtInput: options.StopAtInput}, sink)
+	reply, err := target.Client.exec(ctx, messages.Exec{Pane: target.ID, Key: wire.NewKey(), Line: line, Raw: options.Raw, StopAtInput: options.StopAtInput}, sink)
 	omission, unwritten := finish()
 	return ExecResult{
 		Pane:          target.ID,
@@ -82,17 +83,12 @@ func (c *Client) Exec(ctx context.Context, pane Address, line string, options Ex
 
 func (c *Client) exec(ctx context.Context, request messages.Exec, sink *outputSink) (reply messages.Executed, err error) {
 	began := time.Now()
-	err = c.Resume(ctx, func() error {
-		if err := c.reach(ctx); err != nil {
+	err = wire.Resume(ctx, c, func() error {
+		if err := wire.Reach(ctx, c); err != nil {
 			return err
 		}
-		if request.StopAtInput {
-			if err := c.knowsSteps(ctx); err != nil {
-				return err
-			}
-		}
-		request.Timeout, sink.repeated = timeLeft(ctx), sink.written
-		reply, err = Stream(ctx, c, request, sink.take)
+		request.Timeout, sink.repeated = wire.TimeLeft(ctx), sink.written
+		reply, err = wire.Stream(ctx, c, request, sink.take)
 		request.Again = true
 		return err
 	})

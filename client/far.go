@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -39,7 +40,7 @@ func (c *Client) isFarPane(ctx context.Context, word Address, withKeys bool) (bo
 		return false, err
 	}
 	// Only the server knows every name that a link answers to.
-	_, err = Call(ctx, c.On(machine), messages.GetStatus{})
+	_, err = wire.Call(ctx, c.On(machine), messages.GetStatus{})
 	if unknown := err != nil && strings.HasPrefix(err.Error(), "no machine "); unknown && !withKeys {
 		return false, nil
 	}
@@ -102,7 +103,7 @@ func (c *Client) followLinked(ctx context.Context, options EventsOptions, follow
 }
 
 func (c *Client) followEvents(ctx context.Context, name string, options EventsOptions, merged chan<- MachineEvent) {
-	for since := options.Since; ctx.Err() == nil; pause(ctx, relinkPause) {
+	for since := options.Since; ctx.Err() == nil; wire.Pause(ctx, relinkPause) {
 		_ = c.streamEvents(ctx, &since, messages.EventFilter{Kinds: options.Kinds}, options.Subscribed, func(event messages.Event) error {
 			select {
 			case merged <- MachineEvent{name, event}:

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"tty7/internal/text"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -17,9 +18,6 @@ func (c *Client) Follow(ctx context.Context, pane Address, options CaptureOption
 		return usagef("--follow prints on, so it goes with none of --screen, --command, --head and --max-bytes")
 	}
 	target, err := c.Resolve(ctx, pane)
-	if err == nil {
-		err = target.Client.Resume(ctx, func() error { return target.Client.knowsSteps(ctx) })
-	}
 	if err != nil {
 		return err
 	}
@@ -36,8 +34,8 @@ func (c *Client) Follow(ctx context.Context, pane Address, options CaptureOption
 		gap(*first.Dropped)
 	}
 	f.at = first.Cursor
-	err = target.Client.Resume(underway(ctx), func() error {
-		_, err := Stream(ctx, target.Client, messages.FollowOutput{Pane: target.ID, From: f.at, Drawn: options.Plain}, f.take)
+	err = wire.Resume(wire.Underway(ctx), target.Client, func() error {
+		_, err := wire.Stream(ctx, target.Client, messages.FollowOutput{Pane: target.ID, From: f.at, Drawn: options.Plain}, f.take)
 		return err
 	})
 	if f.text != nil {

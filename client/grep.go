@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -49,7 +50,7 @@ func (c *Client) Grep(ctx context.Context, pattern string, options GrepOptions) 
 		if options.Max > 0 {
 			request.Max = options.Max - result.Count
 		}
-		searched, err := Stream(ctx, on, request, func(message messages.Message) error {
+		searched, err := wire.Stream(ctx, on, request, func(message messages.Message) error {
 			found, _ := message.(messages.Found)
 			for _, line := range found.Matches {
 				match := Match{Match: line}

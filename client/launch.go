@@ -2,9 +2,9 @@ package client
 
 import (
 	"cmp"
-	"context"
 	"strings"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -28,29 +28,6 @@ type Launch struct {
 	Tmux bool
 }
 
-// supports refuses a launch with fields that the server is too old for, and would pass over.
-func (c *Client) supports(ctx context.Context, l Launch) error {
-	if l.Record {
-		if err := c.supportsScreens(ctx, "record panes"); err != nil {
-			return err
-		}
-	}
-	if l.Tmux {
-		// Labels came with it, and an older server says that it does not know them.
-		if _, err := Ask(ctx, c, messages.GetLabels{Prefix: "none"}); err != nil {
-			return err
-		}
-	}
-	if l.Name == "" && l.Restart == "" {
-		return nil
-	}
-	_, err := Ask(ctx, c, messages.FindPanes{Name: l.Name})
-	if messages.CauseOf(err) == messages.CauseVersion {
-		return messages.CauseVersion.Failf("the server is too old to name or restart panes; `tty7 server restart` moves its panes to the build on disk")
-	}
-	return err
-}
-
 // launch describes the pane to the server. An empty directory leaves that to the server.
 func (c *Client) launch(l Launch, defaultDir string) (launch messages.Launch, err error) {
 	if l.Shell != "" && len(l.Argv) > 0 {
@@ -61,15 +38,15 @@ func (c *Client) launch(l Launch, defaultDir string) (launch messages.Launch, er
 			return launch, usagef("write each variable as NAME=VALUE")
 		}
 	}
-	launch = messages.Launch{Argv: l.Argv, Shell: l.Shell, Cols: l.Cols, Rows: l.Rows, Env: c.Env(), SetEnv: l.Env, Name: l.Name, Restart: l.Restart, Record: l.Record}
+	launch = messages.Launch{Argv: l.Argv, Shell: l.Shell, Cols: l.Cols, Rows: l.Rows, Env: wire.Env(c), SetEnv: l.Env, Name: l.Name, Restart: l.Restart, Record: l.Record}
 	if l.Tmux {
 		launch.Tmux = &messages.Tmux{}
 	}
 	if dir := cmp.Or(l.Dir, defaultDir); dir != "" {
-		launch.Dir, err = c.Path(dir)
+		launch.Dir, err = wire.Path(c, dir)
 	}
 	if err == nil && strings.Contains(l.Shell, "/") {
-		launch.Shell, err = c.Path(l.Shell)
+		launch.Shell, err = wire.Path(c, l.Shell)
 	}
 	return launch, err
 }

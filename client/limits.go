@@ -1,10 +1,7 @@
 package client
 
 import (
-	"context"
-
 	"tty7/internal/text"
-	"tty7/messages"
 )
 
 // Limits bound the output of one call. Zero is no limit.
@@ -36,10 +33,4 @@ func (s *outputSink) limit(limits text.Limits) (finish func() (Omission, error),
 		omitted, err := limited.Finish()
 		return Omission{omitted.Bytes, omitted.Lines}, err
 	}, nil
-}
-
-// knowsSteps fails on a server that would ignore the newer fields of a request.
-func (c *Client) knowsSteps(ctx context.Context) error {
-	_, err := Call(ctx, c, messages.KnowsSteps{})
-	return err
 }

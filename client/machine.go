@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -16,7 +17,7 @@ const machineTimeout = 5 * time.Second
 
 // Machines lists this machine and then the linked ones.
 func (c *Client) Machines(ctx context.Context) (messages.Machines, error) {
-	return Ask(ctx, c, messages.ListMachines{})
+	return wire.Ask(ctx, c, messages.ListMachines{})
 }
 
 // ConnectOptions are the arguments of machine connect. The route's Dir is by default the caller's.
@@ -28,13 +29,13 @@ type ConnectOptions struct {
 
 // Connect links a machine, and starts its server if none runs.
 func (c *Client) Connect(ctx context.Context, options ConnectOptions) (messages.Machine, error) {
-	options.Dir, _ = c.Path(cmp.Or(options.Dir, ".")) // Only relative paths need it, and ssh names those.
-	return Ask(ctx, c, messages.ConnectMachine{Route: options.Route, Install: options.Install, Env: c.Env()})
+	options.Dir, _ = wire.Path(c, cmp.Or(options.Dir, ".")) // Only relative paths need it, and ssh names those.
+	return wire.Ask(ctx, c, messages.ConnectMachine{Route: options.Route, Install: options.Install, Env: wire.Env(c)})
 }
 
 // Disconnect drops a link and forgets it. The machine's panes keep running.
 func (c *Client) Disconnect(ctx context.Context, machine string) (messages.Machine, error) {
-	return Ask(ctx, c, messages.DisconnectMachine{Name: machine})
+	return wire.Ask(ctx, c, messages.DisconnectMachine{Name: machine})
 }
 
 // MachineResult is one machine's answer. If Result is nil, Reason says why.

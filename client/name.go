@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -20,9 +21,9 @@ func NameOf(address Address) string {
 
 // named finds the pane of this name in the caller's workspace, or else the only one.
 func (c *Client) named(ctx context.Context, name string) (uint64, error) {
-	found, err := Ask(ctx, c, messages.FindPanes{Name: name})
+	found, err := wire.Ask(ctx, c, messages.FindPanes{Name: name})
 	switch {
-	case err != nil && messages.CauseOf(err) != messages.CauseVersion:
+	case err != nil:
 		return 0, err
 	case len(found.Panes) == 0:
 		return 0, messages.CauseNoPane.Failf("no pane is named %q; `tty7 pane ls` lists them", name)
@@ -64,11 +65,8 @@ func (c *Client) IsNamedPane(ctx context.Context, word string, withKeys bool) (b
 	if name == "" {
 		return false, nil
 	}
-	found, err := Ask(ctx, c, messages.FindPanes{Name: name})
-	switch {
-	case messages.CauseOf(err) == messages.CauseVersion:
-		return false, nil // On such a server no pane has a name.
-	case err == nil && len(found.Panes) == 0 && found.AnyNamed && withKeys:
+	found, err := wire.Ask(ctx, c, messages.FindPanes{Name: name})
+	if err == nil && len(found.Panes) == 0 && found.AnyNamed && withKeys {
 		err = messages.CauseNoPane.Failf("no pane is named %q; to type it as text, put a pane before it", name)
 	}
 	return len(found.Panes) > 0, err

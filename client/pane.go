@@ -9,14 +9,11 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"tty7/internal/split"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
-
-// maxPanes bounds the room that is set aside on a server's word.
-const maxPanes = 16 << 10
 
 // PanesOptions are the arguments of pane ls.
 type PanesOptions struct {
@@ -32,7 +29,7 @@ type PanesOptions struct {
 
 // Panes lists panes in tree order.
 func (c *Client) Panes(ctx context.Context, options PanesOptions) (messages.Panes, error) {
-	list, err := c.listPanes(ctx, messages.ListPanes{Workspace: options.Workspace, All: options.All, Mine: options.Mine, InParts: true})
+	list, err := wire.Ask(ctx, c, messages.ListPanes{Workspace: options.Workspace, All: options.All, Mine: options.Mine})
 	if options.Exited {
 		list.Panes = slices.DeleteFunc(list.Panes, func(pane messages.Pane) bool {
 			if !pane.Exited() && pane.Orphan && list.Orphans != nil {
@@ -41,26 +38,6 @@ func (c *Client) Panes(ctx context.Context, options PanesOptions) (messages.Pane
 			return !pane.Exited()
 		})
 	}
-	return list, err
-}
-
-// listPanes is Ask, with the parts of the list joined.
-func (c *Client) listPanes(ctx context.Context, request messages.ListPanes) (list messages.Panes, err error) {
-	err = c.retry(ctx, func() time.Duration { return askPatience }, func() error {
-		var first []messages.Pane
-		list, err = Stream(ctx, c, request, func(message messages.Message) error {
-			part, are := message.(messages.PaneRows)
-			if !are {
-				return unexpected(request)(message)
-			}
-			first = append(slices.Grow(first, max(0, min(part.Total, maxPanes)-len(first))), part.Panes...)
-			return nil
-		})
-		if err == nil && first != nil {
-			list.Panes = append(first, list.Panes...)
-		}
-		return err
-	})
 	return list, err
 }
 
@@ -104,10 +81,7 @@ func (c *Client) Split(ctx context.Context, pane Address, options SplitOptions) 
 	if request.Launch, err = target.Client.launch(options.Launch, ""); err != nil {
 		return made, err
 	}
-	if err := target.Client.supports(ctx, options.Launch); err != nil {
-		return made, err
-	}
-	return Ask(ctx, target.Client, request)
+	return wire.Ask(ctx, target.Client, request)
 }
 
 // ClosePanes ends what runs in each pane and closes it. It tries every one, and its result says
@@ -137,7 +111,7 @@ func (c *Client) CloseOrphans(ctx context.Context) (messages.PanesClosed, error)
 }
 
 func (c *Client) closePanes(ctx context.Context, request messages.ClosePanes) (messages.PanesClosed, error) {
-	reply, err := Ask(ctx, c, request)
+	reply, err := wire.Ask(ctx, c, request)
 	if err != nil || len(reply.Failed) == 0 {
 		return reply, err
 	}

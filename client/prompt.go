@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -34,18 +35,18 @@ func (c *Client) Prompt(ctx context.Context, pane Address, text string, options 
 	if strings.TrimSpace(text) == "" {
 		return result, usagef("the message is empty")
 	}
-	ctx = within(ctx, options.Timeout)
+	ctx = wire.Within(ctx, options.Timeout)
 	target, err := c.Resolve(ctx, pane)
 	if err != nil {
 		return result, err
 	}
 	c = target.Client
-	err = c.Resume(ctx, func() (err error) {
-		result.Prompted, err = Call(ctx, c, messages.AwaitAgent{Pane: target.ID, Timeout: timeLeft(ctx)})
+	err = wire.Resume(ctx, c, func() (err error) {
+		result.Prompted, err = wire.Call(ctx, c, messages.AwaitAgent{Pane: target.ID, Timeout: wire.TimeLeft(ctx)})
 		return err
 	})
 	if err == nil && result.Problem == "" {
-		result.Prompted, err = Call(ctx, c, messages.Prompt{Pane: target.ID, Text: text, Timeout: timeLeft(ctx)})
+		result.Prompted, err = wire.Call(ctx, c, messages.Prompt{Pane: target.ID, Text: text, Timeout: wire.TimeLeft(ctx)})
 	}
 	if messages.CauseOf(err) == messages.CauseTimeout {
 		return PromptResult{Prompted: messages.Prompted{Pane: target.ID, TimedOut: true, Problem: err.Error()}}, nil
@@ -53,13 +54,13 @@ func (c *Client) Prompt(ctx context.Context, pane Address, text string, options 
 	if err != nil || !options.Wait && !options.Reply || result.Problem != "" {
 		return result, err
 	}
-	turn, err := c.Wait(underway(ctx), Pane(target.ID), WaitOptions{Changed: true, Timeout: timeLeft(ctx)})
+	turn, err := c.Wait(wire.Underway(ctx), Pane(target.ID), WaitOptions{Changed: true, Timeout: wire.TimeLeft(ctx)})
 	result.Turn = &turn
 	if err != nil || !options.Reply || !turn.Matched || turn.Status != messages.StateDone {
 		return result, err
 	}
 	// The timeout was for the turn, which has ended, and an answer on its way is worth a moment more.
-	reply, err := c.Reply(underway(within(ctx, new(replyTime))), Pane(target.ID), ReplyOptions{Turn: turn.Turn})
+	reply, err := c.Reply(wire.Underway(wire.Within(ctx, new(replyTime))), Pane(target.ID), ReplyOptions{Turn: turn.Turn})
 	if err == nil {
 		result.Reply = &reply
 	}

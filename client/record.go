@@ -3,8 +3,8 @@ package client
 import (
 	"context"
 	"io"
-	"math"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -20,22 +20,12 @@ func (c *Client) StopRecording(ctx context.Context, pane Address) (messages.Reco
 
 // Recordings lists them, those of closed panes too.
 func (c *Client) Recordings(ctx context.Context) (messages.Recordings, error) {
-	return Ask(ctx, c, messages.ListRecordings{})
+	return wire.Ask(ctx, c, messages.ListRecordings{})
 }
 
 // RemoveRecording stops a pane's recording and deletes it.
 func (c *Client) RemoveRecording(ctx context.Context, pane Address) (messages.RecordingRemoved, error) {
 	return askPane(ctx, c, pane, func(id uint64) messages.RemoveRecording { return messages.RemoveRecording{Pane: id} })
-}
-
-// supportsScreens refuses a server from before recordings, waits on the screen and the mouse, which
-// would pass over the fields that ask for them.
-func (c *Client) supportsScreens(ctx context.Context, wanted string) error {
-	_, err := Ask(ctx, c, messages.ListRecordings{Pane: math.MaxInt64})
-	if messages.CauseOf(err) == messages.CauseVersion {
-		return messages.CauseVersion.Failf("the server is too old to %s; `tty7 server restart` moves its panes to the build on disk", wanted)
-	}
-	return err
 }
 
 // ExportResult counts the bytes of output in an export. Cast is empty if it went to a writer.
@@ -51,6 +41,6 @@ func (c *Client) Export(ctx context.Context, pane Address, output io.Writer) (Ex
 		return ExportResult{}, err
 	}
 	sink := newSink(output)
-	reply, err := Stream(ctx, target.Client, messages.Export{Pane: target.ID}, sink.take)
+	reply, err := wire.Stream(ctx, target.Client, messages.Export{Pane: target.ID}, sink.take)
 	return ExportResult{reply, sink.text(false)}, err
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -58,8 +59,8 @@ type RunResult struct {
 
 // Run runs a command, with no shell, in a new pane, and returns when it has ended.
 func (c *Client) Run(ctx context.Context, options RunOptions) (RunResult, error) {
-	ctx = within(ctx, options.Timeout)
-	request := messages.Run{Key: newKey(), Keep: options.Keep, Workspace: options.Workspace}
+	ctx = wire.Within(ctx, options.Timeout)
+	request := messages.Run{Key: wire.NewKey(), Keep: options.Keep, Workspace: options.Workspace}
 	if request.Workspace == "" {
 		request.Workspace, _ = c.OwnWorkspace(ctx)
 	}
@@ -68,9 +69,6 @@ func (c *Client) Run(ctx context.Context, options RunOptions) (RunResult, error)
 	}
 	var err error
 	if request.Launch, err = c.launch(options.Launch, "."); err != nil {
-		return RunResult{}, err
-	}
-	if err := c.supports(ctx, options.Launch); err != nil {
 		return RunResult{}, err
 	}
 	r := running{Client: c, options: options, sink: newSink(options.Output)}
@@ -111,12 +109,12 @@ func (r *running) supervise(ctx context.Context, request messages.Run) (RunResul
 	defer follower.Wait()
 	defer stop()
 
-	// Until the pane is known, the server and maxSilence keep the timeout.
+	// Until the pane is known, the server and wire.MaxSilence keep the timeout.
 	var expired <-chan time.Time
 	for {
 		select {
 		case r.pane = <-started:
-			if left := timeLeft(ctx); left != nil {
+			if left := wire.TimeLeft(ctx); left != nil {
 				expired = time.After(*left)
 			}
 			if r.options.Stdin != nil {
@@ -152,7 +150,7 @@ func (r *running) follow(ctx context.Context, request messages.Run, started chan
 			}
 		}
 		if r.plain != nil && r.plain.text == nil {
-			row, err := Ask(ctx, r.Client, messages.GetPane(made))
+			row, err := wire.Ask(ctx, r.Client, messages.GetPane(made))
 			if err != nil {
 				return err
 			}
@@ -160,12 +158,12 @@ func (r *running) follow(ctx context.Context, request messages.Run, started chan
 		}
 		return nil
 	}
-	end.err = r.Resume(ctx, func() (err error) {
-		if err := r.reach(ctx); err != nil {
+	end.err = wire.Resume(ctx, r, func() (err error) {
+		if err := wire.Reach(ctx, r); err != nil {
 			return err
 		}
-		request.From, request.StartWithin = r.sink.written, timeLeft(ctx)
-		end.exited, err = Stream(ctx, r.Client, request, take)
+		request.From, request.StartWithin = r.sink.written, wire.TimeLeft(ctx)
+		end.exited, err = wire.Stream(ctx, r.Client, request, take)
 		return err
 	})
 	end.exited.Pane, end.err = request.Pane, naming(request.Pane, end.err)
@@ -202,12 +200,12 @@ func (r *running) timedOut(problem string) RunResult {
 
 // expire closes the pane of a run whose time is up.
 func (r *running) expire(ctx context.Context) RunResult {
-	// A server that is silent gets one maxSilence for both requests. It closes the pane when it wakes.
-	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), maxSilence, errSilent)
+	// A server that is silent gets one wire.MaxSilence for both requests. It closes the pane when it wakes.
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), wire.MaxSilence, wire.ErrSilent)
 	defer cancel()
 	asking, stopAsking := context.WithTimeout(ctx, foregroundTime)
 	defer stopAsking()
-	foreground, _ := Ask(asking, r.Client, messages.GetForeground{Pane: r.pane})
+	foreground, _ := wire.Ask(asking, r.Client, messages.GetForeground{Pane: r.pane})
 	problem := fmt.Sprintf("timed out after %v", *r.options.Timeout)
 	switch err := r.closeRun(ctx, r.pane); {
 	case err != nil:
@@ -225,7 +223,7 @@ func (r *running) abandon(ctx context.Context, started <-chan uint64, ended <-ch
 		case r.pane = <-started:
 		case end := <-ended:
 			r.pane = end.exited.Pane
-		case <-time.After(maxSilence):
+		case <-time.After(wire.MaxSilence):
 		}
 	}
 	if r.options.HangUp {
@@ -272,8 +270,7 @@ func (r *running) withoutInput(ctx context.Context, err error) error {
 	return fmt.Errorf("cannot forward standard input: %w", err)
 }
 
-// CloseRun closes a run's pane if it is still there, even if ctx has ended. That is safe to repeat,
-// so it outlives a crash.
+// CloseRun closes a run's pane if it is still there, even if ctx has ended.
 func (c *Client) CloseRun(ctx context.Context, pane uint64) error {
 	if pane == 0 {
 		return nil
@@ -284,10 +281,7 @@ func (c *Client) CloseRun(ctx context.Context, pane uint64) error {
 }
 
 func (c *Client) closeRun(ctx context.Context, pane uint64) error {
-	err := c.retry(ctx, func() time.Duration { return askPatience }, func() error {
-		_, err := Call(ctx, c, messages.ClosePanes{Panes: []uint64{pane}})
-		return err
-	})
+	_, err := wire.Call(wire.Underway(ctx), c, messages.ClosePanes{Panes: []uint64{pane}})
 	if err != nil {
 		return fmt.Errorf("pane %s %w: %w", Pane(pane), ErrLeftRunning, err)
 	}

@@ -8,9 +8,9 @@ import (
 	"io"
 	"os/exec"
 	"strings"
-	"time"
 
 	"tty7/internal/host"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -57,9 +57,9 @@ func (c *Client) Screenshot(ctx context.Context, pane Address, options Screensho
 	}
 	var snapshot bytes.Buffer
 	var sent messages.ScreenSent
-	err = target.Client.retry(ctx, func() time.Duration { return askPatience }, func() error {
+	err = wire.Retry(ctx, target.Client, func() error {
 		snapshot.Reset()
-		sent, err = Stream(ctx, target.Client, messages.GetScreen{Pane: target.ID, At: options.At}, newSink(&snapshot).take)
+		sent, err = wire.Stream(ctx, target.Client, messages.GetScreen{Pane: target.ID, At: options.At}, newSink(&snapshot).take)
 		return err
 	})
 	if err != nil {

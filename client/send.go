@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"tty7/internal/keys"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -48,14 +49,11 @@ func (c *Client) Send(ctx context.Context, pane Address, options SendOptions) (S
 		request.Keys = append(request.Keys, key.String())
 	}
 	target, err := c.Resolve(ctx, pane)
-	if err == nil && len(options.Mouse) > 0 {
-		err = target.Client.supportsScreens(ctx, "use the mouse")
-	}
 	if err != nil {
 		return SendResult{}, err
 	}
 	request.Pane = target.ID
-	reply, err := Call(ctx, target.Client, request)
+	reply, err := wire.Call(ctx, target.Client, request)
 	return SendResult{
 		Pane: target.ID, Bytes: len(options.Text), Paste: options.Paste, Enter: options.Enter, Keys: request.Keys,
 		Bracketed: reply.Bracketed, BracketedPasteMode: reply.BracketedPasteMode, Notes: reply.Notes, cursor: reply.Cursor,

@@ -9,12 +9,13 @@ import (
 	"tty7/internal/config"
 	"tty7/internal/daemon"
 	"tty7/internal/host"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
 // Status describes the server.
 func (c *Client) Status(ctx context.Context) (messages.Status, error) {
-	return Ask(ctx, c, messages.GetStatus{})
+	return wire.Ask(ctx, c, messages.GetStatus{})
 }
 
 // ServerResult is the server that now answers. Notices tell of what it had to do to start.
@@ -43,10 +44,10 @@ func (c *Client) StartServer(ctx context.Context) (ServerResult, error) {
 func (c *Client) launchServer(ctx context.Context) (started bool, err error) {
 	if c.Machine != "" {
 		defer c.Close() // The far end of the link may have answered, and not the server.
-		reply, err := Ask(ctx, c, messages.StartServer{})
+		reply, err := wire.Ask(ctx, c, messages.StartServer{})
 		return reply.Started, err
 	}
-	dir, err := c.dir()
+	dir, err := wire.Dir(c)
 	if err != nil {
 		return false, err
 	}
@@ -63,17 +64,17 @@ const stopAnswerTime = 5 * time.Second
 func (c *Client) StopServer(ctx context.Context) (stopped bool, err error) {
 	c.Close()
 	// This connection is not pooled, since its end tells that a far server has gone.
-	own := c.apart()
-	defer own.Close()
+	own := wire.Apart(c)
+	defer wire.Close(own)
 	asking, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if c.Machine == "" {
 		defer time.AfterFunc(stopAnswerTime, cancel).Stop()
 	}
-	_, err = Ask(asking, own, messages.StopServer{})
+	_, err = wire.Ask(asking, own, messages.StopServer{})
 	switch unanswered := asking.Err() != nil && ctx.Err() == nil; {
 	case c.Machine == "" && (unanswered || c.foundNoServer(err)):
-		dir, err := c.dir()
+		dir, err := wire.Dir(c)
 		if err != nil {
 			return false, err
 		}
@@ -83,15 +84,11 @@ func (c *Client) StopServer(ctx context.Context) (stopped bool, err error) {
 	case err != nil:
 		return false, err
 	case c.Machine != "":
-		if conn := own.pool().take(c.Machine); conn != nil {
-			defer conn.Close()
-			defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-			_, _ = conn.replies.ReadByte()
-		}
+		wire.AwaitHangUp(ctx, own)
 		return true, nil
 	}
-	own.Close()
-	dir, err := c.dir()
+	wire.Close(own)
+	dir, err := wire.Dir(c)
 	if err != nil {
 		return true, err
 	}
@@ -143,14 +140,14 @@ func (c *Client) nextServer(ctx context.Context) (string, error) {
 }
 
 func (c *Client) handOver(ctx context.Context, program string) (ServerResult, error) {
-	if _, err := Ask(ctx, c, messages.RestartServer{Program: program}); err != nil {
+	if _, err := wire.Ask(ctx, c, messages.RestartServer{Program: program}); err != nil {
 		return ServerResult{}, err
 	}
 	c.Close()
 	// Only a new connection is sure to reach the new server.
-	fresh := c.apart()
-	defer fresh.Close()
-	status, err := fresh.Status(ctx)
+	fresh := wire.Apart(c)
+	defer wire.Close(fresh)
+	status, err := wire.Ask(ctx, fresh, messages.GetStatus{})
 	if err == nil && status.FailedRestart != "" {
 		err = fmt.Errorf("the old build has the panes again, because the new one did not start: %s", status.FailedRestart)
 	}
@@ -160,18 +157,18 @@ func (c *Client) handOver(ctx context.Context, program string) (ServerResult, er
 // CheckConfig reads the configuration file as it is now. It needs a server only on another machine.
 func (c *Client) CheckConfig(ctx context.Context) (messages.ConfigChecked, error) {
 	if c.Machine != "" {
-		return Ask(ctx, c, messages.CheckConfig{})
+		return wire.Ask(ctx, c, messages.CheckConfig{})
 	}
-	dir, err := c.dir()
+	dir, err := wire.Dir(c)
 	return daemon.CheckConfig(dir), err
 }
 
 // LogTail is the end of the server's log. It needs no server.
 func (c *Client) LogTail(ctx context.Context) (messages.LogTail, error) {
 	if c.Machine != "" {
-		return Ask(ctx, c, messages.GetLogTail{})
+		return wire.Ask(ctx, c, messages.GetLogTail{})
 	}
-	dir, err := c.dir()
+	dir, err := wire.Dir(c)
 	if err != nil {
 		return messages.LogTail{}, err
 	}
@@ -180,10 +177,5 @@ func (c *Client) LogTail(ctx context.Context) (messages.LogTail, error) {
 
 // Actors lists the server's supervision tree.
 func (c *Client) Actors(ctx context.Context) (messages.Actors, error) {
-	return Ask(ctx, c, messages.ListActors{})
-}
-
-// CrashActor makes an actor panic, and returns once it is back. The server must have TTY7_DEBUG=1.
-func (c *Client) CrashActor(ctx context.Context, kind, id string) (messages.Done, error) {
-	return Ask(ctx, c, messages.CrashActor{Kind: kind, ID: id})
+	return wire.Ask(ctx, c, messages.ListActors{})
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"tty7/internal/project"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -51,7 +52,7 @@ func (s *stack) lock(ctx context.Context) (unlock func(), err error) {
 	}
 	// Where there are no locks, as on some network disks, the server's unique names still hold.
 	for errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
-		if left := timeLeft(ctx); left != nil && *left <= 0 {
+		if left := wire.TimeLeft(ctx); left != nil && *left <= 0 {
 			return nil, errors.Join(messages.CauseTimeout.Failf("timed out behind another `tty7 up` or `tty7 down` of %s", s.Path), file.Close())
 		}
 		select {
@@ -117,7 +118,7 @@ func (s *stack) interrupt(ctx context.Context, pane messages.Pane) {
 	if own, _ := s.client.OwnPane(); !pane.Live || pane.Argv == nil || Pane(pane.Pane) == own {
 		return
 	}
-	ctx = within(ctx, new(min(stopTime, *cmp.Or(timeLeft(ctx), new(stopTime)))))
+	ctx = wire.Within(ctx, new(min(stopTime, *cmp.Or(wire.TimeLeft(ctx), new(stopTime)))))
 	if _, err := s.client.Send(ctx, Pane(pane.Pane), SendOptions{Keys: []string{"C-c"}}); err == nil {
 		_, _ = Target{s.client, pane.Pane}.watch(ctx, messages.Wait{Until: []messages.State{messages.StateExit}})
 	}

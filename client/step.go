@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tty7/internal/text"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -42,22 +43,19 @@ type Response struct {
 // Step is Send, and then waits until the program wants more input, the shell is back or the pane has
 // ended. It gives the new text without the echo, and moves the pane's mark.
 func (c *Client) Step(ctx context.Context, pane Address, options StepOptions) (result StepResult, err error) {
-	timed, sink := within(ctx, options.Timeout), newSink(options.Output)
+	timed, sink := wire.Within(ctx, options.Timeout), newSink(options.Output)
 	finish, err := sink.limit(text.Limits{Tail: options.Tail, Bytes: options.MaxBytes})
 	if err != nil {
 		return result, err
 	}
 	target, err := c.Resolve(timed, pane)
 	if err == nil {
-		err = target.Client.Resume(timed, func() error { return target.Client.knowsSteps(timed) })
-	}
-	if err == nil {
 		result.SendResult, err = target.Client.Send(ctx, Pane(target.ID), options.SendOptions)
 	}
 	if err != nil {
 		return result, err
 	}
-	reply, err := target.response(underway(timed), result.cursor, sink)
+	reply, err := target.response(wire.Underway(timed), result.cursor, sink)
 	if err != nil {
 		return result, err
 	}
@@ -73,9 +71,9 @@ func (c *Client) Step(ctx context.Context, pane Address, options StepOptions) (r
 }
 
 func (t Target) response(ctx context.Context, cursor int64, sink *outputSink) (reply messages.Responded, err error) {
-	err = t.Client.Resume(ctx, func() error {
+	err = wire.Resume(ctx, t.Client, func() error {
 		sink.repeated = sink.written
-		reply, err = Stream(ctx, t.Client, messages.AwaitResponse{Pane: t.ID, Cursor: cursor, Timeout: timeLeft(ctx)}, sink.take)
+		reply, err = wire.Stream(ctx, t.Client, messages.AwaitResponse{Pane: t.ID, Cursor: cursor, Timeout: wire.TimeLeft(ctx)}, sink.take)
 		return err
 	})
 	switch err = naming(t.ID, err); messages.CauseOf(err) {

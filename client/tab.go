@@ -21,9 +21,6 @@ type TabOptions struct {
 // NewTab makes a tab with one pane.
 func (c *Client) NewTab(ctx context.Context, workspace string, options TabOptions) (messages.TabMade, error) {
 	launch, err := c.launch(options.Launch, "")
-	if err == nil {
-		err = c.supports(ctx, options.Launch)
-	}
 	if err != nil {
 		return messages.TabMade{}, err
 	}

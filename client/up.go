@@ -10,6 +10,7 @@ import (
 
 	"tty7/internal/project"
 	"tty7/internal/split"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -70,11 +71,8 @@ func (c *Client) Up(ctx context.Context, options UpOptions) (result UpResult, er
 	if err != nil {
 		return result, err
 	}
-	ctx, cancel := context.WithCancel(within(ctx, options.Timeout))
+	ctx, cancel := context.WithCancel(wire.Within(ctx, options.Timeout))
 	defer cancel()
-	if err := c.supports(ctx, Launch{Name: s.Panes[0].Name}); err != nil {
-		return result, err
-	}
 	members, err := s.raise(ctx, options.Progress)
 	if err == nil {
 		err = s.checkAlive(ctx, members)
@@ -145,7 +143,7 @@ func (s *stack) ensure(ctx context.Context, spec project.Pane) (m member, err er
 		return m, err
 	}
 	s.interrupt(ctx, found)
-	respawned, err := Ask(ctx, s.client, messages.RespawnPane{Pane: found.Pane, Launch: launch, Afresh: true})
+	respawned, err := wire.Ask(ctx, s.client, messages.RespawnPane{Pane: found.Pane, Launch: launch, Afresh: true})
 	m.cursor = respawned.Cursor
 	return m, err
 }
@@ -166,13 +164,13 @@ func (s *stack) place(ctx context.Context, name string, launch messages.Launch) 
 	}
 	if at := slices.IndexFunc(list.Tabs, func(tab messages.Tab) bool { return tab.Name != nil && *tab.Name == name }); at >= 0 {
 		tab := list.Tabs[at]
-		made, err := Ask(ctx, c, messages.SplitPane{Pane: tab.Panes[len(tab.Panes)-1], Axis: split.Vertical, Ratio: 0.5, Launch: launch})
+		made, err := wire.Ask(ctx, c, messages.SplitPane{Pane: tab.Panes[len(tab.Panes)-1], Axis: split.Vertical, Ratio: 0.5, Launch: launch})
 		if err == nil {
-			_, err = Ask(ctx, c, messages.ArrangeTab{Tab: tab.ID, Layout: split.Tiled})
+			_, err = wire.Ask(ctx, c, messages.ArrangeTab{Tab: tab.ID, Layout: split.Tiled})
 		}
 		return made.Pane, err
 	}
-	made, err := Ask(ctx, c, messages.NewTab{Workspace: s.workspace, Launch: launch})
+	made, err := wire.Ask(ctx, c, messages.NewTab{Workspace: s.workspace, Launch: launch})
 	if err == nil {
 		_, err = c.RenameTab(ctx, made.Tab, name)
 	}
@@ -188,7 +186,7 @@ func (s *stack) await(ctx context.Context, m member) error {
 	case unconditional && (!m.Started || len(m.spec.Argv) == 0):
 		return nil
 	case unconditional:
-		ctx = within(ctx, new(startTime))
+		ctx = wire.Within(ctx, new(startTime))
 	case ready.Text != "" || ready.Regex != "":
 		request.Since = &m.cursor
 		if !m.Started && s.outran(ctx, m) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -66,7 +67,7 @@ func (c *Client) Wait(ctx context.Context, pane Address, options WaitOptions) (W
 
 // WaitAny answers for the first of the panes whose wait ends, and moves only that pane's mark.
 func (c *Client) WaitAny(ctx context.Context, panes []Address, options WaitOptions) (WaitResult, error) {
-	ctx = within(ctx, options.Timeout)
+	ctx = wire.Within(ctx, options.Timeout)
 	others, cancel := context.WithCancel(ctx)
 	defer cancel()
 	answers, err := c.watchEach(others, panes, options)
@@ -92,7 +93,7 @@ func (c *Client) WaitAny(ctx context.Context, panes []Address, options WaitOptio
 
 // WaitAll answers for every pane, in order. Marks move only if no wait timed out.
 func (c *Client) WaitAll(ctx context.Context, panes []Address, options WaitOptions) ([]WaitResult, error) {
-	ctx = within(ctx, options.Timeout)
+	ctx = wire.Within(ctx, options.Timeout)
 	others, cancel := context.WithCancel(ctx)
 	defer cancel()
 	answers, err := c.watchEach(others, panes, options)
@@ -170,19 +171,9 @@ func (c *Client) watchEach(ctx context.Context, panes []Address, options WaitOpt
 
 func (t Target) watch(ctx context.Context, request messages.Wait) (reply messages.Waited, err error) {
 	request.Pane = t.ID
-	err = t.Client.Resume(ctx, func() error {
-		if request.Since != nil || request.Port == messages.AnyPort {
-			if err := t.Client.knowsSteps(ctx); err != nil {
-				return err
-			}
-		}
-		if request.Screen {
-			if err := t.Client.supportsScreens(ctx, "wait on a screen"); err != nil {
-				return err
-			}
-		}
-		request.Timeout = timeLeft(ctx)
-		reply, err = Call(ctx, t.Client, request)
+	err = wire.Resume(ctx, t.Client, func() error {
+		request.Timeout = wire.TimeLeft(ctx)
+		reply, err = wire.Call(ctx, t.Client, request)
 		return err
 	})
 	err = naming(t.ID, err)
@@ -203,4 +194,12 @@ func (a answer) commit(ctx context.Context) error {
 		return nil
 	}
 	return err
+}
+
+// insist is Ask for a step of a run or a wait, which is as patient as they are.
+func (c *Client) insist(ctx context.Context, request messages.Request[messages.Done]) error {
+	return wire.Resume(wire.Underway(ctx), c, func() error {
+		_, err := wire.Call(ctx, c, request)
+		return err
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -30,7 +31,7 @@ func (c *Client) WaitAgents(ctx context.Context, options WaitAgentsOptions) ([]W
 	if err != nil {
 		return nil, err
 	}
-	ctx = within(ctx, options.Timeout)
+	ctx = wire.Within(ctx, options.Timeout)
 	machines := []*Client{c}
 	if options.Everywhere {
 		if machines, err = c.everyMachine(ctx); err != nil {
@@ -109,7 +110,7 @@ func (w *agentWait) follow(ctx context.Context, machine *Client) {
 		}
 		tell(news)
 	}
-	for ; ctx.Err() == nil; pause(ctx, relinkPause) {
+	for ; ctx.Err() == nil; wire.Pause(ctx, relinkPause) {
 		for event, err := range machine.Events(ctx, EventsOptions{Subscribed: list}) {
 			switch facts := event.Facts(); {
 			case err != nil:
@@ -128,7 +129,7 @@ func (w *agentWait) follow(ctx context.Context, machine *Client) {
 
 func (w *agentWait) run(ctx context.Context) (err error) {
 	var due <-chan time.Time
-	if left := timeLeft(ctx); left != nil {
+	if left := wire.TimeLeft(ctx); left != nil {
 		due = time.After(*left)
 	}
 	for err == nil && !w.over() {
@@ -154,7 +155,7 @@ func (w *agentWait) heard(ctx context.Context, news agentNews) error {
 		return w.lost(news.machine, news.err)
 	}
 	delete(w.down, news.machine)
-	own, _ := ParsePane(news.machine.Here(PaneVariable))
+	own, _ := ParsePane(wire.Here(news.machine, PaneVariable))
 	for _, id := range news.came {
 		target := Target{Client: news.machine, ID: id}
 		if id == own || w.late && !news.first {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -17,7 +18,7 @@ import (
 
 // Workspaces lists them in the order in which they were made.
 func (c *Client) Workspaces(ctx context.Context) (messages.Workspaces, error) {
-	return Ask(ctx, c, messages.ListWorkspaces{})
+	return wire.Ask(ctx, c, messages.ListWorkspaces{})
 }
 
 // Tree is a workspace's tabs and splits.
@@ -44,19 +45,16 @@ type NewResult struct {
 // New makes a workspace with one tab and one pane.
 func (c *Client) New(ctx context.Context, options NewOptions) (NewResult, error) {
 	launch, err := c.launch(options.Launch, ".")
-	if err == nil {
-		err = c.supports(ctx, options.Launch)
-	}
 	if err != nil {
 		return NewResult{}, err
 	}
-	made, err := Ask(ctx, c, messages.NewWorkspace{Name: options.Workspace, Launch: &launch, Open: options.Open})
+	made, err := wire.Ask(ctx, c, messages.NewWorkspace{Name: options.Workspace, Launch: &launch, Open: options.Open})
 	return NewResult{made.ID, made.Pane, made.Opened}, err
 }
 
 // NewWorkspace makes an empty workspace. Its name may be empty.
 func (c *Client) NewWorkspace(ctx context.Context, name string) (messages.WorkspaceNamed, error) {
-	made, err := Ask(ctx, c, messages.NewWorkspace{Name: name})
+	made, err := wire.Ask(ctx, c, messages.NewWorkspace{Name: name})
 	return messages.WorkspaceNamed{ID: made.ID, Name: made.Name}, err
 }
 
@@ -97,7 +95,7 @@ type StartOptions struct {
 
 // StartWorkspace starts a shell in each of a workspace's stopped panes.
 func (c *Client) StartWorkspace(ctx context.Context, workspace string, options StartOptions) (messages.WorkspaceStarted, error) {
-	return askWorkspace(ctx, c, messages.StartWorkspace{Workspace: workspace, Resume: options.Resume, Env: c.Env()})
+	return askWorkspace(ctx, c, messages.StartWorkspace{Workspace: workspace, Resume: options.Resume, Env: wire.Env(c)})
 }
 
 // StartAllResult holds the ids of the workspaces that were started.
@@ -111,7 +109,7 @@ func (c *Client) StartAllWorkspaces(ctx context.Context, options StartOptions) (
 	if err != nil {
 		return result, err
 	}
-	stopped := slices.DeleteFunc(listed.Workspaces, func(w messages.Workspace) bool { return w.Stopped != nil && !*w.Stopped })
+	stopped := slices.DeleteFunc(listed.Workspaces, func(w messages.Workspace) bool { return !w.Stopped })
 	failures := make([]error, len(stopped))
 	var starts errgroup.Group
 	starts.SetLimit(maxStarts)

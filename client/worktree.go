@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tty7/internal/agent"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -30,24 +31,20 @@ type WorktreeOptions struct {
 // NewWorktree makes a branch, a worktree and a workspace, and starts an agent there. One that takes
 // no task on its command line is given it as a message.
 func (c *Client) NewWorktree(ctx context.Context, options WorktreeOptions) (messages.WorktreeMade, error) {
-	repo, err := c.Path(cmp.Or(options.Repo, "."))
+	repo, err := wire.Path(c, cmp.Or(options.Repo, "."))
 	if err != nil {
 		return messages.WorktreeMade{}, err
 	}
-	plain := messages.NewWorktree{
+	request := messages.NewWorktree{
 		Repo: repo, Name: options.Name, Base: options.Base, Agent: options.Agent, Task: options.Task,
-		AgentArgs: options.AgentArgs, Setup: options.Setup, Env: c.Env(),
+		Branch: options.Branch, Workspace: options.Workspace, AgentArgs: options.AgentArgs, Setup: options.Setup, Env: wire.Env(c),
 	}
 	kind, _ := agent.Lookup(options.Agent)
 	typed := options.Task != "" && kind.TaskFlag == "" && kind.SilentAtStart
 	if typed {
-		plain.Task = ""
+		request.Task = ""
 	}
-	var request messages.Request[messages.WorktreeMade] = plain
-	if options.Branch != "" || options.Workspace != "" {
-		request = messages.NewWorktreeAt{Worktree: plain, Branch: options.Branch, Workspace: options.Workspace}
-	}
-	made, err := Stream(ctx, c, request, newSink(cmp.Or(options.SetupOutput, io.Discard)).take)
+	made, err := wire.Stream(ctx, c, request, newSink(cmp.Or(options.SetupOutput, io.Discard)).take)
 	if err != nil || !typed {
 		return made, err
 	}
@@ -59,11 +56,11 @@ func (c *Client) NewWorktree(ctx context.Context, options WorktreeOptions) (mess
 
 // Worktrees lists those of the repository that holds the directory repo, by default the caller's.
 func (c *Client) Worktrees(ctx context.Context, repo string) (messages.Worktrees, error) {
-	repo, err := c.Path(cmp.Or(repo, "."))
+	repo, err := wire.Path(c, cmp.Or(repo, "."))
 	if err != nil {
 		return messages.Worktrees{}, err
 	}
-	return Ask(ctx, c, messages.ListWorktrees{Repo: repo, Env: c.Env()})
+	return wire.Ask(ctx, c, messages.ListWorktrees{Repo: repo, Env: wire.Env(c)})
 }
 
 // RemoveWorktreeOptions are the flags of worktree rm.
@@ -79,14 +76,14 @@ type RemoveWorktreeOptions struct {
 // RemoveWorktree closes a worktree's workspace and deletes it. Uncommitted work is refused.
 // name may also be its path, which is absolute or starts with a dot.
 func (c *Client) RemoveWorktree(ctx context.Context, name string, options RemoveWorktreeOptions) (messages.WorktreeRemoved, error) {
-	repo, err := c.Path(cmp.Or(options.Repo, "."))
+	repo, err := wire.Path(c, cmp.Or(options.Repo, "."))
 	if err != nil {
 		return messages.WorktreeRemoved{}, err
 	}
 	if strings.HasPrefix(name, ".") {
-		if name, err = c.Path(name); err != nil {
+		if name, err = wire.Path(c, name); err != nil {
 			return messages.WorktreeRemoved{}, err
 		}
 	}
-	return Ask(ctx, c, messages.RemoveWorktree{Repo: repo, Name: name, Force: options.Force, ClosePanes: options.ClosePanes, Env: c.Env()})
+	return wire.Ask(ctx, c, messages.RemoveWorktree{Repo: repo, Name: name, Force: options.Force, ClosePanes: options.ClosePanes, Env: wire.Env(c)})
 }

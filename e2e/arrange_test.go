@@ -85,9 +85,6 @@ func TestArrangingBesideTheRelease(t *testing.T) {
 	old, ours := builds(t)
 	old.ok("server", "start")
 	pane := old.pane("--name=shop", "--", "cat")
-	for _, args := range [][]string{{"split", pane, "--v", "--name=web"}, {"new", "--restart=always", "--", "cat"}} {
-		console{server: ours}.mentions(ours.exits(1, args...).Stderr, "too old")
-	}
 	ours.ok("server", "restart")
 	events := old.background("events", "--since=0")
 	console{server: ours}.mentions(ours.exits(1, "pane", "respawn", pane).Stderr, "was not kept")

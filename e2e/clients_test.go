@@ -11,19 +11,20 @@ import (
 	"testing"
 
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
 func request[Reply any](s *server, c *client.Client, message messages.Request[Reply]) Reply {
 	s.t.Helper()
-	reply, err := client.Call(s.t.Context(), c, message)
+	reply, err := wire.Call(s.t.Context(), c, message)
 	s.must(err)
 	return reply
 }
 
 func (s *server) dial() net.Conn {
 	s.t.Helper()
-	conn, err := client.Dial(s.t.Context(), s.dir())
+	conn, err := wire.Dial(s.t.Context(), s.dir())
 	s.must(err)
 	s.t.Cleanup(func() { conn.Close() })
 	return conn
@@ -32,7 +33,7 @@ func (s *server) dial() net.Conn {
 // greeted is the bytes with which a client would make these requests.
 func greeted(requests ...messages.Message) []byte {
 	var frames bytes.Buffer
-	_ = messages.Write(&frames, append([]messages.Message{messages.Hello{Version: messages.Version}}, requests...)...)
+	_ = messages.Write(&frames, append([]messages.Message{messages.Hello{Version: messages.Framing}}, requests...)...)
 	return frames.Bytes()
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -57,7 +57,7 @@ func TestEventsTellOfEachChangeInOrder(t *testing.T) {
 	expect("tab_moved", "layout.delta.tab_moved.to", "1")
 	s.ok("tab", "rename", tab, "tests")
 	expect("tab_renamed", "layout.delta.tab_renamed.name", "tests")
-	if _, err := client.Call(t.Context(), s.client(), messages.AttachWorkspace{Workspace: "api", By: "laptop"}); err != nil {
+	if _, err := wire.Call(t.Context(), s.client(), messages.AttachWorkspace{Workspace: "api", By: "laptop"}); err != nil {
 		t.Fatal(err)
 	}
 	if holder := s.field("took_over_from", "ws", "attach", "api"); holder != "laptop" {
@@ -92,7 +92,7 @@ func TestEventsAreCompleteOrOwnUpToAGap(t *testing.T) {
 	const renames = 600
 	for n := range renames {
 		rename := messages.RenameWorkspace{Workspace: workspace, Name: strconv.Itoa(n)}
-		if _, err := client.Call(t.Context(), c, rename); err != nil {
+		if _, err := wire.Call(t.Context(), c, rename); err != nil {
 			t.Fatal(err)
 		}
 	}

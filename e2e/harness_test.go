@@ -15,7 +15,6 @@ import (
 
 	"tty7/client"
 	"tty7/e2e/rig"
-	"tty7/internal/host"
 )
 
 // server is a rig whose helpers fail the test. Call t.Parallel yourself: a test may want two.
@@ -96,7 +95,7 @@ func (s *server) unmarshal(output string, into any) {
 
 // client talks to the server with no process in between.
 func (s *server) client() *client.Client {
-	c := &client.Client{Dir: host.Dir(s.ConfigDir)}
+	c := s.Client()
 	s.t.Cleanup(c.Close)
 	return c
 }

@@ -123,18 +123,6 @@ func TestMCPSeesSearchesAndClicks(t *testing.T) {
 	}
 }
 
-func TestTheReleasedServerRefusesWhatItWouldPassOver(t *testing.T) {
-	t.Parallel()
-	old, ours := builds(t)
-	old.must(old.Start())
-	pane := old.pane("--", "cat")
-	for _, args := range [][]string{{"new", "--record"}, {"send", pane, "--click", "1,1"}, {"wait", pane, "--screen", "--text", "x"}} {
-		if got := ours.exits(1, args...); !strings.Contains(got.Stderr, "too old") {
-			t.Errorf("%q: %+v", args, got)
-		}
-	}
-}
-
 func TestAShutdownWritesTheLastOutput(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)

@@ -97,7 +97,7 @@ func TestWhatTheReleaseStoredOpens(t *testing.T) {
 
 	ours.ok("server", "start")
 	same(ours)
-	ours.ok("-m", "box", "ls")
+	ours.ok("-m", "box", "status")
 	ours.ok("ws", "start", "shop")
 	console{ours, first}.prints("pwd; stty size", "/usr\n25 90")
 	if next := ours.pane(); next != "%4" {
@@ -156,63 +156,20 @@ func TestRestartTakesOverFromTheRelease(t *testing.T) {
 	}
 }
 
-func TestEitherBuildServesTheOther(t *testing.T) {
+func TestAnOlderServerCanBeAskedToRestartAndNothingElse(t *testing.T) {
 	t.Parallel()
-	old, ours := released(t).bin, binDir(t)
-	for name, bins := range map[string]struct{ client, near, far string }{
-		"old client":             {old, ours, ""},
-		"old server":             {ours, old, ""},
-		"old machine at our end": {old, old, ours},
-		"old machine at the far": {ours, ours, old},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			near := newStoppedServer(t).using(bins.near)
-			near.ok("server", "start")
-			var machine []string
-			if bins.far != "" {
-				far := newStoppedServer(t)
-				near.linkTo("box", far, "--remote-bin", bins.far+"/tty7")
-				machine = []string{"-m", "box"}
-			}
-			useReleasedVerbs(near.using(bins.client), machine)
-		})
-	}
-}
-
-func useReleasedVerbs(s *server, machine []string) {
-	call := func(code int, want string, args ...string) string {
-		s.t.Helper()
-		got := s.exits(code, append(slices.Clone(machine), args...)...).Stdout
-		if !strings.Contains(got, want) {
-			s.t.Errorf("tty7 %q printed %q, want %q", args, got, want)
+	old, ours := builds(t)
+	far := newStoppedServer(t)
+	old.ok("server", "start")
+	for _, machine := range []string{"local", "box"} {
+		if machine == "box" {
+			ours.linkTo("box", far, "--remote-bin", released(t).bin+"/tty7")
 		}
-		return strings.TrimSpace(got)
+		ours.ok("-m", machine, "status")
+		if got := ours.exits(1, "-m", machine, "new"); !strings.Contains(got.Stderr, "server restart") {
+			t.Errorf("on %s: %+v", machine, got)
+		}
+		ours.ok("-m", machine, "server", "restart")
 	}
-	pane := "%" + field(s.t, call(0, "", "new", "--name=work", "--shell=bash", "--json"), "pane")
-	call(5, "42", "exec", pane, longEnough, "--", "echo $((6*7)); (exit 5)")
-	call(0, "", "send", pane, "echo $((7*8))", "--enter")
-	call(0, "", "wait", pane, "--text=56", longEnough)
-	call(0, "", "wait", pane, "--until=free", longEnough)
-	call(0, "56", "capture", pane, "--plain")
-	call(0, "56", "capture", pane, "--screen", "--json")
-	call(0, "7*8", "history", pane)
-	call(0, "bash", "procs", pane)
-	call(6, "ran", "run", "--", "sh", "-c", "echo ran; exit 6")
-	beside := call(0, "%", "split", pane, "--v", "--", "cat")
-	call(0, "", "send", beside, "--key=C-d")
-	call(0, "", "wait", beside, "--until=exit", longEnough)
-	call(0, beside, "pane", "ls", "--all")
-	call(0, "", "pane", "resize", pane, "--cols=50")
-	call(0, "", "pane", "close", beside)
-	call(0, "", "tab", "new", "work", "--", "true")
-	call(0, "", "tab", "rename", "@2", "second")
-	call(0, "second", "tab", "ls", "work")
-	call(0, "", "tab", "close", "@2")
-	call(0, "", "agents")
-	call(0, "", "ws", "stop", "work")
-	call(0, "", "ws", "start", "work")
-	call(0, "work", "ls")
-	call(0, "", "ws", "rm", "work")
-	call(1, "", "capture", pane)
+	ours.ok("-m", "box", "server", "stop")
 }

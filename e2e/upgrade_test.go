@@ -123,8 +123,8 @@ func TestBuildsThatDisagreeSayWhy(t *testing.T) {
 	s := newServer(t)
 	type FromTheFuture struct{}
 	for want, frames := range map[string][]messages.Message{
-		"speaks protocol":           {messages.Hello{Version: messages.Version + 1}, messages.GetStatus{}},
-		"does not know the request": {messages.Hello{Version: messages.Version}, FromTheFuture{}},
+		"speaks protocol":           {messages.Hello{Version: messages.Framing + 1}, messages.GetStatus{}},
+		"does not know the request": {messages.Hello{Version: messages.Framing}, FromTheFuture{}},
 	} {
 		conn := s.dial()
 		s.must(messages.Write(conn, frames...))

@@ -104,15 +104,3 @@ func TestWindowOpensAnAgentOnALinkedMachine(t *testing.T) {
 	w.types(prefix + "Lecho at $TTY7_PANE\r")
 	w.shows(`▸ home`, `│at 1$`)
 }
-
-func TestWindowOnTheReleasedServer(t *testing.T) {
-	t.Parallel()
-	old, ours := builds(t)
-	old.ok("server", "start")
-	old.pane("--name", "api")
-	d := desk{ours, newServer(t)}
-	w := d.window("")
-	w.types(prefix + "%" + prefix + "zecho $TTY7_PANE $(stty size)\r")
-	w.shows(`^2 21 80$`)
-	d.terminal(200, 24, "tty7 attach api --share; exec cat").shows(`tty7 server restart`)
-}

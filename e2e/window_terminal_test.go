@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 	"tty7/vtgrid"
 )
@@ -122,7 +122,7 @@ func TestPanesAreToldTheOuterTerminalsColours(t *testing.T) {
 	outer := d.outer.client()
 	defer outer.Close()
 	// The outer terminal reports this change, so the window asks again and the pane hears of it.
-	if _, err := client.Call(t.Context(), outer, messages.SetTheme{Pane: w.Pane, Theme: changed}); err != nil {
+	if _, err := wire.Call(t.Context(), outer, messages.SetTheme{Pane: w.Pane, Theme: changed}); err != nil {
 		t.Fatal(err)
 	}
 	w.shows(`997;2n.*997;2n`)

@@ -119,7 +119,9 @@ func (ReportHook) Spec() Spec[Done] { return Spec[Done]{"ReportHook", Repeatable
 
 func (ManageHooks) Spec() Spec[Hooks] { return Spec[Hooks]{"ManageHooks", Repeatable, Target{}} }
 
-func (r Prompt) Spec() Spec[Prompted] { return Spec[Prompted]{"Prompt", Once, OnPane(r.Pane, Changes)} }
+func (r Prompt) Spec() Spec[Prompted] {
+	return Spec[Prompted]{"Prompt", Keyed, OnPane(r.Pane, Changes)}
+}
 
 func (r AwaitAgent) Spec() Spec[Prompted] {
 	return Spec[Prompted]{"AwaitAgent", Resumable, OnPane(r.Pane, Changes)}

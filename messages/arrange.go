@@ -129,39 +129,39 @@ const (
 )
 
 func (r RenamePane) Spec() Spec[PaneNamed] {
-	return Spec[PaneNamed]{"RenamePane", Repeatable, OnPane(r.Pane, Changes)}
+	return Spec[PaneNamed]{"RenamePane", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func (FindPanes) Spec() Spec[FoundPanes] { return Spec[FoundPanes]{"FindPanes", Repeatable, Target{}} }
 
-func (r MovePane) Spec() Spec[Place] { return Spec[Place]{"MovePane", Once, OnPane(r.Pane, Changes)} }
+func (r MovePane) Spec() Spec[Place] { return Spec[Place]{"MovePane", Keyed, OnPane(r.Pane, Changes)} }
 
 func (r SwapPanes) Spec() Spec[PanesSwapped] {
-	return Spec[PanesSwapped]{"SwapPanes", Once, OnPane(r.Pane, Changes)}
+	return Spec[PanesSwapped]{"SwapPanes", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func (r TransferTab) Spec() Spec[TabTransferred] {
-	return Spec[TabTransferred]{"TransferTab", Once, OnTab(r.Tab, Changes)}
+	return Spec[TabTransferred]{"TransferTab", Keyed, OnTab(r.Tab, Changes)}
 }
 
 func (r FocusPane) Spec() Spec[Focused] {
-	return Spec[Focused]{"FocusPane", Repeatable, OnPane(r.Pane, Changes)}
+	return Spec[Focused]{"FocusPane", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func (r ZoomPane) Spec() Spec[Focused] {
-	return Spec[Focused]{"ZoomPane", Once, OnPane(r.Pane, Changes)}
+	return Spec[Focused]{"ZoomPane", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func (r ArrangeTab) Spec() Spec[TreeTab] {
-	return Spec[TreeTab]{"ArrangeTab", Repeatable, OnTab(r.Tab, Changes)}
+	return Spec[TreeTab]{"ArrangeTab", Keyed, OnTab(r.Tab, Changes)}
 }
 
 func (r SetTree) Spec() Spec[TreeTab] {
-	return Spec[TreeTab]{"SetTree", Repeatable, OnTab(r.Tab, Changes)}
+	return Spec[TreeTab]{"SetTree", Keyed, OnTab(r.Tab, Changes)}
 }
 
 func (r RespawnPane) Spec() Spec[Respawned] {
-	return Spec[Respawned]{"RespawnPane", Once, OnPane(r.Pane, Changes)}
+	return Spec[Respawned]{"RespawnPane", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func init() {

@@ -7,10 +7,8 @@ type Capture struct {
 	Plain, Scrollback, Screen bool
 	// Styled asks for Captured.Screen.
 	Styled bool
-	// SpansApart asks for its spans to be streamed as Spans, since a large screen's do not fit one message.
-	SpansApart bool
-	Tail       int
-	Since      *int64
+	Tail   int
+	Since  *int64
 	// Command is a number from History, or LastCommand.
 	Command int
 }

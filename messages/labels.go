@@ -60,7 +60,7 @@ type PaneState struct {
 
 func (GetLabels) Spec() Spec[Labels] { return Spec[Labels]{"GetLabels", Repeatable, Target{}} }
 
-func (SetLabels) Spec() Spec[Done] { return Spec[Done]{"SetLabels", Repeatable, Target{}} }
+func (SetLabels) Spec() Spec[Done] { return Spec[Done]{"SetLabels", Keyed, Target{}} }
 
 func (AwaitLabel) Spec() Spec[Done] { return Spec[Done]{"AwaitLabel", Resumable, Target{}} }
 

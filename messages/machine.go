@@ -90,10 +90,10 @@ func (CheckConfig) Spec() Spec[ConfigChecked] {
 	return Spec[ConfigChecked]{"CheckConfig", Repeatable, Target{}}
 }
 
-func (ConnectMachine) Spec() Spec[Machine] { return Spec[Machine]{"ConnectMachine", Once, Target{}} }
+func (ConnectMachine) Spec() Spec[Machine] { return Spec[Machine]{"ConnectMachine", Keyed, Target{}} }
 
 func (DisconnectMachine) Spec() Spec[Machine] {
-	return Spec[Machine]{"DisconnectMachine", Once, Target{}}
+	return Spec[Machine]{"DisconnectMachine", Keyed, Target{}}
 }
 
 func (ListMachines) Spec() Spec[Machines] {

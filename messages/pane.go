@@ -37,15 +37,6 @@ type Tmux struct {
 type ListPanes struct {
 	Workspace string
 	All, Mine bool
-	// InParts asks for the first rows of a long list as PaneRows, so that they are read while the rest are written.
-	InParts bool
-}
-
-// PaneRows are streamed before the Panes that they belong to.
-type PaneRows struct {
-	Panes []Pane
-	// Total counts the rows of the whole list.
-	Total int
 }
 
 // Panes lists panes in tree order. Orphans is set only for All.
@@ -145,23 +136,22 @@ func (ListPanes) Spec() Spec[Panes] { return Spec[Panes]{"ListPanes", Repeatable
 func (r GetPane) Spec() Spec[Pane] { return Spec[Pane]{"GetPane", Repeatable, OnPane(r.Pane, Reads)} }
 
 func (r SplitPane) Spec() Spec[PaneMade] {
-	return Spec[PaneMade]{"SplitPane", Once, OnPane(r.Pane, Changes)}
+	return Spec[PaneMade]{"SplitPane", Keyed, OnPane(r.Pane, Changes)}
 }
 
-func (ClosePanes) Spec() Spec[PanesClosed] { return Spec[PanesClosed]{"ClosePanes", Once, Target{}} }
+func (ClosePanes) Spec() Spec[PanesClosed] { return Spec[PanesClosed]{"ClosePanes", Keyed, Target{}} }
 
 func (r ClosePane) Spec() Spec[Done] {
-	return Spec[Done]{"ClosePane", Repeatable, OnPane(r.Pane, Changes)}
+	return Spec[Done]{"ClosePane", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func (r ResizePane) Spec() Spec[PaneSize] {
-	return Spec[PaneSize]{"ResizePane", Repeatable, OnPane(r.Pane, Changes)}
+	return Spec[PaneSize]{"ResizePane", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func init() {
 	registerRequest[ListPanes]()
 	register[Panes]()
-	register[PaneRows]()
 	registerRequest[GetPane]()
 	register[Pane]()
 	registerRequest[SplitPane]()

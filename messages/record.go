@@ -100,7 +100,7 @@ type Searched struct {
 }
 
 func (r SetRecording) Spec() Spec[Recording] {
-	return Spec[Recording]{"SetRecording", Repeatable, OnPane(r.Pane, Changes)}
+	return Spec[Recording]{"SetRecording", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func (ListRecordings) Spec() Spec[Recordings] {
@@ -108,7 +108,7 @@ func (ListRecordings) Spec() Spec[Recordings] {
 }
 
 func (r RemoveRecording) Spec() Spec[RecordingRemoved] {
-	return Spec[RecordingRemoved]{"RemoveRecording", Once, OnPane(r.Pane, Changes)}
+	return Spec[RecordingRemoved]{"RemoveRecording", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func (r Export) Spec() Spec[Exported] { return Spec[Exported]{"Export", Once, OnPane(r.Pane, Reads)} }

@@ -1,6 +1,6 @@
 // Package messages holds every request, reply and event that crosses a process or a link.
 //
-// A connection opens with Hello and then carries one request at a time. A request is answered by
+// A connection opens with Hello and then carries one request at a time, each after its Header. A request is answered by
 // any number of streamed messages and one final reply, which is a Failure if it failed. Closing the
 // connection cancels the request.
 //

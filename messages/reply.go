@@ -44,7 +44,7 @@ func (r GetReply) Spec() Spec[Replied] {
 }
 
 func (r ResumeAgent) Spec() Spec[AgentResumed] {
-	return Spec[AgentResumed]{"ResumeAgent", Once, OnPane(r.Pane, Changes)}
+	return Spec[AgentResumed]{"ResumeAgent", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func init() {

@@ -20,8 +20,11 @@ type Traits struct {
 type Repeat uint8
 
 const (
-	// Once is for a request that would take effect twice.
+	// Once is for a request that streams what it finds, or that ends the server. It is not sent again.
 	Once Repeat = iota
+	// Keyed is for one that changes something. Sent again with the key in its Header, it is finished
+	// or gives its first answer.
+	Keyed
 	// Repeatable is for one that does no harm twice. A server that is leaving finishes it first.
 	Repeatable
 	// Resumable is for one that may last for ever. Its client carries on with the next server.

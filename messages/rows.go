@@ -68,11 +68,11 @@ func (k ExitKind) Covers(code int) bool { return k == AnyExit || k == Successful
 func (r GetRows) Spec() Spec[Rows] { return Spec[Rows]{"GetRows", Repeatable, OnPane(r.Pane, Reads)} }
 
 func (r ResetScreen) Spec() Spec[Done] {
-	return Spec[Done]{"ResetScreen", Repeatable, OnPane(r.Pane, Changes)}
+	return Spec[Done]{"ResetScreen", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func (r CloseOnExit) Spec() Spec[Done] {
-	return Spec[Done]{"CloseOnExit", Repeatable, OnPane(r.Pane, Changes)}
+	return Spec[Done]{"CloseOnExit", Keyed, OnPane(r.Pane, Changes)}
 }
 
 func init() {

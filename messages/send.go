@@ -23,7 +23,7 @@ type Sent struct {
 	Cursor int64
 }
 
-func (r Send) Spec() Spec[Sent] { return Spec[Sent]{"Send", Once, OnPane(r.Pane, Changes)} }
+func (r Send) Spec() Spec[Sent] { return Spec[Sent]{"Send", Keyed, OnPane(r.Pane, Changes)} }
 
 func init() {
 	registerRequest[Send]()

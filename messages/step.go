@@ -2,10 +2,6 @@ package messages
 
 import "time"
 
-// KnowsSteps is answered by Done. It precedes a request with a field that the first release would
-// ignore: Exec's StopAtInput, Wait's Since and AnyPort, and a Send that AwaitResponse is to follow.
-type KnowsSteps struct{}
-
 // AwaitResponse waits until a pane has done all that it will with a Send, streams as Output the text
 // since that send's Cursor, less its echo, and is answered by Responded.
 type AwaitResponse struct {
@@ -39,11 +35,6 @@ type FollowOutput struct {
 // Gap is streamed in place of bytes that are no longer kept.
 type Gap struct{ Bytes int64 }
 
-// Spans is streamed by a Capture with SpansApart.
-type Spans struct{ Spans []Span }
-
-func (KnowsSteps) Spec() Spec[Done] { return Spec[Done]{"KnowsSteps", Repeatable, Target{}} }
-
 func (r AwaitResponse) Spec() Spec[Responded] {
 	return Spec[Responded]{"AwaitResponse", Resumable, OnPane(r.Pane, Reads)}
 }
@@ -53,10 +44,8 @@ func (r FollowOutput) Spec() Spec[Done] {
 }
 
 func init() {
-	registerRequest[KnowsSteps]()
 	registerRequest[AwaitResponse]()
 	register[Responded]()
 	registerRequest[FollowOutput]()
 	register[Gap]()
-	register[Spans]()
 }

@@ -78,24 +78,26 @@ func (r ListTabs) Spec() Spec[Tabs] {
 }
 
 func (r NewTab) Spec() Spec[TabMade] {
-	return Spec[TabMade]{"NewTab", Once, OnWorkspace(r.Workspace, Adds)}
+	return Spec[TabMade]{"NewTab", Keyed, OnWorkspace(r.Workspace, Adds)}
 }
 
 func (r CloseTab) Spec() Spec[TabClosed] {
-	return Spec[TabClosed]{"CloseTab", Once, OnTab(r.Tab, Changes)}
+	return Spec[TabClosed]{"CloseTab", Keyed, OnTab(r.Tab, Changes)}
 }
 
 func (r RenameTab) Spec() Spec[TabNamed] {
-	return Spec[TabNamed]{"RenameTab", Once, OnTab(r.Tab, Changes)}
+	return Spec[TabNamed]{"RenameTab", Keyed, OnTab(r.Tab, Changes)}
 }
 
-func (r MoveTab) Spec() Spec[TabMoved] { return Spec[TabMoved]{"MoveTab", Once, OnTab(r.Tab, Changes)} }
+func (r MoveTab) Spec() Spec[TabMoved] {
+	return Spec[TabMoved]{"MoveTab", Keyed, OnTab(r.Tab, Changes)}
+}
 
 func (r SelectTab) Spec() Spec[Done] {
-	return Spec[Done]{"SelectTab", Repeatable, OnTab(r.Tab, Changes)}
+	return Spec[Done]{"SelectTab", Keyed, OnTab(r.Tab, Changes)}
 }
 
-func (r SetRatio) Spec() Spec[Done] { return Spec[Done]{"SetRatio", Repeatable, OnTab(r.Tab, Changes)} }
+func (r SetRatio) Spec() Spec[Done] { return Spec[Done]{"SetRatio", Keyed, OnTab(r.Tab, Changes)} }
 
 func init() {
 	registerRequest[ListTabs]()

@@ -32,24 +32,19 @@ type Type struct {
 	Data     []byte
 }
 
-// HoldWorkspace makes By the workspace's holder for as long as the connection lasts. It streams
-// WorkspaceAttached, again whenever its Others changes, and any ShowWorkspace, and is answered by
-// HoldEnded. A Resumed hold takes the workspace only from nobody or from the same Window. If it is
-// also Queued, it waits until it can.
-type HoldWorkspace struct {
-	Workspace, By   string
-	Window          uint64
+// Claim makes By the holder of a workspace for as long as the connection lasts. It streams
+// WorkspaceAttached, again whenever its Others changes, and any ShowWorkspace, and is answered by HoldEnded.
+type Claim struct {
+	Workspace, By string
+	// Pane is set in place of Workspace by a window that shows one pane. Such a claim is always Shared.
+	Pane   uint64
+	Window uint64
+	// Shared joins the other windows, and displaces none.
+	Shared bool
+	// Resumed takes the workspace only from nobody or from the same Window. If it is also Queued, it
+	// waits until it can.
 	Resumed, Queued bool
 }
-
-// ShareWorkspace is HoldWorkspace for a window that joins the others, and displaces none.
-type ShareWorkspace struct {
-	Workspace, By string
-	Window        uint64
-}
-
-// HoldPane is ShareWorkspace for a window that shows one pane.
-type HoldPane struct{ Pane, Window uint64 }
 
 // ShowWorkspace asks a window to change to a workspace.
 type ShowWorkspace struct{ Workspace string }
@@ -65,27 +60,20 @@ func (r Scrollback) Spec() Spec[ScrollbackSent] {
 
 func (r Type) Spec() Spec[Done] { return Spec[Done]{"Type", Repeatable, OnPane(r.Pane, Changes)} }
 
-func (r HoldWorkspace) Spec() Spec[HoldEnded] {
-	return Spec[HoldEnded]{"HoldWorkspace", Resumable, OnWorkspace(r.Workspace, Changes)}
-}
-
-func (r ShareWorkspace) Spec() Spec[HoldEnded] {
-	return Spec[HoldEnded]{"ShareWorkspace", Resumable, OnWorkspace(r.Workspace, Changes)}
-}
-
-func (r HoldPane) Spec() Spec[HoldEnded] {
-	return Spec[HoldEnded]{"HoldPane", Resumable, OnPane(r.Pane, Reads)}
+func (r Claim) Spec() Spec[HoldEnded] {
+	if r.Pane != 0 {
+		return Spec[HoldEnded]{"Claim", Resumable, OnPane(r.Pane, Reads)}
+	}
+	return Spec[HoldEnded]{"Claim", Resumable, OnWorkspace(r.Workspace, Changes)}
 }
 
 func init() {
-	registerRequest[ShareWorkspace]()
-	registerRequest[HoldPane]()
 	registerRequest[Watch]()
 	register[Snapshot]()
 	registerRequest[Scrollback]()
 	register[ScrollbackSent]()
 	registerRequest[Type]()
-	registerRequest[HoldWorkspace]()
+	registerRequest[Claim]()
 	register[ShowWorkspace]()
 	register[HoldEnded]()
 }

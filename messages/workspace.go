@@ -19,8 +19,8 @@ type Workspace struct {
 	Tabs     int     `json:"tabs"`
 	Panes    int     `json:"panes"`
 	Attached *string `json:"attached"`
-	// Stopped says that it has panes for `ws start` to start. An older server does not say.
-	Stopped *bool `json:"stopped"`
+	// Stopped says that it has panes for `ws start` to start.
+	Stopped bool `json:"stopped"`
 	// LastActive is as in Tree.
 	LastActive int64 `json:"-" msgpack:"last_active"`
 }
@@ -111,23 +111,23 @@ func (r GetTree) Spec() Spec[Tree] {
 }
 
 func (NewWorkspace) Spec() Spec[WorkspaceMade] {
-	return Spec[WorkspaceMade]{"NewWorkspace", Once, Target{}}
+	return Spec[WorkspaceMade]{"NewWorkspace", Keyed, Target{}}
 }
 
 func (r RenameWorkspace) Spec() Spec[WorkspaceNamed] {
-	return Spec[WorkspaceNamed]{"RenameWorkspace", Once, OnWorkspace(r.Workspace, Changes)}
+	return Spec[WorkspaceNamed]{"RenameWorkspace", Keyed, OnWorkspace(r.Workspace, Changes)}
 }
 
 func (r RemoveWorkspace) Spec() Spec[WorkspaceRemoved] {
-	return Spec[WorkspaceRemoved]{"RemoveWorkspace", Once, OnWorkspace(r.Workspace, Changes)}
+	return Spec[WorkspaceRemoved]{"RemoveWorkspace", Keyed, OnWorkspace(r.Workspace, Changes)}
 }
 
 func (r StopWorkspace) Spec() Spec[WorkspaceStopped] {
-	return Spec[WorkspaceStopped]{"StopWorkspace", Once, OnWorkspace(r.Workspace, Changes)}
+	return Spec[WorkspaceStopped]{"StopWorkspace", Keyed, OnWorkspace(r.Workspace, Changes)}
 }
 
 func (r StartWorkspace) Spec() Spec[WorkspaceStarted] {
-	return Spec[WorkspaceStarted]{"StartWorkspace", Once, OnWorkspace(r.Workspace, Changes)}
+	return Spec[WorkspaceStarted]{"StartWorkspace", Keyed, OnWorkspace(r.Workspace, Changes)}
 }
 
 func init() {

@@ -6,21 +6,12 @@ package messages
 // else a shell. It streams what Setup prints as Output, and is answered by WorktreeMade.
 type NewWorktree struct {
 	Repo, Name, Base string
-	Agent, Task      string
-	AgentArgs        []string
-	Setup            bool
-	Env              []string
-}
-
-// NewWorktreeAt is a NewWorktree on a branch of another name, or in a tab of an existing workspace.
-// It is a request of its own so that a server which knows neither refuses it.
-type NewWorktreeAt struct {
-	Worktree          NewWorktree
+	// Branch names the branch otherwise. Workspace opens a tab there, in place of a new workspace.
 	Branch, Workspace string
-}
-
-func (NewWorktreeAt) Spec() Spec[WorktreeMade] {
-	return Spec[WorktreeMade]{"NewWorktreeAt", Once, Target{}}
+	Agent, Task       string
+	AgentArgs         []string
+	Setup             bool
+	Env               []string
 }
 
 // WorktreeMade holds what was made.
@@ -74,7 +65,7 @@ type WorktreeRemoved struct {
 }
 
 func (NewWorktree) Spec() Spec[WorktreeMade] {
-	return Spec[WorktreeMade]{"NewWorktree", Once, Target{}}
+	return Spec[WorktreeMade]{"NewWorktree", Keyed, Target{}}
 }
 
 func (ListWorktrees) Spec() Spec[Worktrees] {
@@ -82,12 +73,11 @@ func (ListWorktrees) Spec() Spec[Worktrees] {
 }
 
 func (RemoveWorktree) Spec() Spec[WorktreeRemoved] {
-	return Spec[WorktreeRemoved]{"RemoveWorktree", Once, Target{}}
+	return Spec[WorktreeRemoved]{"RemoveWorktree", Keyed, Target{}}
 }
 
 func init() {
 	registerRequest[NewWorktree]()
-	registerRequest[NewWorktreeAt]()
 	register[WorktreeMade]()
 	registerRequest[ListWorktrees]()
 	register[Worktrees]()

@@ -20,6 +20,8 @@ const (
 	indexAt     = 1 << 20
 	outputAt    = 64 << 20
 	journalSize = 4 << 20
+	// receiptsSize holds about the last ten thousand changes.
+	receiptsSize = 2 << 20
 )
 
 // header is the start of a pane's slot. A slot is in use while pane is not zero.
@@ -39,6 +41,7 @@ type serverHeader struct {
 	version     atomic.Int64
 	unannounced atomic.Int64
 	journal     bounds
+	receipts    bounds
 }
 
 // Memory hands out the slots of the shared file. It is safe for concurrent use.
@@ -46,10 +49,10 @@ type Memory struct {
 	// ArchiveOf gives a reader of a pane's archive, or nil if it has none. It is set before any View.
 	ArchiveOf func(pane uint64) Archive
 
-	file    *os.File
-	server  *serverHeader
-	journal *Ring
-	kept    atomic.Int64
+	file              *os.File
+	server            *serverHeader
+	journal, receipts *Ring
+	kept              atomic.Int64
 	// slots holds each *Slot in use by its address.
 	slots   sync.Map
 	serials atomic.Uint64
@@ -79,7 +82,7 @@ func OpenMemory(file *os.File) (*Memory, []*Slot, error) {
 			return nil, nil, err
 		}
 	}
-	own, err := m.mapSlot(0, indexAt+journalSize)
+	own, err := m.mapSlot(0, indexAt+journalSize+receiptsSize)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -88,12 +91,16 @@ func OpenMemory(file *os.File) (*Memory, []*Slot, error) {
 	if version := m.server.version.Load(); version != MemoryVersion {
 		return nil, nil, fmt.Errorf("the panes' memory has version %d, and this build reads version %d", version, MemoryVersion)
 	}
-	m.journal = &Ring{bounds: &m.server.journal, area: own.bytes[indexAt:]}
+	m.journal = &Ring{bounds: &m.server.journal, area: own.bytes[indexAt:][:journalSize]}
+	m.receipts = &Ring{bounds: &m.server.receipts, area: own.bytes[indexAt+journalSize:]}
 	slots, err := m.findSlots()
 	return m, slots, err
 }
 
-// Journal is the server's own ring.
+// Receipts is the ring of the latest changes that clients have asked for.
+func (m *Memory) Receipts() *Ring { return m.receipts }
+
+// Journal is the ring of events.
 func (m *Memory) Journal() *Ring { return m.journal }
 
 // Unannounced counts changes that were begun and are not yet in the Journal.

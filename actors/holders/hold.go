@@ -9,30 +9,19 @@ import (
 	"tty7/messages"
 )
 
-// The jobs that last for as long as a window has its claim.
-
-func (a *actor) holdWorkspace(ctx context.Context, r messages.HoldWorkspace) (messages.HoldEnded, error) {
-	return a.hold(ctx, Claim{Workspace: workspaceOf(ctx), By: r.By, Window: r.Window, Queued: r.Queued}, r.Resumed)
-}
-
-func (a *actor) shareWorkspace(ctx context.Context, r messages.ShareWorkspace) (messages.HoldEnded, error) {
-	return a.hold(ctx, Claim{Workspace: workspaceOf(ctx), By: r.By, Window: r.Window, Shared: true}, false)
-}
-
-func (a *actor) holdPane(ctx context.Context, r messages.HoldPane) (messages.HoldEnded, error) {
-	return a.hold(ctx, Claim{Pane: r.Pane, Window: r.Window, Shared: true}, false)
-}
-
-// hold lasts until the claim ends, or the window hangs up. A resumed claim displaces nobody else: it
-// is ended at once instead, unless it is queued.
-func (a *actor) hold(ctx context.Context, claim Claim, resumed bool) (messages.HoldEnded, error) {
+// hold is the job that lasts until a window's claim ends, or the window hangs up.
+func (a *actor) hold(ctx context.Context, r messages.Claim) (messages.HoldEnded, error) {
 	origin := supervise.OriginOf(ctx)
+	claim := Claim{By: r.By, Pane: r.Pane, Window: r.Window, Shared: r.Shared || r.Pane != 0, Queued: r.Queued}
+	if r.Pane == 0 {
+		claim.Workspace = origin.Workspace
+	}
 	if claim.Host = origin.Pane(); claim.Host != 0 {
 		host, _ := a.index.Pane(ctx, claim.Host) // A run is in no workspace.
 		claim.HostWorkspace = host.Workspace
 	}
 	claim.Window = max(claim.Window, 1) // Only `ws attach` is no window.
-	taken, err := supervise.Ask[Taken](a.self, take{claim, resumed})
+	taken, err := supervise.Ask[Taken](a.self, take{claim, r.Resumed})
 	if err != nil {
 		return messages.HoldEnded{}, err
 	}

@@ -73,9 +73,7 @@ type actor struct {
 }
 
 var kind = supervise.NewKind("holders",
-	supervise.Task((*actor).holdWorkspace),
-	supervise.Task((*actor).shareWorkspace),
-	supervise.Task((*actor).holdPane),
+	supervise.Task((*actor).hold),
 	supervise.Subscription((*actor).attachWorkspace),
 	supervise.Subscription((*actor).detachWorkspace),
 	supervise.Subscription((*actor).openWorkspace),

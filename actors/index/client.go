@@ -3,7 +3,9 @@ package index
 import (
 	"context"
 	"errors"
+	"fmt"
 
+	"tty7/actors/receipts"
 	"tty7/actors/supervise"
 	"tty7/internal/layout"
 	"tty7/messages"
@@ -65,14 +67,29 @@ type (
 )
 
 // A Client is how jobs reach the root.
-type Client struct{ Root *supervise.Ref }
+type Client struct{ Root, Receipts *supervise.Ref }
 
-// Route gives a request to its owner on behalf of the Origin of ctx, to which the guard applies. It
-// follows a pane or tab that moves meanwhile.
-func (c Client) Route(ctx context.Context, request messages.Message) (reply messages.Message, err error) {
+// Route gives a request to its owner on behalf of the Origin of ctx, to which the guard applies. A job may
+// call it for a step of its own request. A step that is Keyed gets a key made from that request's, so
+// it too happens once; there can be one such step of each kind for each target.
+func (c Client) Route(ctx context.Context, request messages.Message) (messages.Message, error) {
 	origin := *supervise.OriginOf(ctx)
-	origin.Workspace, origin.Tab = "", ""
+	switch traits, _ := messages.TraitsOf(request); {
+	case traits.Repeat != messages.Keyed:
+		origin.Key = ""
+	case origin.Routed && origin.Key != "":
+		origin.Key = fmt.Sprint(origin.Key, "/", traits.Name, "/", traits.Touches.Pane, traits.Touches.Address)
+	}
+	origin.Routed, origin.Again, origin.Workspace, origin.Tab = true, false, "", ""
 	ctx = supervise.WithOrigin(ctx, &origin)
+	if origin.Key == "" {
+		return c.follow(ctx, request)
+	}
+	return receipts.Once(ctx, c.Receipts, &origin, func() (messages.Message, error) { return c.follow(ctx, request) })
+}
+
+// follow asks the root again for a pane or tab that moves while the request is on its way to it.
+func (c Client) follow(ctx context.Context, request messages.Message) (reply messages.Message, err error) {
 	routed := Routed{Request: messages.Packed{Message: request}}
 	for range maxMoves {
 		reply, err = supervise.Await[messages.Message](ctx, c.Root, routed)

@@ -100,7 +100,7 @@ func (p handle) capture(ctx context.Context, request messages.Capture) (messages
 	}
 	evicted = max(evicted, missing)
 	result.Bytes, result.Dropped = span.To-span.From-evicted-result.Gaps, evicted
-	if err == nil && request.SpansApart && result.Screen != nil {
+	if err == nil && result.Screen != nil {
 		err = sendSpans(out, result.Screen)
 	}
 	return result, err

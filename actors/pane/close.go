@@ -63,7 +63,8 @@ func (a *parentActor) close(request closePanes) {
 }
 
 func (a *parentActor) closeUnfiled(ctx context.Context, request messages.ClosePane) (done messages.Done, err error) {
-	if err := a.checkUnfiled(ctx, request.Pane); err != nil {
+	// One that a crash cut off may have closed it already.
+	if err := a.checkUnfiled(ctx, request.Pane); err != nil && (messages.CauseOf(err) != messages.CauseNoPane || !supervise.OriginOf(ctx).Again) {
 		return done, err
 	}
 	Parent{a.Services}.Close(request.Pane)

@@ -56,7 +56,7 @@ func (p handle) exec(ctx context.Context, request messages.Exec) (messages.Execu
 	if shell.Blank(request.Line) {
 		return messages.Executed{Ending: messages.EndingFinished, Exit: new(0)}, nil
 	}
-	state, err := p.execute(ctx, typeExec{Key: request.Key, Line: request.Line, Deadline: deadline.After(request.Timeout)}, request.Again, request.StopAtInput)
+	state, err := p.execute(ctx, typeExec{Key: request.Key, Line: request.Line, Deadline: deadlineOf(ctx, request.Timeout)}, request.Again, request.StopAtInput)
 	if refused, ok := errors.AsType[refusal](err); ok {
 		return p.refuse(ctx, refused), nil
 	}

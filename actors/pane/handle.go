@@ -1,10 +1,13 @@
 package pane
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"tty7/actors/supervise"
+	"tty7/internal/deadline"
 	"tty7/internal/recording"
 	"tty7/messages"
 )
@@ -51,3 +54,8 @@ func (p handle) explain(err error) error {
 func timedOut(err error) bool { return messages.CauseOf(err) == messages.CauseTimeout }
 
 func streamOf(ctx context.Context) supervise.Stream { return supervise.OriginOf(ctx).Stream }
+
+// deadlineOf counts a request's timeout from when the client sent it, if that is known.
+func deadlineOf(ctx context.Context, timeout *time.Duration) time.Time {
+	return cmp.Or(supervise.OriginOf(ctx).Deadline, deadline.After(timeout))
+}

@@ -21,6 +21,8 @@ import (
 // queueTime is the deadline of an operation whose caller gave none.
 const queueTime = 5 * time.Minute
 
+var errTypingCutOff = messages.Failf("the request was cut off while it was being typed, so how much was delivered is unknown")
+
 // A device is what an operation works with. All of it is safe for concurrent use.
 type device struct {
 	id       uint64

@@ -120,7 +120,7 @@ func (a *actor) described(d described, _ *session.Need) any {
 func (a *actor) entry() index.Entry {
 	entry := index.Entry{
 		Actor: a.self.Ref, Row: index.RowOf(a.id, &a.Record), Facts: a.Facts(), Agent: a.Agent, Pid: a.Pid, ExitCode: a.ExitCode(),
-		Lineage: a.Lineage, Theme: a.Theme, Life: a.Life, Launch: a.started,
+		Lineage: a.Lineage, Key: a.Life.Key, Theme: a.Theme, Life: a.Life, Launch: a.started,
 		Followed: a.Followed(), MayBeUnfiled: a.Run != nil || a.LayoutLost, Certain: a.certain(), Stale: a.kernel.lookOrdered && !a.certain(),
 	}
 	if a.Run != nil {

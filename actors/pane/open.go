@@ -29,7 +29,9 @@ type Open struct {
 	Workspace string
 	// Maker is the pane whose process asks.
 	Maker uint64
-	// Run is set for a run. Requests with the same key get the same pane.
+	// Key is that of the client's request. Those with the same one get the same pane.
+	Key string
+	// Run is set for a run.
 	Run *session.Run
 	// Deadline is when the process may no longer be started.
 	Deadline time.Time
@@ -61,9 +63,8 @@ func (a *parentActor) open(request Open, caller *supervise.Caller) {
 	get := index.GetOpening{Pane: request.ID, Maker: request.Maker}
 	if request.ID != 0 {
 		operation.Groups = groups(request.ID)
-	}
-	if request.Run != nil {
-		get.Key, operation.Groups = request.Run.Key, []string{"key " + request.Run.Key}
+	} else if request.Key != "" {
+		get.Key, operation.Groups = request.Key, []string{"key " + request.Key}
 	}
 	if request.Run != nil && !request.Run.Kept && request.Launch.Name != "" {
 		get.Name, operation.Groups = request.Launch.Name, append(operation.Groups, nameGroup(request.Launch.Name))
@@ -95,6 +96,9 @@ func (s *Services) launch(request Open, found index.Opening) (Opened, error) {
 		return Opened{}, err
 	}
 	next.first.Recording, next.first.Theme = request.Launch.Record || s.Config.Record, found.Theme
+	if request.Run == nil {
+		next.first.Life.Key = request.Key
+	}
 	if found.Existing.Entry != nil {
 		next.first.Conversation = found.Existing.Row.LastConversation()
 	}

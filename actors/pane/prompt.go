@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tty7/actors/index"
+	"tty7/actors/supervise"
 	"tty7/internal/agent"
 	"tty7/internal/deadline"
 	"tty7/internal/session"
@@ -19,6 +20,7 @@ type agentNotBusy struct{ Since time.Time }
 // prompt gives the pane's agent a message, and returns once its turn has begun.
 func (p handle) prompt(ctx context.Context, request messages.Prompt) (messages.Prompted, error) {
 	message := typeMessage{Text: strings.TrimRight(request.Text, "\r\n"), Deadline: deadline.After(deadline.AtLeast(request.Timeout, minWait))}
+	ctx = supervise.WithDeadline(ctx, message.Deadline)
 	for {
 		// A busy agent is waited for here, so that other input need not wait behind the message.
 		err := p.untilAgentFree(ctx, message.Deadline)

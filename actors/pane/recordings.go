@@ -120,7 +120,7 @@ func (a *parentActor) removeRecording(ctx context.Context, request messages.Remo
 		_, _ = supervise.AskWithin[messages.Done](ctx, running, switchRecording{})
 	}
 	existed, err := a.Recorder.Store.Remove(request.Pane)
-	if !existed {
+	if !existed && !supervise.OriginOf(ctx).Again {
 		err = noRecording(request.Pane)
 	}
 	return messages.RecordingRemoved{Removed: request.Pane}, err

@@ -16,8 +16,9 @@ import (
 const replayTime = 5 * time.Second
 
 // Recover takes up the panes that an earlier server left, and from then on follows their ends.
-// A pane that it was still opening, or already closing, is closed.
-func (p Parent) Recover(slots []*ptyio.Slot) error {
+// A pane that it was closing is closed. One that it was opening, for a request whose key is unfinished,
+// is kept for a while, so that the request can file it and need not start its command twice.
+func (p Parent) Recover(slots []*ptyio.Slot, unfinished map[string]bool) error {
 	// Every record is read before any pane runs. Failing then makes the keeper go back to the build
 	// that wrote them, which costs no pane.
 	s := p.services
@@ -26,7 +27,7 @@ func (p Parent) Recover(slots []*ptyio.Slot) error {
 	highest := slices.Max(append(s.Recorder.Store.Panes(), 0))
 	for _, slot := range slots {
 		highest = max(highest, slot.Pane())
-		switch keep, err := s.stillWanted(slot); {
+		switch keep, err := s.stillWanted(slot, unfinished); {
 		case err != nil:
 			return err
 		case keep:
@@ -61,7 +62,7 @@ func (p Parent) Recover(slots []*ptyio.Slot) error {
 }
 
 // stillWanted compares what the memory, the keeper and the layout each remember of a slot's pane.
-func (s *Services) stillWanted(slot *ptyio.Slot) (bool, error) {
+func (s *Services) stillWanted(slot *ptyio.Slot, unfinished map[string]bool) (bool, error) {
 	id := slot.Pane()
 	saved, err := session.Decode[session.Record](slot.Record())
 	if err != nil {
@@ -75,12 +76,29 @@ func (s *Services) stillWanted(slot *ptyio.Slot) (bool, error) {
 	changed := id > s.Store.LastPane() && !saved.LayoutLost
 	saved.LayoutLost = saved.LayoutLost || changed
 	_, held := s.Keeper.Process(id)
-	if neverStarted := !held && saved.Pid == 0; neverStarted || stored.Tab == "" && saved.Run == nil && !saved.LayoutLost {
+	if neverStarted := !held && saved.Pid == 0; neverStarted {
 		return false, nil
+	}
+	if stored.Tab == "" && saved.Run == nil && !saved.LayoutLost {
+		if unfinished[saved.Life.Key] {
+			s.parent.TellAfter(comebackTime, abandoned{id})
+		}
+		return unfinished[saved.Life.Key], nil
 	}
 	// The last server may have died between storing a move and telling the pane.
 	if stored.Tab != "" && saved.File(stored.Workspace) || changed {
 		return true, slot.SaveRecord(session.Encode(&saved))
 	}
 	return true, nil
+}
+
+// abandoned says that the request for which a pane was half opened has had its time to come again.
+type abandoned struct{ Pane uint64 }
+
+func (a *parentActor) closeAbandoned(left abandoned) {
+	a.self.Job(func(ctx context.Context) {
+		if found, err := a.Index.Pane(ctx, left.Pane); err == nil && found.Tab == "" {
+			Parent{a.Services}.Close(left.Pane)
+		}
+	})
 }

@@ -17,13 +17,14 @@ import (
 // replaceProcess is answered by messages.Respawned. One that is Automatic has no caller.
 type replaceProcess struct {
 	Request   messages.RespawnPane
+	Key       string
 	Automatic bool
 }
 
 // Respawn replaces the process of a pane that is open. It fails with CauseNoPane for any other.
-func (p Parent) Respawn(request messages.RespawnPane) (messages.Respawned, error) {
+func (p Parent) Respawn(request messages.RespawnPane, key string) (messages.Respawned, error) {
 	// Once the old process has been hung up the rest must follow, so there is no giving up.
-	return supervise.Await[messages.Respawned](context.Background(), p.Actor(), replaceProcess{Request: request})
+	return supervise.Await[messages.Respawned](context.Background(), p.Actor(), replaceProcess{Request: request, Key: key})
 }
 
 func (a *parentActor) restart(due restartDue) {
@@ -52,6 +53,14 @@ func (s *Services) replace(actor *supervise.Ref, r replaceProcess) (none message
 	if err != nil {
 		return none, err
 	}
+	switch again := r.Key != "" && r.Key == record.Life.Key; {
+	case again && !record.Life.Respawning:
+		return messages.Respawned{Pane: r.Request.Pane, Pid: record.Pid, Cursor: record.Life.Cursor}, nil
+	case record.Life.Next != nil && (again || r.Automatic):
+		// The last server died in this respawn, whose launch is kept without its shell.
+		pending, _ := session.Decode[session.Record](record.Life.Next)
+		record.Shell, record.Cwd, r.Request.IfEnded = cmp.Or(pending.Shell, record.Shell), cmp.Or(pending.Cwd, record.Cwd), false
+	}
 	var next prepared
 	launch, failure := relaunch(was.Launch, &record, r.Request)
 	if failure == nil {
@@ -64,7 +73,8 @@ func (s *Services) replace(actor *supervise.Ref, r replaceProcess) (none message
 	if failure != nil && !r.Automatic {
 		return none, failure
 	}
-	if _, err := supervise.Ask[messages.Done](actor, retireProcess{Launch: next.kept, Automatic: r.Automatic, IfEnded: r.Request.IfEnded}); err != nil {
+	retire := retireProcess{Launch: next.kept, Automatic: r.Automatic, IfEnded: r.Request.IfEnded, Key: r.Key, First: session.Encode(&next.first)}
+	if _, err := supervise.Ask[messages.Done](actor, retire); err != nil {
 		return none, err
 	}
 	typing, err := supervise.Await[inputRef](context.Background(), actor, awaitRetired{})

@@ -23,6 +23,9 @@ type (
 	retireProcess struct {
 		Launch             []byte
 		Automatic, IfEnded bool
+		// Key is the request's, and First is as in renewProcess.
+		Key   string
+		First []byte
 	}
 	// awaitRetired is answered by an inputRef once the old process's output is parsed, and its terminal let go.
 	awaitRetired struct{}
@@ -92,10 +95,11 @@ func (a *actor) retire(r retireProcess) (done messages.Done, err error) {
 	case !r.Automatic:
 		a.Life.Launch = a.slot.SaveLaunch(r.Launch, a.Life.Launch)
 		a.loadLaunch()
-		a.Life.Command = len(a.started.Argv) > 0
+		a.Life.Command, a.Life.Key = len(a.started.Argv) > 0, r.Key
 	}
 	stopTimer(a.restartTimer)
 	a.BeginRespawn(r.Automatic)
+	a.Life.Next, a.Life.Replaced = r.First, a.Pid
 	if a.exit == nil {
 		a.exit = &keeper.Exit{} // The keeper does not report the end of a process that it hangs up.
 	}
@@ -105,14 +109,16 @@ func (a *actor) retire(r retireProcess) (done messages.Done, err error) {
 }
 
 func (a *actor) renew(r renewProcess) (messages.Respawned, error) {
-	a.reader.Stop()
+	if a.reader != nil {
+		a.reader.Stop()
+	}
 	if a.input != nil {
 		a.input.Stop()
 		a.input = nil
 	}
 	process, held := a.Keeper.Process(a.id)
 	if r.Failure != "" || !held {
-		a.Life.Respawning = false
+		a.Life.Respawning, a.Life.Next, a.Life.Key = false, nil, ""
 		a.say("cannot start: " + r.Failure)
 		a.planRestart(false)
 		return messages.Respawned{}, messages.Failf("%s", r.Failure)

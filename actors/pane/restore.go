@@ -52,11 +52,7 @@ func (a *actor) restore(supervise.Started) {
 		a.LoseTrack()
 	}
 	if a.reader == nil {
-		// The keeper's word of an end that came before this actor existed reached nobody.
-		if process, held := a.Keeper.Process(a.id); held {
-			a.exit = process.Exit
-		}
-		a.startReader()
+		a.takeUpProcess()
 	}
 	if a.HasAgent() {
 		a.loadTracker()
@@ -74,6 +70,22 @@ func (a *actor) restore(supervise.Started) {
 		// This follows the entry, so whoever hears of the pane can reach it.
 		a.announce = false
 		a.Events.Publish(session.FactsEvent(a.Workspace, messages.PaneFacts{ID: a.id, Cwd: a.Cwd, Title: a.Program, Live: true}))
+	}
+}
+
+// takeUpProcess is for the actor's first start.
+func (a *actor) takeUpProcess() {
+	// The keeper's word of an end that came before this actor existed reached nobody.
+	process, held := a.Keeper.Process(a.id)
+	if held {
+		a.exit = process.Exit
+	}
+	if held && a.Life.Next != nil && a.Life.Replaced != process.Pid {
+		// The last server died in a respawn, just after it had started the new process.
+		_, _ = a.renew(renewProcess{First: a.Life.Next})
+	}
+	if a.reader == nil {
+		a.startReader()
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"tty7/actors/supervise"
-	"tty7/internal/deadline"
 	"tty7/internal/output"
 	"tty7/internal/session"
 	"tty7/messages"
@@ -50,7 +49,7 @@ func (a *parentActor) run(ctx context.Context, request messages.Run) (exited mes
 		return exited, err
 	}
 	open := Open{
-		Launch: request.Launch, Maker: supervise.OriginOf(ctx).Pane(), Deadline: deadline.After(request.StartWithin),
+		Launch: request.Launch, Key: request.Key, Maker: supervise.OriginOf(ctx).Pane(), Deadline: deadlineOf(ctx, request.StartWithin),
 		Run: &session.Run{Key: request.Key, Kept: request.Keep, Followed: true},
 	}
 	opened, err := a.openRun(ctx, open, request.Workspace)
@@ -67,13 +66,12 @@ func (s *Services) openRun(ctx context.Context, open Open, workspace string) (Op
 		}
 		return Parent{s}.Open(open)
 	}
-	origin := *supervise.OriginOf(ctx)
-	owner, err := s.Index.Owner(ctx, origin.Workspace)
+	owner, err := s.Index.Owner(ctx, supervise.OriginOf(ctx).Workspace)
 	if err != nil {
 		return Opened{}, err
 	}
-	origin.Deadline = open.Deadline
-	return supervise.Await[Opened](supervise.WithOrigin(ctx, &origin), owner, KeepRun{open})
+
+	return supervise.Await[Opened](ctx, owner, KeepRun{open})
 }
 
 // follow streams a run's output from an offset, every byte, and tells how the command ended.

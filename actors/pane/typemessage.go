@@ -30,6 +30,10 @@ type delivery struct {
 }
 
 func (a *inputActor) typeMessage(message typeMessage, caller *supervise.Caller) {
+	if supervise.OriginOf(caller.Context()).Again {
+		caller.Fail(errTypingCutOff)
+		return
+	}
 	next := by(message.Deadline, operation(a, caller, func(w *writer, ctx context.Context) (delivery, error) {
 		return w.deliver(ctx, message)
 	}))

@@ -37,6 +37,8 @@ func (a *inputActor) send(request messages.Send, caller *supervise.Caller) {
 	switch {
 	case err != nil:
 		caller.Fail(err)
+	case supervise.OriginOf(caller.Context()).Again:
+		caller.Fail(errTypingCutOff)
 	case len(request.Text)+len(request.Mouse) == 0 && len(pressed) == 1 && pressed[0].String() == "C-c":
 		interrupt := operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
 			return w.interrupt(ctx, pressed[0])

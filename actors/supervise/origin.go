@@ -13,7 +13,9 @@ import (
 type Origin struct {
 	// Key is the same each time that a client sends one change. It is empty for a read.
 	Key string
-	// Again says that the request may have been begun before.
+	// Age is the time since it was first sent, or zero if this is that time.
+	Age time.Duration
+	// Again says that the request was begun before, and cut off. Its owner must finish it, not repeat it.
 	Again bool
 	// Deadline is when the request may no longer begin. It is zero for never.
 	Deadline time.Time
@@ -25,6 +27,8 @@ type Origin struct {
 	Pid    int
 	Stream Stream
 
+	// Routed says that the request has been given to the root, so that any other is one of its steps.
+	Routed bool
 	// The root fills in the rest. Workspace and Tab are the ids of what the request names, or of what
 	// holds its pane. Foreign says that the guard lets the client only read that pane.
 	Workspace, Tab string
@@ -69,4 +73,11 @@ type unbuffered struct{ stream Stream }
 
 func (u unbuffered) Write(data []byte) (int, error) {
 	return len(data), u.stream.Send(messages.Output{Data: data})
+}
+
+// WithDeadline gives the requests that are made with ctx another Deadline than its origin's.
+func WithDeadline(ctx context.Context, at time.Time) context.Context {
+	origin := *OriginOf(ctx)
+	origin.Deadline = at
+	return WithOrigin(ctx, &origin)
 }

@@ -57,7 +57,7 @@ func moving[Request, Reply any](apply func(operation, *layout.Plan, move[Request
 		if err != nil {
 			return reply, err
 		}
-		change, err := op.commit(plan, owners...)
+		change, err := op.commit(plan, reply, owners...)
 		if err == nil {
 			op.tellArrivals(change)
 		}

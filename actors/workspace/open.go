@@ -25,12 +25,13 @@ func (op operation) create(r messages.NewWorkspace) (made messages.WorkspaceMade
 		return made, err
 	}
 	if r.Launch == nil {
-		_, err = op.commit(plan, op.Owner)
+		_, err = op.commit(plan, made, op.Owner)
 		return made, err
 	}
-	opened, err := op.open(plan, pane.Open{Launch: *r.Launch}, op.inNewTab(plan, uuid.NewString()))
-	made.Pane = opened.Row.ID
-	return made, err
+	return open(op, plan, pane.Open{Launch: *r.Launch}, func(opened pane.Opened) (messages.WorkspaceMade, error) {
+		made.Pane = opened.Row.ID
+		return made, op.fileInNewTab(plan, opened)
+	})
 }
 
 func (op operation) newTab(r messages.NewTab) (made messages.TabMade, err error) {
@@ -44,10 +45,10 @@ func (op operation) newTab(r messages.NewTab) (made messages.TabMade, err error)
 			r.Launch.Dir = cmp.Or(op.directoryOf(active.Root.Panes()[0]), r.Launch.Dir)
 		}
 	}
-	made.Tab = uuid.NewString()
-	opened, err := op.open(plan, pane.Open{Launch: r.Launch}, op.inNewTab(plan, made.Tab))
-	made.Pane = opened.Row.ID
-	return made, err
+	return open(op, plan, pane.Open{Launch: r.Launch}, func(opened pane.Opened) (messages.TabMade, error) {
+		err := op.fileInNewTab(plan, opened)
+		return messages.TabMade{Tab: plan.Workspace().ActiveTab, Pane: opened.Row.ID}, err
+	})
 }
 
 func (op operation) split(r messages.SplitPane) (made messages.PaneMade, err error) {
@@ -63,12 +64,13 @@ func (op operation) split(r messages.SplitPane) (made messages.PaneMade, err err
 		r.Launch.Dir = op.directoryOf(r.Pane)
 	}
 	plan := layout.NewPlan(time.Now(), w)
-	opened, err := op.open(plan, pane.Open{Launch: r.Launch}, func(row layout.Pane) error { return plan.Split(r.Pane, row, r.Axis, r.Ratio) })
-	return messages.PaneMade{Pane: opened.Row.ID}, err
+	return open(op, plan, pane.Open{Launch: r.Launch}, func(opened pane.Opened) (messages.PaneMade, error) {
+		return messages.PaneMade{Pane: opened.Row.ID}, plan.Split(r.Pane, opened.Row, r.Axis, r.Ratio)
+	})
 }
 
 func (op operation) keepRun(keep pane.KeepRun) (pane.Opened, error) {
-	found, err := supervise.Ask[index.Opening](op.Index.Root, index.GetOpening{Key: keep.Open.Run.Key})
+	found, err := supervise.Ask[index.Opening](op.Index.Root, index.GetOpening{Key: keep.Open.Key})
 	if err != nil {
 		return pane.Opened{}, err
 	}
@@ -79,33 +81,32 @@ func (op operation) keepRun(keep pane.KeepRun) (pane.Opened, error) {
 	if err != nil {
 		return pane.Opened{}, err
 	}
-	return op.open(plan, keep.Open, op.inNewTab(plan, uuid.NewString()))
+	return open(op, plan, keep.Open, func(opened pane.Opened) (pane.Opened, error) { return opened, op.fileInNewTab(plan, opened) })
 }
 
-func (op operation) inNewTab(plan *layout.Plan, tab string) func(layout.Pane) error {
-	return func(row layout.Pane) error {
-		plan.File(row)
-		return plan.NewTab(row.ID, op.Workspace, tab)
-	}
+func (op operation) fileInNewTab(plan *layout.Plan, opened pane.Opened) error {
+	plan.File(opened.Row)
+	return plan.NewTab(opened.Row.ID, op.Workspace, uuid.NewString())
 }
 
-// open starts a pane, has file put it in the plan, and commits that. If it fails the pane is closed.
-func (op operation) open(plan *layout.Plan, request pane.Open, file func(layout.Pane) error) (pane.Opened, error) {
+// open starts a pane, has file put it in the plan, and commits that. If it fails the pane is closed. After
+// a crash the request's key finds the pane that was started for it.
+func open[Reply any](op operation, plan *layout.Plan, request pane.Open, file func(pane.Opened) (Reply, error)) (reply Reply, _ error) {
 	if err := plan.Workspace().CheckPaneName(0, request.Launch.Name); err != nil {
-		return pane.Opened{}, err
+		return reply, err
 	}
-	request.Workspace, request.Maker = op.Workspace, op.origin.Pane()
+	request.Workspace, request.Maker, request.Key = op.Workspace, op.origin.Pane(), cmp.Or(request.Key, op.origin.Key)
 	opened, err := op.Panes.Open(request)
 	if err != nil {
-		return opened, err
+		return reply, err
 	}
-	if err = file(opened.Row); err == nil {
-		_, err = op.commit(plan, op.Owner)
+	if reply, err = file(opened); err == nil {
+		_, err = op.commit(plan, reply, op.Owner)
 	}
 	if err != nil {
 		_ = op.end(opened.Row.ID)
 	}
-	return opened, err
+	return reply, err
 }
 
 // directoryOf is where a pane is now, or where it was stopped. It is empty if that has gone.

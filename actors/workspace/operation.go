@@ -8,6 +8,7 @@ import (
 	"tty7/actors/index"
 	"tty7/actors/supervise"
 	"tty7/internal/layout"
+	"tty7/internal/store"
 	"tty7/messages"
 )
 
@@ -49,7 +50,7 @@ func edit[M, Reply any](apply func(operation, *layout.Plan, M) (Reply, error)) s
 			reply, err = apply(op, plan, request)
 		}
 		if err == nil {
-			_, err = op.commit(plan, op.Owner)
+			_, err = op.commit(plan, reply, op.Owner)
 		}
 		return reply, err
 	})
@@ -75,14 +76,20 @@ func (op operation) plan(owners ...Owner) (_ *layout.Plan, err error) {
 	return layout.NewPlan(time.Now(), workspaces...), nil
 }
 
-// commit stores, indexes and announces a plan, and then ends the panes that it closes.
-func (op operation) commit(plan *layout.Plan, owners ...Owner) (layout.Change, error) {
+// commit stores, indexes and announces a plan, and then ends the panes that it closes. reply is the answer
+// that the request is about to get, and gets again if it is sent again after a crash.
+func (op operation) commit(plan *layout.Plan, reply messages.Message, owners ...Owner) (layout.Change, error) {
 	change, err := plan.Finish()
+	var receipts []store.Receipt
+	if err == nil && op.origin.Key != "" {
+		receipts = []store.Receipt{{Key: op.origin.Key}}
+		receipts[0].Outcome, err = messages.Marshal(reply)
+	}
 	if err != nil {
 		return change, err
 	}
 	op.Events.Announce(func() []messages.Event {
-		if err = op.Store.Apply(change); err != nil {
+		if err = op.Store.Apply(change, receipts...); err != nil {
 			return nil
 		}
 		op.Index.Root.Tell(change)

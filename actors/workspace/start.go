@@ -43,7 +43,7 @@ func (op operation) start(r messages.StartWorkspace) (messages.WorkspaceStarted,
 	var resumes errgroup.Group
 	for _, p := range panes {
 		// What has gone from the disk since must not keep the layout from coming back.
-		opened, failure := op.reopen(p.Row, messages.Launch{Dir: existing(p.Row.Cwd), Shell: existing(p.Row.Shell), Env: r.Env})
+		opened, failure := op.reopen(p.Row, messages.Launch{Dir: existing(p.Row.Cwd), Shell: existing(p.Row.Shell), Env: r.Env}, "")
 		err = cmp.Or(err, failure)
 		if failure != nil || !r.Resume || len(p.Row.Resume) == 0 {
 			continue
@@ -61,9 +61,9 @@ func (op operation) start(r messages.StartWorkspace) (messages.WorkspaceStarted,
 }
 
 // reopen starts a stopped pane at its old size.
-func (op operation) reopen(row layout.Pane, launch messages.Launch) (pane.Opened, error) {
+func (op operation) reopen(row layout.Pane, launch messages.Launch, key string) (pane.Opened, error) {
 	launch.Name, launch.Cols, launch.Rows = "", row.Cols, row.Rows
-	return op.Panes.Open(pane.Open{Launch: launch, ID: row.ID, Workspace: op.Workspace, Maker: row.CreatedBy})
+	return op.Panes.Open(pane.Open{Launch: launch, ID: row.ID, Workspace: op.Workspace, Maker: row.CreatedBy, Key: key})
 }
 
 func (op operation) respawn(r messages.RespawnPane) (respawned messages.Respawned, err error) {
@@ -74,7 +74,7 @@ func (op operation) respawn(r messages.RespawnPane) (respawned messages.Respawne
 	if found.Actor != nil {
 		// The old process may take a second to go, and the panes' parent orders this with a close.
 		op.turn.Release()
-		if respawned, err = op.Panes.Respawn(r); messages.CauseOf(err) == messages.CauseNoPane {
+		if respawned, err = op.Panes.Respawn(r, op.origin.Key); messages.CauseOf(err) == messages.CauseNoPane {
 			err = index.ErrMoved // It was stopped or closed meanwhile.
 		}
 		return respawned, err
@@ -82,7 +82,7 @@ func (op operation) respawn(r messages.RespawnPane) (respawned messages.Respawne
 	if !r.Afresh {
 		r.Launch.Dir, r.Launch.Shell = cmp.Or(r.Launch.Dir, existing(found.Row.Cwd)), cmp.Or(r.Launch.Shell, existing(found.Row.Shell))
 	}
-	opened, err := op.reopen(found.Row, r.Launch)
+	opened, err := op.reopen(found.Row, r.Launch, op.origin.Key)
 	if err != nil {
 		return respawned, err
 	}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -138,11 +139,11 @@ func (s subject) settle(ctx context.Context, willDo func(resources) bool) (resou
 func (s subject) measure(ctx context.Context) (resources, error) {
 	c := s.client()
 	defer c.Close()
-	status, err := client.Ask(ctx, c, messages.GetStatus{})
+	status, err := wire.Ask(ctx, c, messages.GetStatus{})
 	if err != nil {
 		return resources{}, err
 	}
-	actors, err := client.Ask(ctx, c, messages.ListActors{})
+	actors, err := wire.Ask(ctx, c, messages.ListActors{})
 	r := resources{actors: len(actors.Actors), goroutines: actors.Goroutines, heap: actors.HeapBytes}
 	r.serverFiles, _ = openFiles(status.Pid)
 	r.keeperFiles, r.shared = openFiles(status.KeeperPid)

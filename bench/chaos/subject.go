@@ -9,7 +9,7 @@ import (
 
 	"tty7/client"
 	"tty7/e2e/rig"
-	"tty7/internal/host"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -22,7 +22,9 @@ type subject struct {
 }
 
 func (s subject) client() *client.Client {
-	return &client.Client{Dir: host.Dir(s.ConfigDir), Environ: func() []string { return s.launch().Env }}
+	c := s.Client()
+	c.Environ = func() []string { return s.launch().Env }
+	return c
 }
 
 func (s subject) command(out io.Writer, argv ...string) client.RunOptions {
@@ -37,14 +39,14 @@ func (s subject) launch(argv ...string) messages.Launch {
 func ask[Reply any](ctx context.Context, s subject, request messages.Request[Reply]) (Reply, error) {
 	c := s.client()
 	defer c.Close()
-	return client.Ask(ctx, c, request)
+	return wire.Ask(ctx, c, request)
 }
 
 // open makes a workspace with one pane.
 func (s subject) open(ctx context.Context, argv ...string) (messages.WorkspaceMade, error) {
 	c := s.client()
 	defer c.Close()
-	return client.Call(ctx, c, messages.NewWorkspace{Launch: new(s.launch(argv...))})
+	return wire.Call(ctx, c, messages.NewWorkspace{Launch: new(s.launch(argv...))})
 }
 
 // pause paces the load, and reports whether to go on.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -89,7 +90,7 @@ func (w *work) driveShell(ctx context.Context, pane uint64) error {
 		w.execs.Add(1)
 	}
 	w.printed.Store(pane, n)
-	history, err := client.Ask(ctx, c, messages.GetHistory{Pane: pane})
+	history, err := wire.Ask(ctx, c, messages.GetHistory{Pane: pane})
 	if kept := history.Commands; err == nil && (len(kept) == 0 || kept[len(kept)-1].N != n) {
 		return fmt.Errorf("it ran %d commands, and its history is %+v", n, kept)
 	}

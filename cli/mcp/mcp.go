@@ -40,7 +40,8 @@ type session struct {
 
 // Serve answers on standard input and output until the client hangs up. machine is as for -m.
 func Serve(ctx context.Context, machine string) error {
-	local := &client.Client{Environ: sync.OnceValue(workerEnvironment)}
+	local := &client.Client{}
+	local.Environ = sync.OnceValue(workerEnvironment)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	return newServer(&session{client: local.On(machine), lasting: ctx}).Run(ctx, &sdk.StdioTransport{})

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -79,7 +80,7 @@ func (f *feed) follow(ctx context.Context) error {
 	defer cancel(nil)
 	stream := make(chan messages.Message, maxBatch)
 	f.spawn(func() {
-		_, err := client.Stream(ctx, f.client, messages.Subscribe{}, func(message messages.Message) error {
+		_, err := wire.Stream(ctx, f.client, messages.Subscribe{}, func(message messages.Message) error {
 			select {
 			case stream <- message:
 			case <-ctx.Done():
@@ -173,7 +174,7 @@ func (f *feed) fetch(ctx context.Context, wanted gaps, addresses ...string) (add
 		update.AllPanes = list(ctx, &group, f.client, messages.ListPanes{All: true})
 	}
 	if wanted.agents {
-		update.Agents = list(ctx, &group, f.client, messages.ListAgents{Env: f.client.Env()})
+		update.Agents = list(ctx, &group, f.client, messages.ListAgents{Env: wire.Env(f.client)})
 	}
 	rows, trees := map[uint64]*messages.Pane{}, map[string]*messages.Tree{}
 	for pane := range wanted.panes {
@@ -188,7 +189,7 @@ func (f *feed) fetch(ctx context.Context, wanted gaps, addresses ...string) (add
 	refusals := make([]error, len(addresses))
 	for i, address := range addresses {
 		group.Go(func() error {
-			added[i], refusals[i] = client.Call(ctx, f.client, messages.GetTree{Workspace: address})
+			added[i], refusals[i] = wire.Call(ctx, f.client, messages.GetTree{Workspace: address})
 			return nil
 		})
 	}
@@ -227,7 +228,7 @@ func (f *feed) fetch(ctx context.Context, wanted gaps, addresses ...string) (add
 func list[Reply any](ctx context.Context, group *errgroup.Group, c *client.Client, request messages.Request[Reply]) *Reply {
 	reply := new(Reply)
 	group.Go(func() (err error) {
-		*reply, err = client.Call(ctx, c, request)
+		*reply, err = wire.Call(ctx, c, request)
 		if cause := messages.CauseOf(err); cause == messages.CauseNoPane || cause == messages.CauseNoWorkspace {
 			return nil
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -67,7 +68,7 @@ func (f *Follower) Sync(ctx context.Context, machine string, addresses ...string
 	call := syncCall{addresses: addresses, answer: make(chan syncAnswer, 1)}
 	// A new subscription starts with the number of the latest event.
 	numbered := errors.New("numbered")
-	_, err := client.Stream(ctx, feed.client, messages.Subscribe{}, func(first messages.Message) error {
+	_, err := wire.Stream(ctx, feed.client, messages.Subscribe{}, func(first messages.Message) error {
 		subscribed, _ := first.(messages.Subscribed)
 		call.seq = subscribed.Seq
 		return numbered
@@ -105,7 +106,7 @@ func (f *Follower) start(machine string) {
 func (f *Follower) followLinks() {
 	for ticker := time.NewTicker(linksPeriod); ; {
 		// The local feed tells of a failure.
-		if listed, err := client.Call(f.ctx, f.local, messages.ListMachines{}); err == nil {
+		if listed, err := wire.Call(f.ctx, f.local, messages.ListMachines{}); err == nil {
 			f.setLinks(listed.Machines)
 		}
 		select {
@@ -157,7 +158,7 @@ func ShortName(machine string) string {
 // Persist repeats an attempt, which must be safe to repeat, across restarts and lost links.
 func Persist(ctx context.Context, c *client.Client, attempt func() error) error {
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		err := c.Resume(ctx, attempt)
+		err := wire.Resume(ctx, c, attempt)
 		if !Passing(err) {
 			err = backoff.Permanent(err)
 		}

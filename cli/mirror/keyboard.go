@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -122,7 +123,7 @@ func (k *Keyboard) start() {
 func (k *Keyboard) carry(ctx context.Context, q *queue) {
 	for request := k.next(q); request != nil && ctx.Err() == nil; request = k.next(q) {
 		err := Persist(ctx, k.client, func() error {
-			_, err := k.client.Do(ctx, request)
+			_, err := wire.Do(ctx, k.client, request)
 			return err
 		})
 		if _, typed := request.(messages.Type); typed && err != nil && ctx.Err() == nil {

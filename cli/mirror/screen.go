@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 	"tty7/vtgrid"
 )
@@ -27,7 +28,7 @@ func (u ScreenUpdate) Apply(screen *vtgrid.Terminal) *vtgrid.Terminal {
 // when the pane has ended or closed. A post that takes its time never slows the pane.
 func Watch(ctx context.Context, c *client.Client, pane uint64, post func(ScreenUpdate)) error {
 	err := Persist(ctx, c, func() error {
-		_, err := client.Stream(ctx, c, messages.Watch{Pane: pane}, func(message messages.Message) error {
+		_, err := wire.Stream(ctx, c, messages.Watch{Pane: pane}, func(message messages.Message) error {
 			switch message := message.(type) {
 			case messages.Snapshot:
 				screen, err := vtgrid.Restore(message.State)

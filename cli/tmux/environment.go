@@ -10,6 +10,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"tty7/cli/tmux/format"
+	"tty7/internal/wire"
 )
 
 // An environment is the group's or a session's.
@@ -98,7 +99,7 @@ func (r *invocation) getenv(s *session, name string) (string, bool) {
 
 // updated is the caller's values of the variables in update-environment.
 func (r *invocation) updated() environment {
-	caller, env := inherit(r.Client.Env()), environment{}
+	caller, env := inherit(wire.Env(r.Client)), environment{}
 	if len(caller) == 0 {
 		return env
 	}

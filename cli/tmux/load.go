@@ -19,6 +19,7 @@ import (
 	"tty7/cli/tmux/options"
 	"tty7/internal/config"
 	"tty7/internal/host"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -297,7 +298,7 @@ func (r *invocation) begin() {
 	r.started, r.shared.Started = true, time.Now().UnixNano()
 	r.pending.Clear = append(r.pending.Clear, keyOf(dataKeys, r.group))
 	r.environments = map[string]environment{}
-	r.setEnvironmentOf(nil, inherit(r.Client.Env()))
+	r.setEnvironmentOf(nil, inherit(wire.Env(r.Client)))
 	if shell := os.Getenv("SHELL"); r.Client.Machine == "" && shell != "" {
 		set(&r.shared.Session, "default-shell", shell)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"tty7/cli/tmux/format"
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -116,7 +117,7 @@ func (r *invocation) follow(ctx context.Context, id uint64, cursor int64, key st
 	})
 	watchers.Go(func() error {
 		defer func() { over <- struct{}{} }()
-		return r.Client.Resume(ctx, func() error { return r.watch(ctx, id, news) })
+		return wire.Resume(ctx, r.Client, func() error { return r.watch(ctx, id, news) })
 	})
 	for last := false; !last; {
 		select {
@@ -144,7 +145,7 @@ func (r *invocation) follow(ctx context.Context, id uint64, cursor int64, key st
 // watch tells of each change in a pane, until it has ended and is not being respawned.
 func (r *invocation) watch(ctx context.Context, id uint64, news chan<- struct{}) error {
 	for {
-		_, err := client.Stream(ctx, r.Client, messages.Watch{Pane: id}, func(messages.Message) error {
+		_, err := wire.Stream(ctx, r.Client, messages.Watch{Pane: id}, func(messages.Message) error {
 			select {
 			case news <- struct{}{}:
 			default:

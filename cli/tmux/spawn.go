@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"tty7/cli/tmux/cells"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -38,7 +39,7 @@ func (r *invocation) prepare(a args, s *session, own environment, command []stri
 		return spawn{}, err
 	}
 	// As in tmux, a program is looked for where the caller would look.
-	if path, found := inherit(r.Client.Env())["PATH"]; found && env["PATH"].Inherited {
+	if path, found := inherit(wire.Env(r.Client))["PATH"]; found && env["PATH"].Inherited {
 		env["PATH"] = path
 	}
 	env.assign(a.All('e'))

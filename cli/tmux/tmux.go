@@ -23,6 +23,7 @@ import (
 	"tty7/cli/tmux/syntax"
 	"tty7/client"
 	"tty7/internal/host"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -202,7 +203,7 @@ func (r *invocation) release() (err error) {
 }
 
 func ask[Reply any](r *invocation, request messages.Request[Reply]) (Reply, error) {
-	return client.Ask(r.ctx, r.Client, request)
+	return wire.Ask(r.ctx, r.Client, request)
 }
 
 // do is ask for a request whose reply says nothing new.

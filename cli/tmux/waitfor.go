@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"net/url"
 
-	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -54,8 +54,8 @@ func (r *invocation) waitFor(a args) error {
 
 // awaitData returns once a label no longer has a value, across any crash of the server.
 func (r *invocation) awaitData(ctx context.Context, name, while string) error {
-	return r.Client.Resume(ctx, func() error {
-		_, err := client.Call(ctx, r.Client, messages.AwaitLabel{Key: r.dataKey(name), While: []byte(while)})
+	return wire.Resume(ctx, r.Client, func() error {
+		_, err := wire.Call(ctx, r.Client, messages.AwaitLabel{Key: r.dataKey(name), While: []byte(while)})
 		return err
 	})
 }

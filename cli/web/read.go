@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 	"tty7/vtgrid"
 )
@@ -65,7 +66,7 @@ func (r read) fetch(ctx context.Context, c *client.Client) (result, error) {
 func replay(ctx context.Context, c *client.Client, request messages.Scrollback, keep int) (result, error) {
 	p := painter{screen: vtgrid.New(0, 0)}
 	cut := false
-	sent, err := client.Stream(ctx, c, request, func(message messages.Message) (err error) {
+	sent, err := wire.Stream(ctx, c, request, func(message messages.Message) (err error) {
 		switch message := message.(type) {
 		case messages.Snapshot:
 			if p.screen, err = vtgrid.Restore(message.State); err != nil {

@@ -8,6 +8,7 @@ import (
 	"tty7/cli/window/model"
 	"tty7/cli/window/scrollback"
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 	"tty7/vtgrid"
 )
@@ -103,7 +104,7 @@ func (w *window) replay(c *client.Client, replay model.Replay) {
 	history := scrollback.NewHistory(model.PaneSize(replay.View.Body()).X)
 	w.spawn(func() {
 		screen := vtgrid.New(0, 0)
-		sent, err := client.Stream(w.ctx, c, replay.Request, func(message messages.Message) (err error) {
+		sent, err := wire.Stream(w.ctx, c, replay.Request, func(message messages.Message) (err error) {
 			switch message := message.(type) {
 			case messages.Snapshot:
 				if screen, err = vtgrid.Restore(message.State); err == nil {

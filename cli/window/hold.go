@@ -10,6 +10,7 @@ import (
 	"tty7/cli/window/model"
 	"tty7/client"
 	"tty7/internal/deadline"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -20,19 +21,13 @@ const holderFirst = time.Second
 // hold makes the window's claim, and keeps it across restarts. If that is displaced, it queues to get it back.
 func (w *window) hold(c *client.Client, of model.Hold) {
 	host, _ := os.Hostname()
-	claim := messages.HoldWorkspace{Workspace: of.Workspace, By: fmt.Sprintf("%s:%d", host, os.Getpid()), Window: w.options.ID}
+	claim := messages.Claim{Workspace: of.Workspace, Pane: of.Pane, Shared: of.Share, By: fmt.Sprintf("%s:%d", host, os.Getpid()), Window: w.options.ID}
 	// Until the new hold is in force, the last one keeps the window within reach of `new --open`.
 	letLastGo := w.letGo
 	ctx, letGo := context.WithCancel(w.ctx)
 	w.letGo = letGo
 	attempt := func() (messages.HoldEnded, error) {
-		var request messages.Request[messages.HoldEnded] = claim
-		if of.Pane != 0 {
-			request = messages.HoldPane{Pane: of.Pane, Window: w.options.ID}
-		} else if of.Share {
-			request = messages.ShareWorkspace{Workspace: claim.Workspace, By: claim.By, Window: w.options.ID}
-		}
-		return client.Stream(ctx, c, request, func(message messages.Message) error {
+		return wire.Stream(ctx, c, claim, func(message messages.Message) error {
 			claim.Resumed, claim.Queued = true, false
 			letLastGo()
 			switch message := message.(type) {

@@ -9,6 +9,7 @@ import (
 	"tty7/cli/mirror"
 	"tty7/cli/window/model"
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -48,7 +49,7 @@ func (w *window) runJob(c *client.Client, effect model.Effect) (arrival model.Ar
 		return w.request(c, effect.Message)
 	case model.Inform:
 		// An older server may not know the request, and the window needs nothing from it.
-		_, _ = c.Do(w.ctx, effect.Message)
+		_, _ = wire.Do(w.ctx, c, effect.Message)
 		_, _ = w.follower.Sync(w.ctx, c.Machine)
 	case model.Open:
 		return w.open(effect.Place, effect.Launch)
@@ -72,7 +73,7 @@ func (w *window) sync(c *client.Client, workspaces ...string) error {
 
 // request arrives at what it makes.
 func (w *window) request(c *client.Client, request messages.Message) (arrival model.Arrival) {
-	reply, err := c.Do(w.ctx, request)
+	reply, err := wire.Do(w.ctx, c, request)
 	if err != nil {
 		return model.Arrival{Err: err}
 	}
@@ -97,7 +98,7 @@ func (w *window) request(c *client.Client, request messages.Message) (arrival mo
 func (w *window) open(to model.Place, launch messages.Launch) model.Arrival {
 	c := w.client.On(to.Machine)
 	if to.Workspace == "" {
-		_, err := client.Ask(w.ctx, c, messages.GetPane{Pane: to.Pane})
+		_, err := wire.Ask(w.ctx, c, messages.GetPane{Pane: to.Pane})
 		if err == nil {
 			_, err = w.follower.Sync(w.ctx, to.Machine)
 		}
@@ -163,9 +164,9 @@ func (w *window) firstPlace(launch messages.Launch) model.Arrival {
 func (w *window) latest(c *client.Client, suits func(messages.Workspace) bool) (id string, err error) {
 	var own messages.Pane
 	if w.options.OwnPane != 0 && c.Machine == "" {
-		own, _ = client.Ask(w.ctx, c, messages.GetPane{Pane: w.options.OwnPane}) // It may be another server's.
+		own, _ = wire.Ask(w.ctx, c, messages.GetPane{Pane: w.options.OwnPane}) // It may be another server's.
 	}
-	listed, err := client.Ask(w.ctx, c, messages.ListWorkspaces{})
+	listed, err := wire.Ask(w.ctx, c, messages.ListWorkspaces{})
 	var when int64
 	for _, workspace := range listed.Workspaces {
 		if workspace.LastActive >= when && workspace.ID != mirror.Text(own.Workspace) && suits(workspace) {
@@ -177,7 +178,7 @@ func (w *window) latest(c *client.Client, suits func(messages.Workspace) bool) (
 
 // moveOn leaves a workspace that has ended for another that is running and free, if there is one.
 func (w *window) moveOn(c *client.Client, ended string) model.Arrival {
-	panes, _ := client.Ask(w.ctx, c, messages.ListPanes{}) // If the server has gone, so has every workspace.
+	panes, _ := wire.Ask(w.ctx, c, messages.ListPanes{}) // If the server has gone, so has every workspace.
 	running := map[string]bool{}
 	for _, pane := range panes.Panes {
 		running[pane.Owner] = running[pane.Owner] || pane.Live

@@ -3,6 +3,7 @@ package window
 import (
 	"tty7/cli/window/model"
 	"tty7/client"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -11,7 +12,7 @@ func (w *window) tellTheme(c *client.Client, tell model.TellTheme) {
 	select {
 	case w.jobs <- func() {
 		for _, pane := range tell.Panes {
-			_, _ = c.Do(w.ctx, messages.SetTheme{Pane: pane, Theme: tell.Theme})
+			_, _ = wire.Do(w.ctx, c, messages.SetTheme{Pane: pane, Theme: tell.Theme})
 		}
 	}:
 	default:

@@ -3,11 +3,13 @@ package main
 import (
 	"flag"
 	"fmt"
+	"os"
 	"runtime"
 
 	"tty7/cli/window"
 	"tty7/client"
 	"tty7/internal/config"
+	"tty7/internal/host"
 )
 
 func runWindow(args []string) error {
@@ -25,7 +27,7 @@ func runWindow(args []string) error {
 	runtime.GOMAXPROCS(1)
 	server, err := client.New(*machine)
 	if err == nil {
-		server.On("").OfferSSHAgent()
+		host.OfferSSHAgent(server.Dir, os.Getenv(host.SSHAgentVariable))
 	}
 	if err != nil {
 		return err

@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"tty7/actors/supervise"
+	"tty7/client"
+	"tty7/internal/host"
 )
 
 // CommandTimeout turns a hang into a failure. It is far above any honest call on a loaded machine.
@@ -121,4 +123,11 @@ func (r *Rig) Output(args ...string) (string, error) {
 func (r *Rig) Start() error {
 	_, err := r.Output("server", "start")
 	return err
+}
+
+// Client talks to the rig's server with no process in between.
+func (r *Rig) Client() *client.Client {
+	c := &client.Client{}
+	c.Dir = host.Dir(r.ConfigDir)
+	return c
 }

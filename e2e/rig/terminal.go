@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tty7/client"
-	"tty7/internal/host"
+	"tty7/internal/wire"
 	"tty7/messages"
 	"tty7/vtgrid"
 )
@@ -26,13 +26,13 @@ type Terminal struct {
 // OpenTerminal runs argv in a pane of this rig's server, with the directory and the environment of
 // the rig that it is to use.
 func (r *Rig) OpenTerminal(user *Rig, cols, rows int, argv ...string) (*Terminal, error) {
-	t := &Terminal{client: &client.Client{Dir: host.Dir(r.ConfigDir)}}
+	t := &Terminal{client: r.Client()}
 	defer t.client.Close()
 	if user != r {
 		argv = append([]string{"env", "-u", "TTY7_PANE", "-u", "TTY7_WS", "TTY7_CONFIG_DIR=" + user.ConfigDir}, argv...)
 	}
 	launch := messages.Launch{Dir: user.Dir, Argv: argv, Cols: cols, Rows: rows, Env: user.Env}
-	made, err := client.Call(context.Background(), t.client, messages.NewWorkspace{Launch: &launch})
+	made, err := wire.Call(context.Background(), t.client, messages.NewWorkspace{Launch: &launch})
 	t.Pane = made.Pane
 	return t, err
 }
@@ -42,7 +42,7 @@ func (t *Terminal) Type(text string) error {
 	defer t.client.Close()
 	request := messages.Type{Pane: t.Pane, Keyboard: t.Pane, Offset: t.typed, Data: []byte(text)}
 	t.typed += int64(len(text))
-	_, err := client.Call(context.Background(), t.client, request)
+	_, err := wire.Call(context.Background(), t.client, request)
 	return err
 }
 
@@ -52,7 +52,7 @@ func (t *Terminal) Await(shows func(*vtgrid.Terminal) bool) (*vtgrid.Terminal, e
 	defer cancel()
 	defer t.client.Close()
 	screen, found := vtgrid.New(0, 0), false
-	_, err := client.Stream(ctx, t.client, messages.Watch{Pane: t.Pane}, func(message messages.Message) (err error) {
+	_, err := wire.Stream(ctx, t.client, messages.Watch{Pane: t.Pane}, func(message messages.Message) (err error) {
 		if found {
 			return nil
 		}

@@ -66,8 +66,8 @@ func (p *Plan) Finish() (Change, error) {
 		return slices.ContainsFunc(c.Tabs, func(moved *Tab) bool { return moved.ID == id })
 	})
 	c.Workspaces, c.Events = p.after, slices.Concat(c.Events, c.leaving, c.entering, c.selecting)
-	if p.delta != nil {
-		c.Events = []messages.Event{event(p.Workspace().ID, *p.delta)}
+	if p.told != nil {
+		c.Events = p.told
 	}
 	if p.removed {
 		c.Workspaces, c.Removed = nil, p.Workspace().ID

@@ -23,8 +23,8 @@ type Plan struct {
 	filed            *Pane
 	isSplit          bool
 	created, removed bool
-	// delta, if set, tells of the whole change in place of a comparison of the tabs.
-	delta *messages.Delta
+	// told, if set, tells of the whole change in place of a comparison of the tabs.
+	told []messages.Event
 }
 
 // NewPlan has no edits yet. Edits of a whole workspace are of the first.
@@ -91,7 +91,7 @@ func (p *Plan) Create(name string) error {
 // Rename renames the workspace.
 func (p *Plan) Rename(name string) error {
 	p.Workspace().Name = name
-	p.delta = &messages.Delta{WorkspaceRenamed: &messages.WorkspaceRenamed{Name: messages.OrNull(name)}}
+	p.tell(p.Workspace().ID, messages.Delta{WorkspaceRenamed: &messages.WorkspaceRenamed{Name: messages.OrNull(name)}})
 	return CheckName(name)
 }
 
@@ -100,5 +100,10 @@ func (p *Plan) Use() { p.Workspace().LastActive = p.now }
 
 // Remove deletes the workspace and closes its panes.
 func (p *Plan) Remove() {
-	p.removed, p.Workspace().Tabs, p.delta = true, nil, &messages.Delta{WorkspaceDeleted: true}
+	p.removed, p.Workspace().Tabs = true, nil
+	p.tell(p.Workspace().ID, messages.Delta{WorkspaceDeleted: true})
+}
+
+func (p *Plan) tell(workspace string, delta messages.Delta) {
+	p.told = append(p.told, event(workspace, delta))
 }

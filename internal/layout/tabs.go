@@ -47,7 +47,8 @@ func (p *Plan) RenameTab(id, name string) error {
 	if err != nil {
 		return err
 	}
-	tab.Name, p.delta = name, &messages.Delta{TabRenamed: &messages.TabNamed{Tab: id, Name: messages.OrNull(name)}}
+	tab.Name = name
+	p.tell(tab.Workspace, messages.Delta{TabRenamed: &messages.TabNamed{Tab: id, Name: messages.OrNull(name)}})
 	return CheckName(name)
 }
 
@@ -66,7 +67,7 @@ func (p *Plan) MoveTab(id, workspace string, to *int) (int, error) {
 		at = min(max(*to, 0), at)
 	}
 	if tab.Workspace == workspace {
-		p.delta = &messages.Delta{TabMoved: &messages.TabMoved{Tab: id, To: at}}
+		p.tell(tab.Workspace, messages.Delta{TabMoved: &messages.TabMoved{Tab: id, To: at}})
 	}
 	tab.Workspace, w.Tabs, w.ActiveTab = workspace, slices.Insert(w.Tabs, at, tab), active
 	return at, nil
@@ -79,7 +80,7 @@ func (p *Plan) SetRatio(id, path string, ratio float64) error {
 		return err
 	}
 	changed := messages.RatioChanged{Tab: id, Path: strings.Split(path, ""), Ratio: min(max(ratio, split.MinRatio), split.MaxRatio)}
-	p.delta = &messages.Delta{RatioChanged: &changed}
+	p.tell(tab.Workspace, messages.Delta{RatioChanged: &changed})
 	tab.Root, err = tab.Root.WithRatio(path, ratio)
 	return err
 }

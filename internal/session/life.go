@@ -29,6 +29,12 @@ type Life struct {
 	Restart RestartState `msgpack:",omitempty"`
 	// Respawning says that the process is being replaced. A server that finds it set does that again.
 	Respawning bool `msgpack:",omitempty"`
+	// Next is meanwhile the first Record of the process to come, and Replaced the pid of the old one. So a
+	// server that finds another pid knows that the new process has been started.
+	Next     []byte `msgpack:",omitempty"`
+	Replaced int    `msgpack:",omitempty"`
+	// Key is that of the request that opened the pane or last respawned it.
+	Key string `msgpack:",omitempty"`
 }
 
 // Restarting reports that the pane is to have another process.
@@ -94,7 +100,7 @@ func (s *Session) Renew(first Record) {
 	s.Exit, s.Run, s.Line, s.Impatient, s.LastExit, s.Person.Entered = nil, nil, Line{}, false, nil, false
 	s.Life = Life{
 		Started: first.Life.Started, Command: first.Life.Command, Cursor: s.Screen.Offset(),
-		Launch: s.Life.Launch, Restart: s.Life.Restart, CloseOn: s.Life.CloseOn,
+		Launch: s.Life.Launch, Restart: s.Life.Restart, CloseOn: s.Life.CloseOn, Key: s.Life.Key,
 	}
 	if first.Workspace != s.Workspace {
 		s.Life.StartedIn = first.Workspace

@@ -8,9 +8,9 @@ import (
 
 	"github.com/hashicorp/yamux"
 
-	"tty7/client"
 	"tty7/internal/daemon"
 	"tty7/internal/host"
+	"tty7/internal/wire"
 	"tty7/messages"
 )
 
@@ -21,12 +21,12 @@ func Bridge(dir host.Dir, in io.Reader, out io.Writer) error {
 		_, _ = io.WriteString(out, report{reportFailed, summary(err.Error())}.line())
 		return err
 	}
-	greeting := report{reportReady, fmt.Sprint(messages.Version, " ", host.Version())}
+	greeting := report{reportReady, fmt.Sprint(messages.Framing, " ", host.Version())}
 	if _, err := io.WriteString(out, greeting.line()); err != nil {
 		return err
 	}
 	// Nothing can interrupt a read of standard input; the process ends instead.
-	session, err := (&wire{Reader: in, Writer: out, hangUp: func() {}}).multiplex(yamux.Server)
+	session, err := (&pipe{Reader: in, Writer: out, hangUp: func() {}}).multiplex(yamux.Server)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func Bridge(dir host.Dir, in io.Reader, out io.Writer) error {
 }
 
 func serveStream(dir host.Dir, stream net.Conn) {
-	socket, err := client.Dial(context.Background(), dir)
+	socket, err := wire.Dial(context.Background(), dir)
 	if err == nil {
 		splice(socket, stream)
 		return

@@ -21,8 +21,8 @@ const (
 	streamWindow = 1 << 20
 )
 
-// A wire is the byte stream under a session. It notes when it last heard from the other side.
-type wire struct {
+// A pipe is the byte stream under a session. It notes when it last heard from the other side.
+type pipe struct {
 	io.Reader
 	io.Writer
 	hangUp  func()
@@ -31,7 +31,7 @@ type wire struct {
 	silent atomic.Bool
 }
 
-func (w *wire) Read(p []byte) (int, error) {
+func (w *pipe) Read(p []byte) (int, error) {
 	n, err := w.Reader.Read(p)
 	if n > 0 {
 		w.silence.Reset(silenceLimit)
@@ -39,13 +39,13 @@ func (w *wire) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (w *wire) Close() error {
+func (w *pipe) Close() error {
 	w.hangUp()
 	return nil
 }
 
 // multiplex starts one side, yamux.Client or yamux.Server, of a session that closes on silence.
-func (w *wire) multiplex(side func(io.ReadWriteCloser, *yamux.Config) (*yamux.Session, error)) (*yamux.Session, error) {
+func (w *pipe) multiplex(side func(io.ReadWriteCloser, *yamux.Config) (*yamux.Session, error)) (*yamux.Session, error) {
 	config := yamux.DefaultConfig()
 	config.EnableKeepAlive = false
 	config.StreamOpenTimeout = 0 // It would close a whole link that is only slow.
@@ -61,7 +61,7 @@ func (w *wire) multiplex(side func(io.ReadWriteCloser, *yamux.Config) (*yamux.Se
 	return session, err
 }
 
-func (w *wire) keepAlive(session *yamux.Session) {
+func (w *pipe) keepAlive(session *yamux.Session) {
 	pings := time.NewTicker(pingInterval)
 	defer pings.Stop()
 	for {

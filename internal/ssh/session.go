@@ -23,7 +23,7 @@ const installDir = ".local/bin"
 // A Session is a link that is up, or was.
 type Session struct {
 	mux  *yamux.Session
-	wire *wire
+	wire *pipe
 	far  *shell
 	// users counts the relays, and the owner until it retires the session.
 	users atomic.Int64
@@ -37,7 +37,7 @@ func Dial(ctx context.Context, target Target, env []string) (*Session, error) {
 		return nil, err
 	}
 	// Closing the pipes leaves the carrier its moment to say why it ended.
-	s := &Session{far: far, wire: &wire{Reader: far.reader, Writer: far.in, hangUp: func() { far.in.Close(); far.out.Close() }}}
+	s := &Session{far: far, wire: &pipe{Reader: far.reader, Writer: far.in, hangUp: func() { far.in.Close(); far.out.Close() }}}
 	if err = checkGreeting(target, greeting); err == nil {
 		s.mux, err = s.wire.multiplex(yamux.Client)
 	}
@@ -75,9 +75,9 @@ func checkGreeting(target Target, greeting report) error {
 		return refusef("tty7 is not installed on %s; add --install to copy it there, or give its path with --remote-bin", name)
 	case greeting.word != reportReady:
 		return fmt.Errorf("the server on %s cannot start: %s", name, greeting.detail)
-	case version != strconv.Itoa(messages.Version):
+	case version != strconv.Itoa(messages.Framing):
 		return refusef("tty7 %s on %s speaks protocol %s, and %s here speaks %d; connect with --install, or upgrade the older one",
-			farBuild, name, version, host.Version(), messages.Version)
+			farBuild, name, version, host.Version(), messages.Framing)
 	}
 	return nil
 }
@@ -98,7 +98,7 @@ func (s *Session) checkServer(ctx context.Context, target Target) error {
 }
 
 func relayed(origin string) messages.Hello {
-	return messages.Hello{Version: messages.Version, Build: host.Version(), Relayed: true, Origin: origin}
+	return messages.Hello{Version: messages.Framing, Build: host.Version(), Relayed: true, Origin: origin}
 }
 
 // Call makes one request of the far server and returns its reply. For a request that streams, each

@@ -56,9 +56,9 @@ func TestMissingSSH(t *testing.T) {
 // linked returns a session and its far end, which answers the check of its server.
 func linked(t *testing.T) (*Session, *yamux.Session) {
 	nearPipe, farPipe := net.Pipe()
-	near := &Session{wire: &wire{Reader: nearPipe, Writer: nearPipe, hangUp: func() { nearPipe.Close() }}}
+	near := &Session{wire: &pipe{Reader: nearPipe, Writer: nearPipe, hangUp: func() { nearPipe.Close() }}}
 	near.users.Store(1)
-	far, farErr := (&wire{Reader: farPipe, Writer: farPipe, hangUp: func() { farPipe.Close() }}).multiplex(yamux.Server)
+	far, farErr := (&pipe{Reader: farPipe, Writer: farPipe, hangUp: func() { farPipe.Close() }}).multiplex(yamux.Server)
 	var err error
 	if near.mux, err = near.wire.multiplex(yamux.Client); err != nil || farErr != nil {
 		t.Fatal(err, farErr)

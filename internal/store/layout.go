@@ -39,9 +39,31 @@ func (s *Store) Load() (whole Layout, err error) {
 	return whole, errors.Join(workspacesErr, tabsErr, err)
 }
 
-// Apply stores all of a change or nothing.
-func (s *Store) Apply(change layout.Change) error {
+// maxReceipts is more changes than are ever stored and not yet answered. Each takes the place of the oldest.
+const maxReceipts = 4096
+
+// A Receipt is the answer to the request that made a change, under that request's key.
+type Receipt struct {
+	Key     string
+	Outcome []byte
+}
+
+// Receipts gives the outcomes of the latest changes by key.
+func (s *Store) Receipts() (map[string][]byte, error) {
+	rows, err := query(s, func(r *Receipt) []any { return []any{&r.Key, &r.Outcome} }, `SELECT key, outcome FROM receipts`)
+	outcomes := make(map[string][]byte, len(rows))
+	for _, row := range rows {
+		outcomes[row.Key] = row.Outcome
+	}
+	return outcomes, err
+}
+
+// Apply stores all of a change or nothing, with the receipts of the requests that it answers.
+func (s *Store) Apply(change layout.Change, receipts ...Receipt) error {
 	var steps []step
+	for _, r := range receipts {
+		steps = append(steps, do(`REPLACE INTO receipts (place, key, outcome) VALUES (?, ?, ?)`, s.receipts.Add(1)%maxReceipts, r.Key, r.Outcome))
+	}
 	for _, w := range change.Workspaces {
 		steps = append(steps, do(`INSERT INTO workspaces (id, name, active_tab, last_active) VALUES (?1, ?2, ?3, ?4)
 			ON CONFLICT (id) DO UPDATE SET name = ?2, active_tab = ?3, last_active = ?4`, w.ID, w.Name, w.ActiveTab, w.LastActive))

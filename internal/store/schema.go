@@ -18,6 +18,7 @@ ALTER TABLE tabs ADD COLUMN focus INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tabs ADD COLUMN zoomed INTEGER NOT NULL DEFAULT 0`},
 	{"labels", labelTable},
 	{"conversations", `ALTER TABLE panes ADD COLUMN conversation TEXT NOT NULL DEFAULT 'null'`},
+	{"receipts", `CREATE TABLE receipts (place INTEGER PRIMARY KEY, key TEXT NOT NULL, outcome BLOB NOT NULL)`},
 }
 
 // add makes the additions that the database lacks, all or none.

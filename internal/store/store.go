@@ -24,8 +24,8 @@ type Store struct {
 	// statements holds a *sql.Stmt for each text. A text is either a read or a write.
 	statements sync.Map
 	// changing is shared by changes to the layout, so that Load can keep them out.
-	changing sync.RWMutex
-	lastPane atomic.Uint64
+	changing           sync.RWMutex
+	lastPane, receipts atomic.Uint64
 	// SetAside is where a damaged database was moved when this one was opened.
 	SetAside string
 }
@@ -144,7 +144,8 @@ func (s *Store) readEverything() error {
 	s.issued(last)
 	_, layoutErr := s.Load()
 	_, linksErr := s.Links()
-	return errors.Join(counterErr, layoutErr, linksErr)
+	_, receiptsErr := s.Receipts()
+	return errors.Join(receiptsErr, counterErr, layoutErr, linksErr)
 }
 
 func versionOf(db *sql.DB, path string) (version int, err error) {

@@ -1,4 +1,4 @@
-package client
+package wire
 
 import (
 	"bufio"
@@ -82,8 +82,8 @@ func (p *pool) drop() {
 }
 
 // connect opens a new connection. patience is how long it waits for a link that is down.
-func (c *Client) connect(ctx context.Context, patience time.Duration) (*connection, error) {
-	dir, err := c.dir()
+func (c *Endpoint) connect(ctx context.Context, patience time.Duration) (*connection, error) {
+	dir, err := Dir(c)
 	if err != nil {
 		return nil, err
 	}
@@ -91,12 +91,12 @@ func (c *Client) connect(ctx context.Context, patience time.Duration) (*connecti
 	if err != nil {
 		return nil, err
 	}
-	hello := messages.Hello{Version: messages.Version, Build: host.Version(), Machine: c.Machine, Patience: patience, Origin: os.Getenv(messages.OriginVariable)}
+	hello := messages.Hello{Version: messages.Framing, Build: host.Version(), Machine: c.Machine, Patience: patience, Origin: os.Getenv(messages.OriginVariable)}
 	return &connection{Conn: conn, replies: bufio.NewReader(conn), hello: []messages.Message{hello}}, nil
 }
 
 // exchange makes one request. After an error the connection is closed.
-func exchange[Reply any](ctx context.Context, conn *connection, request messages.Message, each func(messages.Message) error) (reply Reply, err error) {
+func exchange[Reply any](ctx context.Context, conn *connection, frames []messages.Message, each func(messages.Message) error) (reply Reply, err error) {
 	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	defer func() {
 		if !stop() || err != nil {
@@ -104,7 +104,7 @@ func exchange[Reply any](ctx context.Context, conn *connection, request messages
 			_ = conn.Close()
 		}
 	}()
-	batch := append(conn.hello, request)
+	batch := append(conn.hello, frames...)
 	conn.hello = nil
 	_ = conn.SetWriteDeadline(silenceLimit(ctx))
 	// A server that refuses the Hello hangs up, and its reason is still there to read.
@@ -112,6 +112,7 @@ func exchange[Reply any](ctx context.Context, conn *connection, request messages
 	if unsent != nil && !errors.Is(unsent, syscall.EPIPE) && !errors.Is(unsent, syscall.ECONNRESET) {
 		return reply, broken(ctx, unsent)
 	}
+	var parts messages.Parts
 	for first := true; ; first = false {
 		_ = conn.SetReadDeadline(silenceLimit(ctx))
 		message, err := messages.Read(conn.replies)
@@ -122,7 +123,10 @@ func exchange[Reply any](ctx context.Context, conn *connection, request messages
 		if err != nil {
 			return reply, broken(ctx, err)
 		}
-		switch message := message.(type) {
+		if parts.Take(message) {
+			continue
+		}
+		switch message := parts.Join(message).(type) {
 		case messages.Failure:
 			return reply, message
 		case Reply:
@@ -156,9 +160,9 @@ func Dial(ctx context.Context, dir host.Dir) (net.Conn, error) {
 		case !errors.Is(err, syscall.EAGAIN):
 			return nil, fmt.Errorf("cannot reach the server: %w", err)
 		case deadline.Passed(giveUp):
-			return nil, errSilent
+			return nil, ErrSilent
 		}
-		pause(ctx, backlogPause)
+		Pause(ctx, backlogPause)
 	}
 	return nil, context.Cause(ctx)
 }
@@ -169,7 +173,7 @@ func broken(ctx context.Context, err error) error {
 		return context.Cause(ctx)
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return errSilent
+		return ErrSilent
 	}
 	if failure, ok := errors.AsType[messages.Failure](err); ok {
 		return failure
@@ -180,7 +184,8 @@ func broken(ctx context.Context, err error) error {
 	return messages.CauseInterrupted.Failf("the connection broke before the server answered; whether the request was delivered is unknown")
 }
 
-func pause(ctx context.Context, length time.Duration) {
+// Pause sleeps, unless ctx ends first.
+func Pause(ctx context.Context, length time.Duration) {
 	select {
 	case <-ctx.Done():
 	case <-time.After(length):
