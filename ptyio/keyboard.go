@@ -26,8 +26,8 @@ var (
 // A Keyboard is the one way into a terminal. It is safe for concurrent use.
 type Keyboard struct {
 	master *os.File
-	// turn is held for a whole send, pauses included, and pen for one write.
-	turn, pen chan struct{}
+	// pen is held for one write.
+	pen chan struct{}
 
 	lock    sync.Mutex
 	replies []byte
@@ -38,17 +38,7 @@ type Keyboard struct {
 
 // NewKeyboard writes to a non-blocking master.
 func NewKeyboard(master *os.File) *Keyboard {
-	return &Keyboard{master: master, turn: make(chan struct{}, 1), pen: make(chan struct{}, 1)}
-}
-
-// Take waits for the turn to type. Turns come in the order in which they were asked for.
-func (k *Keyboard) Take(ctx context.Context) (release func(), err error) {
-	select {
-	case k.turn <- struct{}{}:
-		return sync.OnceFunc(func() { <-k.turn }), nil
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
+	return &Keyboard{master: master, pen: make(chan struct{}, 1)}
 }
 
 // Write gives the terminal all of data, with no reply in the middle of it. It gives up when the
@@ -62,14 +52,6 @@ func (k *Keyboard) Write(ctx context.Context, data []byte, patience time.Duratio
 // write, and nothing is discarded.
 func (k *Keyboard) WriteThrough(ctx context.Context, data []byte, patience time.Duration, write func([]byte) (int, error)) error {
 	_, err := k.write(ctx, data, patience, false, write)
-	return err
-}
-
-// Pour is Write with endless patience, for a caller that keeps count: around makes each write.
-func (k *Keyboard) Pour(ctx context.Context, data []byte, around func(write func() (int, error)) (int, error)) error {
-	_, err := k.write(ctx, data, 0, true, func(rest []byte) (int, error) {
-		return around(func() (int, error) { return k.writeNow(rest) })
-	})
 	return err
 }
 
@@ -114,10 +96,8 @@ func (k *Keyboard) takePen(ctx context.Context, patience time.Duration) error {
 	}
 }
 
-// Interrupt types C-c ahead of every send that is waiting, and ends one that is stalled.
-func (k *Keyboard) Interrupt() error { return k.InterruptWith([]byte{'C' & 0x1f}) }
-
-// InterruptWith is Interrupt for a program that has asked for C-c as other bytes.
+// InterruptWith types C-c, as the bytes that the program expects, ahead of every write that is waiting,
+// and ends one that is stalled.
 func (k *Keyboard) InterruptWith(key []byte) error {
 	k.overtake(+1)
 	k.pen <- struct{}{}

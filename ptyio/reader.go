@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// maxDrain is more than a terminal can hold. A background child may write for ever, so reading
+	// MaxUnread is more than a terminal can hold. A background child may write for ever, so reading
 	// after the process has ended stops there.
-	maxDrain = 128 << 10
+	MaxUnread = 128 << 10
 	// A terminal floods from when it gives floodSize within floodTime until a turn finds it less than full.
 	floodSize = 64 << 10
 	floodTime = 100 * time.Millisecond
@@ -39,19 +39,17 @@ type Reader struct {
 	inFlood   atomic.Bool
 	// inRead is set while bytes may have left the terminal and not yet be in the log.
 	inRead atomic.Bool
+	// awaited says that the owner has found the reader behind, and is to hear when it has caught up.
+	awaited atomic.Bool
 
 	// The log ended at counted at the time countedAt, from which a flood is measured.
 	counted   int64
 	countedAt time.Time
 }
 
-// StartReader begins to read. It calls arrived when the log has grown, and when it has drained.
-func StartReader(master *os.File, log *Log, arrived func()) *Reader {
-	return StartReaderWith(master, log, arrived, func(read func()) { go read() })
-}
-
-// StartReaderWith is StartReader for an owner that starts the goroutine itself, to hear of its panic.
-func StartReaderWith(master *os.File, log *Log, arrived func(), start func(read func())) *Reader {
+// StartReader begins to read, in a goroutine that start makes, so that the owner hears of its panic.
+// It calls arrived when the log has grown, when it has drained, and as CaughtUp says.
+func StartReader(master *os.File, log *Log, arrived func(), start func(read func())) *Reader {
 	r := &Reader{master: master, log: log, arrived: arrived, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
 	start(r.run)
 	return r
@@ -86,7 +84,9 @@ func (r *Reader) Drained() bool {
 func (r *Reader) InFlood() bool { return r.inFlood.Load() }
 
 // CaughtUp reports that all that was written to the terminal before the call is in the log.
+// After it has said no, the reader calls arrived as soon as the answer may have changed.
 func (r *Reader) CaughtUp() bool {
+	r.awaited.Store(true)
 	terminal, err := r.master.SyscallConn()
 	if err != nil {
 		return false
@@ -130,7 +130,7 @@ func (r *Reader) run() {
 			r.readFlood(terminal)
 		}
 	}
-	for limit, more := r.log.End()+maxDrain, true; more && r.log.End() < limit && r.awaitRoom(); r.arrived() {
+	for limit, more := r.log.End()+MaxUnread, true; more && r.log.End() < limit && r.awaitRoom(); r.arrived() {
 		more = false
 		_ = terminal.Control(func(fd uintptr) { more = r.readOnce(fd) })
 	}
@@ -195,15 +195,18 @@ func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
 // readOnce takes EIO as it takes EAGAIN: it says only that nobody has the terminal open just now.
 func (r *Reader) readOnce(fd uintptr) bool {
 	r.inRead.Store(true)
-	defer r.inRead.Store(false)
 	into := r.log.area.from(r.log.End())
 	n, err := syscall.Read(int(fd), into[:min(int64(len(into)), maxRead, r.room())])
-	if n <= 0 {
-		r.deserted = !errors.Is(err, syscall.EAGAIN)
-		return false
+	r.log.header.end.Add(int64(max(n, 0)))
+	r.inRead.Store(false)
+	if n > 0 {
+		return true
 	}
-	r.log.header.end.Add(int64(n))
-	return true
+	r.deserted = !errors.Is(err, syscall.EAGAIN)
+	if r.awaited.Swap(false) {
+		r.arrived()
+	}
+	return false
 }
 
 func (r *Reader) room() int64 { return max(0, r.allowed.Load()-r.log.End()) }

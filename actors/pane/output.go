@@ -57,7 +57,7 @@ func notify(notified *atomic.Bool, pane *supervise.Ref) {
 
 func (a *actor) startReader() {
 	notified, self := a.notified, a.self.Ref
-	a.reader = ptyio.StartReaderWith(a.terminal.Master, a.slot.Log, func() { notify(notified, self) }, func(read func()) {
+	a.reader = ptyio.StartReader(a.terminal.Master, a.slot.Log, func() { notify(notified, self) }, func(read func()) {
 		self.Job(func(context.Context) { read() })
 	})
 	if a.exit != nil {

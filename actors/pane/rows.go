@@ -2,10 +2,8 @@ package pane
 
 import (
 	"context"
-	"time"
 
 	"tty7/actors/supervise"
-	"tty7/internal/deadline"
 	"tty7/internal/output"
 	"tty7/internal/session"
 	"tty7/messages"
@@ -52,12 +50,11 @@ func (p handle) rows(ctx context.Context, request messages.GetRows) (rows messag
 	return rows, err
 }
 
-const (
-	// resetSequence is a soft reset, then home, then erase.
-	resetSequence = "\x1b[!p\x1b[H\x1b[2J"
-	// resetTime is how long the reader gets to take that in. Under a flood it never catches up.
-	resetTime = time.Second
-)
+// resetSequence is a soft reset, then home, then erase.
+const resetSequence = "\x1b[!p\x1b[H\x1b[2J"
+
+// resetPrinted is answered once the screen has taken the sequence.
+type resetPrinted struct{}
 
 func (a *actor) grid(get getGrid, need *session.Need) any {
 	if get.Settled && !a.Reacted(need) {
@@ -72,16 +69,15 @@ func (a *actor) grid(get getGrid, need *session.Need) any {
 
 // resetScreen goes through the terminal, so the log has the reset in its place among the output.
 func (a *actor) resetScreen(_ messages.ResetScreen, caller *supervise.Caller) {
-	master, reader := a.terminal.Master, a.reader
+	master, self := a.terminal.Master, a.self.Ref
 	if a.Exit != nil {
 		caller.Fail(messages.Failf("pane %%%d has exited, so its screen stays as it is", a.id))
 		return
 	}
 	a.self.Serve(caller, func(ctx context.Context) (any, error) {
-		err := proc.Print(master, resetSequence)
-		if err == nil {
-			_, err = deadline.Poll(ctx, resetTime, reader.CaughtUp)
+		if err := proc.Print(master, resetSequence); err != nil {
+			return nil, err
 		}
-		return messages.Done{}, err
+		return supervise.Await[messages.Done](ctx, self, resetPrinted{})
 	})
 }

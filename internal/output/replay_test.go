@@ -67,7 +67,7 @@ func newRecorder(t tester, memory *ptyio.Memory) *recorder {
 		case r.arrived <- struct{}{}:
 		default:
 		}
-	})
+	}, func(read func()) { go read() })
 	reader.Allow(slot.Log.Reach())
 	t.Cleanup(func() {
 		reader.Stop()
