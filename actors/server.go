@@ -100,6 +100,7 @@ func Serve(dir host.Dir) error {
 		_ = s.Index.Freeze()
 	}
 	s.work.drain()
+	defer s.Memory.StopTyping()
 	s.Recorder.SealAll()
 	_ = s.Index.Save()
 	return s.closeStore(files)

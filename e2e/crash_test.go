@@ -199,18 +199,6 @@ func TestWhatHappensWithNoServerIsNotMissed(t *testing.T) {
 	c.mentions(c.capture("--plain"), "unseen")
 }
 
-func TestASendThatIsCutOffSaysSo(t *testing.T) {
-	t.Parallel()
-	s := newServer(t)
-	c := s.programConsole("sh", "-c", "read first; echo BEGUN; exec sleep 999")
-	send := s.background("send", c.address, "--from-file", s.write("lines", strings.Repeat("x\n", 1<<19)))
-	c.wait(0, "--text=BEGUN")
-	s.crashServer()
-	if got := send.finish(); got.Code != 1 || !strings.Contains(got.Stderr, "unknown") {
-		t.Errorf("got %+v", got)
-	}
-}
-
 func TestAChangeThatWasAcknowledgedSurvivesTheDeathOfBoth(t *testing.T) {
 	c := bashConsole(t)
 	c.ok("split", c.address, "--v", "--ratio=0.3")

@@ -21,7 +21,7 @@ const (
 	CauseNoFarServer Cause = "no_far_server"
 	// CauseInterrupted is a crash or a broken connection: the request may have taken effect.
 	CauseInterrupted Cause = "interrupted"
-	// CauseInputLost is a crash in the middle of a write of a run's standard input.
+	// CauseInputLost is a crash in the middle of a write to a terminal.
 	CauseInputLost Cause = "input_lost"
 	// CauseLinkDown is a link that was down when the request was made.
 	CauseLinkDown Cause = "link_down"

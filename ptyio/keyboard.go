@@ -55,6 +55,14 @@ func (k *Keyboard) WriteThrough(ctx context.Context, data []byte, patience time.
 	return err
 }
 
+// WriteCounted is Write with each system call made through counted.
+func (k *Keyboard) WriteCounted(ctx context.Context, data []byte, patience time.Duration, counted Counter) error {
+	_, err := k.write(ctx, data, patience, true, func(rest []byte) (int, error) {
+		return counted(func() (int, error) { return k.writeNow(rest) })
+	})
+	return err
+}
+
 func (k *Keyboard) write(ctx context.Context, data []byte, patience time.Duration, discards bool, write func([]byte) (int, error)) (written int, err error) {
 	if err := k.takePen(ctx, patience); err != nil {
 		return 0, err
@@ -99,6 +107,11 @@ func (k *Keyboard) takePen(ctx context.Context, patience time.Duration) error {
 // InterruptWith types C-c, as the bytes that the program expects, ahead of every write that is waiting,
 // and ends one that is stalled.
 func (k *Keyboard) InterruptWith(key []byte) error {
+	return k.InterruptCounted(key, func(write func() (int, error)) (int, error) { return write() })
+}
+
+// InterruptCounted is InterruptWith with the system call made through counted.
+func (k *Keyboard) InterruptCounted(key []byte, counted Counter) error {
 	k.overtake(+1)
 	k.pen <- struct{}{}
 	defer k.putPenDown()
@@ -108,7 +121,7 @@ func (k *Keyboard) InterruptWith(key []byte) error {
 	if unread, _ := proc.Unread(k.master); unread >= MaxLine || unread > 0 && proc.LineMode(k.master) {
 		_ = proc.Discard(k.master)
 	}
-	n, err := k.writeNow(key)
+	n, err := counted(func() (int, error) { return k.writeNow(key) })
 	if err == nil && n < len(key) {
 		return ErrStalled
 	}

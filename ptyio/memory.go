@@ -34,6 +34,8 @@ type header struct {
 	index      bounds
 	notes      bounds
 	replies    bounds
+	// typedInto says that the page at progressAt is in use.
+	typedInto atomic.Bool
 }
 
 // serverHeader is the start of slot 0.
@@ -56,6 +58,8 @@ type Memory struct {
 	// slots holds each *Slot in use by its address.
 	slots   sync.Map
 	serials atomic.Uint64
+	// writes is held for reading around each counted write to a terminal.
+	writes sync.RWMutex
 
 	lock  sync.Mutex
 	count int64

@@ -7,6 +7,8 @@ type Slot struct {
 	Log *Log
 	// Notes holds the pane's commands.
 	Notes *Ring
+	// Typings holds how far its latest requests have got with their typing.
+	Typings *Typings
 
 	memory *Memory
 	place  mapping
@@ -22,7 +24,7 @@ var recordPlaces = [...]struct{ at, size int }{
 func (m *Memory) slotAt(place mapping) *Slot {
 	head := headerOf(place)
 	slot := &Slot{
-		memory: m, place: place, header: head,
+		memory: m, place: place, header: head, Typings: m.typingsAt(place),
 		Notes: &Ring{bounds: &head.notes, area: place.bytes[notesAt:indexAt]},
 		Log: &Log{
 			serial: m.serials.Add(1), header: head, total: &m.kept,
@@ -75,6 +77,7 @@ func (s *Slot) Release() {
 	s.Log.release()
 	s.Notes.released.Store(true)
 	s.releaseReplies()
+	s.Typings.release()
 	s.header.pane.Store(0)
 	s.memory.erase(s.place)
 	s.memory.lock.Lock()

@@ -105,6 +105,8 @@ func (p handle) execute(ctx context.Context, line typeExec, again, stopAtInput b
 	}
 	if err == nil && state.Key == "" {
 		err = p.typeLine(ctx, limited, line)
+	} else if err == nil {
+		_, err = await[messages.Refusal](ctx, p, typeExec{Key: line.Key, Line: line.Line, Deadline: line.Deadline, Rest: true})
 	}
 	if err == nil {
 		state, err = await[execState](limited, p, findExec{Key: line.Key, Ended: true, StopAtInput: stopAtInput})

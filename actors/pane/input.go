@@ -21,14 +21,13 @@ import (
 // queueTime is the deadline of an operation whose caller gave none.
 const queueTime = 5 * time.Minute
 
-var errTypingCutOff = messages.Failf("the request was cut off while it was being typed, so how much was delivered is unknown")
-
 // A device is what an operation works with. All of it is safe for concurrent use.
 type device struct {
 	id       uint64
 	pane     *supervise.Ref
 	terminal terminal
 	keyboard *ptyio.Keyboard
+	typings  *ptyio.Typings
 }
 
 type inputActor struct {
@@ -39,7 +38,8 @@ type inputActor struct {
 // A writer is one operation in progress.
 type writer struct {
 	device
-	turn supervise.Turn
+	turn     supervise.Turn
+	progress *ptyio.Progress
 }
 
 // queryReply is the pane's answer to its program's queries. It goes in after the write in progress.
@@ -61,21 +61,32 @@ var inputKind = supervise.NewKind("input",
 	supervise.Subscription((*inputActor).typeMessage),
 	supervise.Subscription((*inputActor).awaitIdle),
 	supervise.Subscription((*inputActor).retire),
+	supervise.Note((*inputActor).awaitCutOff),
 	supervise.Note(func(a *inputActor, reply queryReply) { a.keyboard.Reply(reply.Data) }),
 )
 
 // spawnInput starts the actor under its pane.
-func spawnInput(pane *supervise.Ref, id uint64, terminal terminal) *supervise.Ref {
-	own := device{id: id, pane: pane, terminal: terminal, keyboard: ptyio.NewKeyboard(terminal.Master)}
+func spawnInput(pane *supervise.Ref, id uint64, terminal terminal, typings *ptyio.Typings) *supervise.Ref {
+	own := device{id: id, pane: pane, terminal: terminal, keyboard: ptyio.NewKeyboard(terminal.Master), typings: typings}
 	return inputKind.Spawn(pane, actorID(id), func(self *supervise.Self) *inputActor { return &inputActor{own, self} })
 }
 
 // operation has run answer a caller. The pane hears of its end before the caller does.
 func operation[Reply any](a *inputActor, caller *supervise.Caller, run func(*writer, context.Context) (Reply, error)) supervise.Operation {
+	return operationFor(a, attemptOf(caller.Context()), caller, run)
+}
+
+// operationFor is operation for a request that has a key of its own, apart from its caller's.
+func operationFor[Reply any](a *inputActor, try attempt, caller *supervise.Caller, run func(*writer, context.Context) (Reply, error)) supervise.Operation {
 	own, late := a.device, fmt.Sprintf("timed out behind earlier input to pane %%%d; nothing was typed", a.id)
 	return supervise.Operation{Caller: caller, Late: late, Deadline: time.Now().Add(queueTime), Run: func(ctx context.Context, turn supervise.Turn) (any, error) {
 		defer own.pane.Tell(typingEnded{turn.ID})
-		return run(&writer{own, turn}, ctx)
+		progress, err := own.progressOf(try)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { progress.End(ctx.Err() == nil) }()
+		return run(&writer{own, turn, progress}, ctx)
 	}}
 }
 
@@ -92,7 +103,7 @@ func askPane[Reply any](ctx context.Context, w *writer, request any) (Reply, err
 }
 
 func (a *inputActor) awaitIdle(_ awaitIdle, caller *supervise.Caller) {
-	last := operation(a, caller, func(*writer, context.Context) (messages.Done, error) { return messages.Done{}, nil })
+	last := operationFor(a, attempt{}, caller, func(*writer, context.Context) (messages.Done, error) { return messages.Done{}, nil })
 	last.Groups = []string{interrupts}
 	a.self.Enqueue(last)
 }

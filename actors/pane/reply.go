@@ -50,7 +50,10 @@ func (a *actor) reply(request messages.GetReply, need *session.Need) any {
 }
 
 // getResumption is answered by Resumption, once the pane's shell can be given its line.
-type getResumption struct{ Since time.Time }
+type getResumption struct {
+	Since   time.Time
+	Attempt attempt
+}
 
 // A resumeLine is the line that reopens a pane's conversation.
 type resumeLine struct {
@@ -60,7 +63,7 @@ type resumeLine struct {
 
 // resume types the command that reopens the pane's last conversation.
 func (p handle) resume(ctx context.Context, _ messages.ResumeAgent) (messages.AgentResumed, error) {
-	found, err := await[resumeLine](ctx, p, getResumption{time.Now()})
+	found, err := await[resumeLine](ctx, p, getResumption{time.Now(), attemptOf(ctx)})
 	if err == nil {
 		_, err = await[messages.Sent](ctx, p, messages.Send{Pane: p.ID, Text: []byte(found.Line), Enter: true})
 	}
@@ -68,6 +71,9 @@ func (p handle) resume(ctx context.Context, _ messages.ResumeAgent) (messages.Ag
 }
 
 func (a *actor) resumption(request getResumption, need *session.Need) any {
+	if begun, _ := a.slot.Typings.Begun(request.Attempt.Key); begun && request.Attempt.Again {
+		return resumeLine{Line: a.LastConversation().Line(a.Cwd), Offer: session.Offer(a.LastConversation())}
+	}
 	line, err := a.Resumable(request.Since, need)
 	return errorOr(err, resumeLine{Line: line, Offer: session.Offer(a.LastConversation())}, line != "")
 }

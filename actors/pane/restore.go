@@ -53,6 +53,7 @@ func (a *actor) restore(supervise.Started) {
 	}
 	if a.reader == nil {
 		a.takeUpProcess()
+		a.holdInput()
 	}
 	if a.HasAgent() {
 		a.loadTracker()

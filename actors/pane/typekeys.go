@@ -72,15 +72,17 @@ const stepPause = 20 * time.Millisecond
 // useMouse sends nothing unless the program can be told of every action.
 func (s *sender) useMouse(ctx context.Context, actions []messages.MouseAction) error {
 	steps, err := keys.Mouse{Modes: s.state.Modes, Cols: s.state.Cols, Rows: s.state.Rows}.Reports(actions)
-	if err != nil {
+	if err != nil && s.progress.Partial() {
+		return messages.Failf("the send to pane %%%d was cut off, and cannot be finished: %v", s.id, err)
+	} else if err != nil {
 		return messages.Failf("nothing was sent to pane %%%d: %v", s.id, err)
 	}
 	for i, step := range steps {
-		if i > 0 && s.gap == nil {
+		if i > 0 && s.gap == nil && !s.progress.Partial() {
 			err = deadline.Sleep(ctx, time.Now().Add(stepPause))
 		}
 		if err = cmp.Or(err, s.pause(ctx, false)); err == nil {
-			err = s.write(ctx, session.Typing{Data: step})
+			err = s.typePiece(ctx, session.Typing{Data: step})
 		}
 		if err != nil {
 			return err

@@ -33,13 +33,23 @@ type (
 	typeExec struct {
 		Key, Line string
 		Deadline  time.Time
+		// Rest asks only for what is left of a line that was begun. It is nothing if none was.
+		Rest bool
 	}
 	// cancelLine abandons an incomplete line. It is answered by Done.
 	cancelLine struct{}
 )
 
 func (a *inputActor) typeExec(request typeExec, caller *supervise.Caller) {
-	a.self.Enqueue(by(request.Deadline, operation(a, caller, func(w *writer, ctx context.Context) (messages.Refusal, error) {
+	if begun, _ := a.typings.Begun(request.Key); request.Rest && !begun {
+		caller.Reply(messages.Refusal(""))
+		return
+	}
+	try := attempt{Key: request.Key, Again: request.Rest, Sent: time.Now()}
+	a.enqueue(try, by(request.Deadline, operationFor(a, try, caller, func(w *writer, ctx context.Context) (messages.Refusal, error) {
+		if request.Rest {
+			return "", w.finishLine(context.WithoutCancel(ctx), request.Line)
+		}
 		return w.typeLine(ctx, request)
 	})))
 }
@@ -71,9 +81,22 @@ func (w *writer) typeLine(ctx context.Context, request typeExec) (messages.Refus
 	ctx = context.WithoutCancel(ctx)
 	opening, err = askPane[session.Opening](ctx, w, beginExec{request})
 	if err == nil && opening.Refused == "" {
-		_, err = w.keyboard.Write(ctx, opening.Editor.Submit(opening.Editor.Line(request.Line)), stallTime)
+		err = w.submitLine(ctx, opening.Editor, request.Line)
 	}
 	return opening.Refused, err
+}
+
+func (w *writer) finishLine(ctx context.Context, text string) error {
+	state, err := askPane[session.InputState](ctx, w, inspect{Urgent: true})
+	if err != nil || !w.progress.Resumed {
+		return err
+	}
+	return w.submitLine(ctx, state.Editor, text)
+}
+
+func (w *writer) submitLine(ctx context.Context, editor shell.Editor, text string) error {
+	w.keepFlags(&editor.Bracketed)
+	return w.writePiece(ctx, editor.Submit(editor.Line(text)))
 }
 
 // checkLineEmpty asks the shell, if anything may have been typed. The screen cannot tell.

@@ -30,21 +30,20 @@ type delivery struct {
 }
 
 func (a *inputActor) typeMessage(message typeMessage, caller *supervise.Caller) {
-	if supervise.OriginOf(caller.Context()).Again {
-		caller.Fail(errTypingCutOff)
-		return
-	}
 	next := by(message.Deadline, operation(a, caller, func(w *writer, ctx context.Context) (delivery, error) {
 		return w.deliver(ctx, message)
 	}))
 	// The agent looks ready until the turn of the message before has begun.
 	next.Groups = []string{"message"}
-	a.self.Enqueue(next)
+	a.enqueue(attemptOf(caller.Context()), next)
 }
 
 // deliver returns once the message's turn has begun. It presses Enter once and never again, since
 // a second could choose from a menu that the first had opened.
 func (w *writer) deliver(ctx context.Context, message typeMessage) (delivery, error) {
+	if w.progress.Resumed {
+		return delivery{}, messages.Failf("the message was cut off while it was being typed; see `tty7 capture %%%d --screen`", w.id)
+	}
 	ctx, cancel := deadline.Until(ctx, message.Deadline)
 	defer cancel()
 	view, err := supervise.Await[agentView](ctx, w.pane, agentReady{time.Now()})

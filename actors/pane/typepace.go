@@ -22,12 +22,15 @@ const (
 // pause waits before the next piece of a send, where it matters. It counts from the last thing
 // typed, which may have been by an earlier send.
 func (s *sender) pause(ctx context.Context, beforeEnter bool) error {
-	last, begun := s.state.Last, s.delivered > 0
+	last, begun := s.state.Last, s.begun
 	switch {
+	case s.progress.Partial():
+		return nil
 	case s.gap != nil && begun:
 		return deadline.Sleep(ctx, time.Now().Add(*s.gap))
 	case s.gap != nil:
 		return nil
+	case begun && last.Stamp == 0: // A new server does not know what the last piece was, and allows for any.
 	case last.WasEscape && !s.state.Prompted:
 		return deadline.Sleep(ctx, last.At.Add(escapePause))
 	case !beforeEnter, !last.WasText, s.state.Editing, !begun && time.Since(last.At) > readTime+session.PastePause, proc.LineMode(s.terminal.Master):

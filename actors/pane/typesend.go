@@ -37,8 +37,6 @@ func (a *inputActor) send(request messages.Send, caller *supervise.Caller) {
 	switch {
 	case err != nil:
 		caller.Fail(err)
-	case supervise.OriginOf(caller.Context()).Again:
-		caller.Fail(errTypingCutOff)
 	case len(request.Text)+len(request.Mouse) == 0 && len(pressed) == 1 && pressed[0].String() == "C-c":
 		interrupt := operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
 			return w.interrupt(ctx, pressed[0])
@@ -46,7 +44,7 @@ func (a *inputActor) send(request messages.Send, caller *supervise.Caller) {
 		interrupt.Groups = []string{interrupts}
 		a.self.Overtake(interrupt)
 	default:
-		a.self.Enqueue(operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
+		a.enqueue(attemptOf(caller.Context()), operation(a, caller, func(w *writer, ctx context.Context) (messages.Sent, error) {
 			return w.send(ctx, request, pressed)
 		}))
 	}
@@ -72,39 +70,57 @@ func keysOf(request messages.Send) ([]keys.Key, error) {
 
 func (w *writer) interrupt(ctx context.Context, key keys.Key) (messages.Sent, error) {
 	state, err := askPane[session.InputState](ctx, w, inspect{Urgent: true})
-	if err == nil && state.Last.WasEnter {
+	if err != nil {
+		return messages.Sent{}, err
+	}
+	sent := messages.Sent{BracketedPasteMode: state.Modes.BracketedPaste, Cursor: int64(w.keep(uint64(state.Cursor)))}
+	if w.progress.Skip() {
+		return sent, nil
+	}
+	if state.Last.WasEnter {
 		err = deadline.Sleep(ctx, state.Last.At.Add(interruptPause))
 	}
 	if err == nil {
 		_, err = askPane[messages.Done](ctx, w, noteWriting{Operation: w.turn.ID, Typing: session.Typing{Data: []byte(shell.CancelKey), First: true}, Urgent: true})
 	}
-	if err == nil {
-		data, _ := w.encode(key, state.Modes) // every protocol has a C-c
-		err = w.keyboard.InterruptWith(data)
+	if err != nil {
+		return sent, err
 	}
-	return messages.Sent{BracketedPasteMode: state.Modes.BracketedPaste, Cursor: state.Cursor}, err
+	w.typings.Abandon()
+	data, _ := w.encode(key, state.Modes) // every protocol has a C-c
+	return sent, w.explain(0, w.progress.Write(data, w.keyboard.InterruptCounted))
 }
 
 // A sender makes one send.
 type sender struct {
 	*writer
-	gap       *time.Duration
-	state     session.InputState
-	sent      messages.Sent
-	delivered int
+	gap   *time.Duration
+	state session.InputState
+	sent  messages.Sent
+	// begun says that a piece of it has been typed, and unprompted that it gave up waiting for a shell to start.
+	begun, unprompted bool
 }
 
-func (w *writer) send(ctx context.Context, request messages.Send, pressed []keys.Key) (messages.Sent, error) {
+func (w *writer) send(ctx context.Context, request messages.Send, pressed []keys.Key) (_ messages.Sent, err error) {
 	s := sender{writer: w, gap: request.Gap}
-	err := s.awaitShell(ctx, isAnswer(request, pressed))
-	if err == nil {
+	if w.progress.Partial() {
+		s.state, err = askPane[session.InputState](ctx, w, inspect{})
+	} else if err = s.awaitShell(ctx, isAnswer(request, pressed)); err == nil {
 		err = s.checkKeys(ctx, request.Text, pressed)
 	}
-	if err == nil && len(request.Mouse) > 0 {
-		err = s.useMouse(ctx, request.Mouse)
+	if err != nil {
+		return s.sent, err
 	}
-	if err == nil && s.takesLine(request) {
+	asLine := s.choose(request)
+	// A caller whose link breaks will be back for the answer, and nothing may be typed in between.
+	if supervise.OriginOf(ctx).Relayed {
+		ctx = context.WithoutCancel(ctx)
+	}
+	if asLine {
 		return s.sent, s.enterLine(ctx, string(request.Text))
+	}
+	if len(request.Mouse) > 0 {
+		err = s.useMouse(ctx, request.Mouse)
 	}
 	if err == nil && len(request.Text) > 0 {
 		err = s.typeText(ctx, request)
@@ -117,6 +133,17 @@ func (w *writer) send(ctx context.Context, request messages.Send, pressed []keys
 	return s.sent, err
 }
 
+// choose settles how the send is typed and what it will answer. It reports that it goes as a command line.
+func (s *sender) choose(request messages.Send) (asLine bool) {
+	asLine, s.sent.BracketedPasteMode = s.takesLine(request), s.state.Modes.BracketedPaste
+	s.keepFlags(&asLine, &s.sent.BracketedPasteMode, &s.unprompted)
+	s.sent.Cursor = int64(s.keep(uint64(s.state.Cursor)))
+	if s.unprompted {
+		s.sent.Notes = append(s.sent.Notes, fmt.Sprintf("the shell of pane %%%d showed no prompt within %v; sent anyway", s.id, holdTime))
+	}
+	return asLine
+}
+
 // isAnswer reports a lone key, with or without Enter. Nobody means that as a command.
 func isAnswer(request messages.Send, pressed []keys.Key) bool {
 	count := utf8.RuneCount(request.Text) + len(pressed)
@@ -126,14 +153,15 @@ func isAnswer(request messages.Send, pressed []keys.Key) bool {
 // takesLine reports that the send is a command line, and that a shell is ready for one.
 func (s *sender) takesLine(request messages.Send) bool {
 	thenEnter := request.Enter && len(request.Keys) == 0 || !request.Enter && slices.Equal(request.Keys, []string{"enter"})
-	return thenEnter && len(request.Text) > 0 && s.gap == nil && !request.Paste && s.state.Plain && s.state.Opening.Editor.Literal() &&
+	return thenEnter && len(request.Text) > 0 && len(request.Mouse) == 0 && s.gap == nil && !request.Paste && s.state.Plain && s.state.Opening.Editor.Literal() &&
 		utf8.Valid(request.Text) && !bytes.ContainsFunc(request.Text, unicode.IsControl)
 }
 
 // enterLine goes past the user's widgets and bindings, which could change the line as it is typed.
 func (s *sender) enterLine(ctx context.Context, line string) error {
 	opening := s.state.Opening
-	if opening.Answered && !opening.Dirty {
+	typed := session.Typing{Data: []byte(line + "\r"), Text: line[:min(len(line), session.MaxTypedText)], Echoed: true, Entered: true}
+	if opening.Answered && !opening.Dirty && !s.progress.Partial() {
 		if _, err := s.checkLineEmpty(ctx, opening); err != nil {
 			return err
 		}
@@ -141,8 +169,7 @@ func (s *sender) enterLine(ctx context.Context, line string) error {
 	if err := s.pause(ctx, false); err != nil {
 		return err
 	}
-	typed := session.Typing{Data: []byte(line + "\r"), Text: line[:min(len(line), session.MaxTypedText)], Echoed: true, Entered: true}
-	return s.writeAs(ctx, typed, opening.Editor.Enter(line))
+	return s.writeAs(ctx, typed, s.state.Editor.Enter(line))
 }
 
 func (s *sender) awaitShell(ctx context.Context, answer bool) (err error) {
@@ -150,26 +177,25 @@ func (s *sender) awaitShell(ctx context.Context, answer bool) (err error) {
 	defer cancel()
 	s.state, err = supervise.Await[session.InputState](hold, s.pane, shellStarted{answer})
 	if errors.Is(err, deadline.ErrPassed) {
-		s.sent.Notes = append(s.sent.Notes, fmt.Sprintf("the shell of pane %%%d showed no prompt within %v; sent anyway", s.id, holdTime))
+		s.unprompted = true
 		s.state, err = askPane[session.InputState](ctx, s.writer, stopHolding{})
 	}
 	if err == nil {
 		err = s.awaitProgram(ctx)
 	}
-	s.sent.BracketedPasteMode, s.sent.Cursor = s.state.Modes.BracketedPaste, s.state.Cursor
 	return err
 }
 
 func (s *sender) typeText(ctx context.Context, request messages.Send) error {
 	text, data := request.Text, request.Text
 	if request.Paste {
-		s.sent.Bracketed = s.state.Modes.BracketedPaste
+		s.sent.Bracketed = s.sent.BracketedPasteMode
 		if !s.sent.Bracketed {
 			s.sent.Notes = append(s.sent.Notes, fmt.Sprintf("pane %%%d has bracketed paste off, so each line break went as Enter", s.id))
 		}
 		data = pasted(text, s.sent.Bracketed)
 	}
-	if longest := longestLine(data, s.state.Last.Column); longest > ptyio.MaxLine {
+	if longest := longestLine(data, s.state.Last.Column); longest > ptyio.MaxLine && !s.progress.Partial() {
 		raw, err := deadline.Poll(ctx, rawTime, func() bool { return !proc.LineMode(s.terminal.Master) })
 		if err != nil || !raw {
 			return cmp.Or(err, lineTooLong(s.id, longest))
@@ -178,12 +204,16 @@ func (s *sender) typeText(ctx context.Context, request messages.Send) error {
 	if err := s.pause(ctx, false); err != nil {
 		return err
 	}
-	return s.write(ctx, session.Typing{
+	return s.typePiece(ctx, session.Typing{
 		Data: data, Text: string(text[:min(len(text), session.MaxTypedText)]), Echoed: !proc.Silent(s.terminal.Master), Entered: request.Enter,
 	})
 }
 
 func (s *sender) press(ctx context.Context, key keys.Key) (err error) {
+	if s.progress.Skip() {
+		s.begun = true
+		return nil
+	}
 	if s.state, err = askPane[session.InputState](ctx, s.writer, inspect{}); err != nil {
 		return err
 	}
@@ -200,28 +230,17 @@ func (s *sender) press(ctx context.Context, key keys.Key) (err error) {
 	if err != nil {
 		return err
 	}
-	return s.write(ctx, session.Typing{Data: data})
+	return s.typePiece(ctx, session.Typing{Data: data})
 }
 
-func (s *sender) write(ctx context.Context, piece session.Typing) error {
+func (s *sender) typePiece(ctx context.Context, piece session.Typing) error {
 	return s.writeAs(ctx, piece, piece.Data)
 }
 
 // writeAs gives the terminal data, which has the effect of typing the piece.
 func (s *sender) writeAs(ctx context.Context, piece session.Typing, data []byte) error {
-	piece.First = s.delivered == 0
-	if _, err := askPane[messages.Done](ctx, s.writer, noteWriting{Operation: s.turn.ID, Typing: piece}); err != nil {
-		return err
-	}
-	written, err := s.keyboard.Write(ctx, data, stallTime)
-	s.delivered += written
-	switch {
-	case err == nil:
-		return nil
-	case written == 0:
-		return messages.Failf("only %d bytes were delivered to pane %%%d, because %v", s.delivered, s.id, err)
-	}
-	return messages.Failf("only %d bytes were delivered to pane %%%d, because %v; what its program had not read was discarded", s.delivered, s.id, err)
+	piece.First, s.begun = !s.begun, true
+	return s.write(ctx, piece, data)
 }
 
 // pasted is what a terminal sends for a paste. An ESC in it could end the brackets early.

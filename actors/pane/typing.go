@@ -83,7 +83,7 @@ func (a *actor) toInput(operation any, caller *supervise.Caller) {
 // inputActor is started when it is first needed, since many panes are only read.
 func (a *actor) inputActor() *supervise.Ref {
 	if a.input == nil {
-		a.input = spawnInput(a.self.Ref, a.id, a.terminal)
+		a.input = spawnInput(a.self.Ref, a.id, a.terminal, a.slot.Typings)
 	}
 	return a.input
 }

@@ -24,6 +24,8 @@ type Operation struct {
 	// that the caller gets a failure of CauseTimeout, whose text is Late.
 	Deadline time.Time
 	Late     string
+	// Begun says that it finishes what was cut off, so that no deadline applies.
+	Begun bool
 	// Operations that share one of their Groups never overlap, even after one has released its turn.
 	Groups []string
 	// A Parallel operation needs no turn, and waits only for its Groups.
@@ -76,7 +78,9 @@ type (
 // Enqueue puts an operation at the back of the actor's queue.
 func (s *Self) Enqueue(operation Operation) {
 	asked := OriginOf(operation.Caller.Context()).Deadline
-	if operation.Deadline.IsZero() || !asked.IsZero() && asked.Before(operation.Deadline) {
+	if operation.Begun {
+		operation.Deadline = time.Time{}
+	} else if operation.Deadline.IsZero() || !asked.IsZero() && asked.Before(operation.Deadline) {
 		operation.Deadline = asked
 	}
 	s.operations().add(operation)

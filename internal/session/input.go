@@ -10,6 +10,7 @@ import (
 	"tty7/internal/agent"
 	"tty7/internal/keys"
 	"tty7/internal/output"
+	"tty7/internal/shell"
 	"tty7/messages"
 	"tty7/vtgrid"
 )
@@ -59,6 +60,8 @@ type InputState struct {
 	// Opening is that of an exec, and Plain says that the editor would only insert text.
 	Opening Opening
 	Plain   bool
+	// Editor is that of the innermost shell, whatever it is doing.
+	Editor shell.Editor
 	// Cursor is where the output stands.
 	Cursor int64
 }
@@ -79,7 +82,7 @@ func (s *Session) InputState() InputState {
 	return InputState{
 		Modes: s.Screen.Modes(), Cols: s.Cols, Rows: s.Rows, Last: s.LastInput, Idle: s.Prompt.Idle(), Prompted: s.Freed > s.LastInput.Stamp,
 		Editing: s.editing(), Continuing: s.Prompt.Top().Phase == Continuing && s.Exit == nil,
-		Cursor: s.Screen.Offset(), Opening: s.Opening(), Plain: !s.keyed() && (!s.Prompt.Dirty || s.LastInput.Stamp != 0),
+		Editor: s.editor(), Cursor: s.Screen.Offset(), Opening: s.Opening(), Plain: !s.keyed() && (!s.Prompt.Dirty || s.LastInput.Stamp != 0),
 	}
 }
 
