@@ -27,10 +27,8 @@ type visitor struct {
 	ctx     context.Context
 	address *url.URL
 	http    *http.Client
-	cookie  *http.Cookie
 }
 
-// visit trades the URL's secret for the cookie.
 func visit(t *testing.T, address *url.URL, trusted *x509.CertPool) *visitor {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), rig.CommandTimeout)
@@ -39,15 +37,13 @@ func visit(t *testing.T, address *url.URL, trusted *x509.CertPool) *visitor {
 		Transport:     &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{RootCAs: trusted}},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	answer := v.get(address.RequestURI())
-	if len(answer.Cookies()) != 1 || answer.Header.Get("Location") != "/" {
+	if answer := v.get(address.RequestURI()); answer.StatusCode != http.StatusOK || len(answer.Cookies()) > 0 {
 		t.Fatalf("the secret was answered with %+v", answer)
 	}
-	v.cookie = answer.Cookies()[0]
 	return v
 }
 
-// get takes headers as names and values in turn. It sends no cookie of itself.
+// get takes headers as names and values in turn. It sends no secret of itself.
 func (v *visitor) get(path string, headers ...string) *http.Response {
 	v.t.Helper()
 	request, _ := http.NewRequestWithContext(v.ctx, http.MethodGet, v.address.Scheme+"://"+v.address.Host+path, nil)
@@ -63,7 +59,7 @@ func (v *visitor) get(path string, headers ...string) *http.Response {
 	return answer
 }
 
-func (v *visitor) credentials() string { return v.cookie.Name + "=" + v.cookie.Value }
+func (v *visitor) credentials() string { return "Bearer " + v.address.Query().Get("secret") }
 
 type webSocket struct {
 	*websocket.Conn
@@ -73,7 +69,7 @@ type webSocket struct {
 func (v *visitor) dial() webSocket {
 	v.t.Helper()
 	socket, _, err := websocket.Dial(v.ctx, v.address.Scheme+"://"+v.address.Host+"/ws",
-		&websocket.DialOptions{HTTPClient: v.http, HTTPHeader: http.Header{"Cookie": {v.credentials()}}})
+		&websocket.DialOptions{HTTPClient: v.http, Subprotocols: []string{"tty7", v.address.Query().Get("secret")}})
 	if err != nil {
 		v.t.Fatal(err)
 	}
@@ -121,8 +117,8 @@ func TestWebRefusesStrangers(t *testing.T) {
 	s := newServer(t)
 	address := s.web()
 	v, secret := visit(t, address, nil), address.Query().Get("secret")
-	if address.Hostname() != "127.0.0.1" || len(secret) < 32 || !v.cookie.HttpOnly || v.cookie.SameSite != http.SameSiteStrictMode || v.cookie.Value == secret {
-		t.Errorf("%s gave the cookie %s", address, v.cookie)
+	if address.Hostname() != "127.0.0.1" || len(secret) < 32 {
+		t.Errorf("the URL is %s", address)
 	}
 	mine := v.credentials()
 	for _, c := range []struct {
@@ -138,14 +134,16 @@ func TestWebRefusesStrangers(t *testing.T) {
 		{401, "/?secret=", nil},
 		{401, "/?secret=" + secret[1:], nil},
 		{401, "/?" + s.web().RawQuery, nil},
-		{401, "/ws", []string{"Cookie", mine + "x"}},
-		{401, "/ws", []string{"Cookie", v.cookie.Name + "="}},
-		{404, "/anything", []string{"Cookie", mine}},
-		{426, "/ws", []string{"Cookie", mine, "Origin", "http://" + address.Host}},
-		{403, "/ws", []string{"Cookie", mine, "Origin", "http://other.invalid"}},
-		{403, "/ws", []string{"Cookie", mine, "Origin", "http://127.0.0.1:1"}},
-		{403, "/ws", []string{"Cookie", mine, "Origin", "null"}},
-		{403, "/ws", []string{"Cookie", mine, "Host", "other.invalid", "Origin", "http://other.invalid"}},
+		{401, "/ws", []string{"Authorization", mine + "x"}},
+		{401, "/ws", []string{"Authorization", "Bearer "}},
+		{401, "/ws", []string{"Cookie", "tty7-" + address.Port() + "=" + secret}},
+		{401, "/ws", []string{"Sec-WebSocket-Protocol", "tty7, " + secret[1:]}},
+		{404, "/anything", []string{"Authorization", mine}},
+		{426, "/ws", []string{"Authorization", mine, "Origin", "http://" + address.Host}},
+		{403, "/ws", []string{"Authorization", mine, "Origin", "http://other.invalid"}},
+		{403, "/ws", []string{"Authorization", mine, "Origin", "http://127.0.0.1:1"}},
+		{403, "/ws", []string{"Authorization", mine, "Origin", "null"}},
+		{403, "/ws", []string{"Authorization", mine, "Host", "other.invalid", "Origin", "http://other.invalid"}},
 		{403, address.RequestURI(), []string{"Host", "localhost.other.invalid:" + address.Port()}},
 	} {
 		answer := v.get(c.path, c.headers...)
@@ -165,7 +163,7 @@ func TestWebRefusesStrangers(t *testing.T) {
 	for range 32 {
 		crowded.dial()
 	}
-	if answer := crowded.get("/ws", "Cookie", crowded.credentials()); answer.StatusCode != http.StatusServiceUnavailable {
+	if answer := crowded.get("/ws", "Authorization", crowded.credentials()); answer.StatusCode != http.StatusServiceUnavailable {
 		t.Errorf("the 33rd page got %s", answer.Status)
 	}
 
@@ -245,8 +243,8 @@ func TestWebNeedsTLSBeyondLoopback(t *testing.T) {
 	v := visit(t, s.web("--tls-cert", s.write("desk.crt", string(certificatePEM)),
 		"--tls-key", s.write("desk.key", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))), trusted)
 	v.dial().until("hello")
-	if own, other := v.get("/", "Host", "desk.invalid"), v.get("/", "Host", "other.invalid"); !v.cookie.Secure || own.StatusCode != 200 || other.StatusCode != 403 {
-		t.Errorf("cookie %s; the certificate's name got %s, and another %s", v.cookie, own.Status, other.Status)
+	if own, other := v.get("/", "Host", "desk.invalid"), v.get("/", "Host", "other.invalid"); own.StatusCode != 200 || other.StatusCode != 403 {
+		t.Errorf("the certificate's name got %s, and another %s", own.Status, other.Status)
 	}
 }
 

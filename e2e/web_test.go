@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"encoding/json"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -269,7 +271,7 @@ func webRefusals(t *testing.T, b *browser.Browser) {
 	p.shows(".row", `^\$`)
 	p.until(`() => ![...document.querySelectorAll(".changes")].some(control => control.checkVisibility())`)
 	answer := p.eval(`() => new Promise(resolve => {
-		const socket = new WebSocket("ws://" + location.host + "/ws")
+		const socket = new WebSocket("ws://" + location.host + "/ws", ["tty7", localStorage.secret])
 		socket.onopen = () => socket.send(JSON.stringify({id: 1, change: {pane: 1, verb: "close"}}))
 		socket.onmessage = ({data}) => JSON.parse(data).results && resolve(JSON.parse(data).results[0].error)
 	})`)
@@ -277,18 +279,22 @@ func webRefusals(t *testing.T, b *browser.Browser) {
 		t.Errorf("a change was answered with %q", answer)
 	}
 
-	// A page on another port is the same site to a cookie, so only its Origin gives it away. The
-	// tunnel's port stands in for such a page, with the policy that would stop it first turned off.
-	_, other := newTunnel(t, address)
-	p.must(proto.PageSetBypassCSP{Enabled: true}.Call(p))
-	p.must(p.Navigate("http://" + other.Host + "/icon.svg"))
-	opened := p.eval(`host => new Promise(resolve => Object.assign(new WebSocket("ws://" + host + "/ws"),
-		{onopen: () => resolve("opened"), onerror: () => resolve("refused")}))`, address.Host)
-	if opened != "refused" {
-		t.Error("another origin's socket was opened")
+	// Another server of the same host is sent nothing, and its page can read nothing.
+	sent := make(chan http.Header, 8)
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sent <- r.Header
+		_, _ = w.Write([]byte("<html>"))
+	}))
+	defer other.Close()
+	p.must(p.Navigate(other.URL))
+	if header, kept := <-sent, p.eval(`() => localStorage.length + document.cookie`); header.Get("Cookie")+header.Get("Authorization") != "" || kept != "0" {
+		t.Errorf("another server got %v, and its page %q", header, kept)
 	}
 
-	p.must(proto.NetworkClearBrowserCookies{}.Call(p))
+	// The page needs the secret in its address only once.
+	p.must(p.Navigate("http://" + address.Host + "/#//1"))
+	p.shows(".row", `^\$`)
+	p.eval(`() => localStorage.clear()`)
 	p.must(p.Navigate("http://" + address.Host))
 	p.shows("#offline", "Open the URL that tty7 web printed")
 }

@@ -10,29 +10,29 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 const (
 	secretParameter = "secret"
-	// cookieLife lets a phone's browser be closed and opened. The cookie is worthless once the process has ended.
-	cookieLife = 30 * 24 * time.Hour
+	// socketProtocol is the WebSocket's subprotocol. A script can set no header on a socket, so the page
+	// offers the secret as a second one.
+	socketProtocol = "tty7"
 	// policy allows the page's own files and socket, and no way to turn a string into markup or code.
 	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 )
 
-// A guard decides who may use the page, which is as good as a shell.
+// A guard decides who may use the page, which is as good as a shell. The page keeps the secret in its
+// origin's storage and sends it with each request. A cookie would go to every other port of the host too.
 type guard struct {
 	address *net.TCPAddr
 	// certificate is nil without TLS.
 	certificate *x509.Certificate
-	// The secret is in the URL, and is traded for the session, which is the cookie's value.
-	secret, session string
+	secret      string
 }
 
 func newGuard(address *net.TCPAddr, certificate *x509.Certificate) guard {
-	return guard{address: address, certificate: certificate, secret: rand.Text() + rand.Text(), session: rand.Text() + rand.Text()}
+	return guard{address: address, certificate: certificate, secret: rand.Text() + rand.Text()}
 }
 
 func (g guard) scheme() string {
@@ -73,10 +73,7 @@ func (g guard) ownHost(host string) bool {
 	return strings.EqualFold(name, "localhost") || ip.IsLoopback() || ip.Equal(g.address.IP) || g.certifies(name)
 }
 
-// cookieName has the port, because a host's cookies are shared by all its ports.
-func (g guard) cookieName() string { return "tty7-" + strconv.Itoa(g.address.Port) }
-
-// screen sets the headers of every answer. It answers a foreign request, and one that brings a
+// screen sets the headers of every answer. It refuses a foreign request and a wrong
 // secret, and reports whether the request is still to be served.
 func (g guard) screen(w http.ResponseWriter, r *http.Request) bool {
 	header := w.Header()
@@ -91,24 +88,19 @@ func (g guard) screen(w http.ResponseWriter, r *http.Request) bool {
 		http.Error(w, "tty7 web does not answer to this host name.", http.StatusForbidden)
 	case origin != "" && !strings.EqualFold(origin, g.scheme()+"://"+r.Host):
 		http.Error(w, "tty7 web does not answer other sites.", http.StatusForbidden)
-	case !query.Has(secretParameter):
-		return true
-	case !same(query.Get(secretParameter), g.secret):
+	case query.Has(secretParameter) && !same(query.Get(secretParameter), g.secret):
+		// The page would keep it in place of the right one.
 		refuseStranger(w)
 	default:
-		http.SetCookie(w, &http.Cookie{
-			Name: g.cookieName(), Value: g.session, Path: "/", MaxAge: int(cookieLife.Seconds()),
-			HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: g.certificate != nil,
-		})
-		// The secret leaves the address bar before any page has loaded.
-		http.Redirect(w, r, "/", http.StatusSeeOther)
+		return true
 	}
 	return false
 }
 
-// admits reports that the request has the cookie.
+// admits reports that the request has the secret, as a bearer token or as a subprotocol.
 func (g guard) admits(r *http.Request) bool {
-	return slices.ContainsFunc(r.CookiesNamed(g.cookieName()), func(cookie *http.Cookie) bool { return same(cookie.Value, g.session) })
+	offered := append(strings.Split(r.Header.Get("Sec-WebSocket-Protocol"), ","), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+	return slices.ContainsFunc(offered, func(given string) bool { return same(strings.TrimSpace(given), g.secret) })
 }
 
 func same(given, secret string) bool {

@@ -1,10 +1,7 @@
 package web
 
 import (
-	"net/url"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"tty7/vtgrid"
 )
@@ -116,51 +113,4 @@ func (p *painter) runs(at, end int) (runs []run) {
 		}
 	}
 	return runs
-}
-
-// followable refuses the links that would run code, or open a file or another program.
-func followable(link string) bool {
-	if link == "" {
-		return false
-	}
-	parsed, err := url.Parse(link)
-	return err == nil && (parsed.Scheme == "mailto" || (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != "")
-}
-
-// linkAddresses makes a link of each web address that is only text.
-func linkAddresses(line []vtgrid.Cell) {
-	for at := 0; at < len(line); at++ {
-		if line[at].Text != "h" || line[at].Style.Link != "" || !spells(line[at:], "http://") && !spells(line[at:], "https://") {
-			continue
-		}
-		var text strings.Builder
-		for _, cell := range line[at:] {
-			if len(cell.Text) != 1 || cell.Text[0] >= utf8.RuneSelf || strings.Contains(" \t<>\"'`", cell.Text) {
-				break
-			}
-			text.WriteString(cell.Text)
-		}
-		address := trimAddress(text.String())
-		for i := range len(address) {
-			line[at+i].Style.Link = address
-		}
-		at += len(address) - 1
-	}
-}
-
-func spells(cells []vtgrid.Cell, text string) bool {
-	return len(cells) >= len(text) && slices.EqualFunc(cells[:len(text)], []byte(text), func(cell vtgrid.Cell, letter byte) bool {
-		return len(cell.Text) == 1 && cell.Text[0] == letter
-	})
-}
-
-// trimAddress drops the punctuation of the sentence around it, but not a bracket that it opened itself.
-func trimAddress(address string) string {
-	punctuation := ".,;:!?"
-	for _, pair := range []string{"()", "[]"} {
-		if !strings.Contains(address, pair[:1]) {
-			punctuation += pair[1:]
-		}
-	}
-	return strings.TrimRight(address, punctuation)
 }

@@ -150,7 +150,7 @@ func (s *Server) connect(ctx context.Context, w http.ResponseWriter, r *http.Req
 		http.Error(w, fmt.Sprintf("%d pages are open already; close one.", maxPages), http.StatusServiceUnavailable)
 		return
 	}
-	socket, err := websocket.Accept(w, r, nil)
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{socketProtocol}})
 	if err != nil {
 		return // Accept has answered.
 	}

@@ -39,16 +39,24 @@ func TestLinks(t *testing.T) {
 	osc := func(to string) string { return "\x1b]8;;" + to + "\aL\x1b]8;;\a" }
 	long := "https://a.invalid/" + strings.Repeat("x", 30)
 	for output, want := range map[string][]string{
-		"(see http://a.invalid/x).":  {"http://a.invalid/x"},
-		"http://a.invalid/Go_(game)": {"http://a.invalid/Go_(game)"},
-		long:                         {long, long},
-		"http:// and https://.":      nil,
-		osc("mailto:a@a.invalid"):    {"mailto:a@a.invalid"},
-		osc("JavaScript:x"):          nil,
-		osc(" javascript:x"):         nil,
-		osc("file:///note"):          nil,
-		osc("/ws"):                   nil,
-		osc("http:ws"):               nil,
+		"(see http://a.invalid/x).":     {"http://a.invalid/x"},
+		"http://a.invalid/Go_(game)":    {"http://a.invalid/Go_(game)"},
+		"(http://a.invalid/Go_(x)).":    {"http://a.invalid/Go_(x)"},
+		"[http://a.b](http://c.d/e)":    {"http://a.b", "http://c.d/e"},
+		"http://[::1]:80/?a[0]=1,":      {"http://[::1]:80/?a[0]=1"},
+		"http://a.invalid/Köln│":        {"http://a.invalid/Köln"},
+		"http://a.invalid/日本。":          {"http://a.invalid/日本"},
+		"http://a.invalid/xx/日本語のページです": {"http://a.invalid/xx/日本語のページです"},
+		"http://a.invalid/x/日本語のページです":  {"http://a.invalid/x/日本語のページです"},
+		"http://localhost:3000を開く":      {"http://localhost:3000"},
+		long:                            {long},
+		"http:// and https://.":         nil,
+		osc("mailto:a@a.invalid"):       {"mailto:a@a.invalid"},
+		osc("JavaScript:x"):             nil,
+		osc(" javascript:x"):            nil,
+		osc("file:///note"):             nil,
+		osc("/ws"):                      nil,
+		osc("http:ws"):                  nil,
 	} {
 		var got []string
 		for _, r := range painted(30, 3, output) {
@@ -58,7 +66,7 @@ func TestLinks(t *testing.T) {
 				}
 			}
 		}
-		if !slices.Equal(got, want) {
+		if got = slices.Compact(got); !slices.Equal(got, want) {
 			t.Errorf("%q has the links %q, want %q", output, got, want)
 		}
 	}

@@ -3,6 +3,7 @@
 
 /** @import {Action, Read, Result, Show, Typing, Update} from "./protocol.js" */
 import { notice } from "./dom.js";
+import { request, secret } from "./secret.js";
 
 const maxMessage = 2 << 20;
 const leastPauseMs = 250;
@@ -70,31 +71,31 @@ export class Socket {
     return this.#ask({ read });
   }
 
-  /** @param {{read?: Read, change?: Action}} request @returns {Promise<Result>} */
-  #ask(request) {
+  /** @param {{read?: Read, change?: Action}} asked @returns {Promise<Result>} */
+  #ask(asked) {
     return new Promise((resolve, reject) => {
-      const problem = this.#send(request);
+      const problem = this.#send(asked);
       if (problem) return reject(new Error(`Not sent: ${problem}`));
       this.#awaited.set(this.#id, {
-        read: !request.change,
+        read: !asked.change,
         settle: (result) => (result.error ? reject(new Error(result.error)) : resolve(result)),
       });
     });
   }
 
-  /** Returns why it could not. @param {{read?: Read, change?: Action | Typing}} request */
-  #send(request) {
+  /** Returns why it could not. @param {{read?: Read, change?: Action | Typing}} asked */
+  #send(asked) {
     if (!this.#online) return "the page is offline.";
-    const text = JSON.stringify({ id: ++this.#id, ...request });
+    const text = JSON.stringify({ id: ++this.#id, ...asked });
     if (new TextEncoder().encode(text).length > maxMessage) return "it is over 2 MiB.";
-    if (request.change && this.#untaken.push({ id: this.#id, text, at: Date.now() }) === 1) this.#expect();
+    if (asked.change && this.#untaken.push({ id: this.#id, text, at: Date.now() }) === 1) this.#expect();
     this.#socket?.send(text);
     return "";
   }
 
   #connect() {
     this.#drop();
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?page=${this.#page}`);
+    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?page=${this.#page}`, ["tty7", secret()]);
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#lost();
     this.#socket = socket;
@@ -124,7 +125,7 @@ export class Socket {
     if (this.#pauseMs === leastPauseMs) this.#onStatus("Offline. Reconnecting…");
     this.#pauseMs = Math.min(2 * this.#pauseMs, mostPauseMs);
     // A script is not told why a socket was refused, but it may read the answer to a plain request.
-    const answer = await fetch("/ws", { signal: AbortSignal.timeout(mostPauseMs) }).catch(() => undefined);
+    const answer = await request("/ws", { signal: AbortSignal.timeout(mostPauseMs) }).catch(() => undefined);
     const reason = answer && [401, 403, 503].includes(answer.status) ? await answer.text() : "Reconnecting…";
     if (!this.#online) this.#onStatus(`Offline. ${reason}`);
   }
