@@ -26,6 +26,9 @@ const (
 	helloTime = 30 * time.Second
 	// pipelineTime is how long a request may wait for the one before it on its connection.
 	pipelineTime = 10 * time.Second
+	// maxReceived is how far a two-way stream is read ahead. It is more than a paste's credit, so that
+	// the client's hanging up is noticed even while the pane reads nothing.
+	maxReceived = 64
 )
 
 // A peer is one client's connection, and all of it that its goroutines share.
@@ -129,12 +132,35 @@ func (p *peer) converse(actor *supervise.Ref) error {
 		}
 		select {
 		case <-p.idle:
+			if twoWay, may := request.(messages.TwoWay); may && twoWay.TwoWay() {
+				return p.receiveAfter(func() { actor.Tell(received{header, messages.Packed{Message: request}}) })
+			}
 			actor.Tell(received{header, messages.Packed{Message: request}})
 		case <-p.ctx.Done():
 			return nil
 		case <-time.After(pipelineTime):
 			// Nothing is read meanwhile, so this client's hanging up would never be noticed.
 			return messages.Failf("a connection carries one request at a time")
+		}
+	}
+}
+
+// receiveAfter starts a two-way request, and gives it all else that the client sends.
+func (p *peer) receiveAfter(start func()) error {
+	more := make(chan messages.Message, maxReceived)
+	p.origin.Received = more
+	start()
+	for {
+		message, err := p.read()
+		if message == nil {
+			return err
+		}
+		select {
+		case more <- message:
+		case <-p.idle:
+			return nil // The request has been answered.
+		case <-p.ctx.Done():
+			return nil
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -177,4 +178,42 @@ func TestWindowRidesOutALostLink(t *testing.T) {
 	w.types(prefix + "d")
 	w.shows(`^exit 0`)
 	far.ok("exec", "%1", "--", "true")
+}
+
+func TestWindowTypesAPasteOnceWhateverCutsItOff(t *testing.T) {
+	t.Parallel()
+	near, far := newLinked(t)
+	d := desk{near, newServer(t)}
+	var text strings.Builder
+	for n := range 120_000 {
+		fmt.Fprintln(&text, n)
+	}
+	cuts := []func(){
+		func() {
+			pid, _ := strconv.Atoi(far.field("pid", "status"))
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		},
+		func() { far.ok("server", "restart") },
+		func() { far.ok("debug", "crash", "pane", "%1") },
+		func() { far.sshd.Signal(syscall.SIGKILL) },
+	}
+	// The reader stops before each cut, so each comes in the middle of the paste, with the terminal full.
+	const step = 100_000
+	far.pane("--", "sh", "-c", fmt.Sprintf(`stty raw -echo; echo reading
+		for n in 0 1 2 3; do mkfifo go$n; head -c %d >> out; echo "at $n"; cat go$n; done
+		head -c %d >> out; echo got it; exec sleep 600`, step, text.Len()-len(cuts)*step))
+	w := d.window("-m box")
+	w.shows("reading")
+	w.types("\x1b[200~" + text.String() + "\x1b[201~")
+	for n, cut := range cuts {
+		w.shows(fmt.Sprint("at ", n))
+		cut()
+		if err := os.WriteFile(filepath.Join(far.Dir, fmt.Sprint("go", n)), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	w.shows("got it")
+	if got, _ := os.ReadFile(filepath.Join(far.Dir, "out")); string(got) != text.String() {
+		t.Errorf("what arrived differs: %d bytes of %d", len(got), text.Len())
+	}
 }

@@ -5,6 +5,9 @@ import "reflect"
 // A Request is a message that a server answers with a Reply.
 type Request[Reply any] interface{ Spec() Spec[Reply] }
 
+// A TwoWay request is followed by more messages from its client, and is the last on its connection.
+type TwoWay interface{ TwoWay() bool }
+
 // A Spec is a request's Traits together with the type of its reply.
 type Spec[Reply any] Traits
 

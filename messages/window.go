@@ -3,7 +3,37 @@ package messages
 // Watch streams a Snapshot of a pane and then its Output. A new Snapshot replaces all that came
 // before: one follows a resize, and stands in for output that came too fast to show. Watching never
 // slows the pane. It is answered by Done after the last output of a pane that has ended.
-type Watch struct{ Pane uint64 }
+//
+// With a Keyboard the stream is two-way. The client first gets Typed, and may then send Keys.
+type Watch struct {
+	Pane uint64
+	// Keyboard tells this client's keys from those of others, also on its next connection.
+	Keyboard uint64
+	// KeysOnly leaves the screen out.
+	KeysOnly bool
+}
+
+// TwoWay implements the interface of that name.
+func (r Watch) TwoWay() bool { return r.Keyboard != 0 }
+
+// Keys gives a pane a Size, if there is one, and then what a person typed, unchanged. Offset counts the
+// keyboard's earlier bytes, so that nothing is typed twice. There is no answer, unless Confirm asks for Typed.
+type Keys struct {
+	Offset  int64
+	Data    []byte
+	Size    *ResizePane `msgpack:",omitempty"`
+	Confirm bool        `msgpack:",omitempty"`
+}
+
+// Typed says how many of a keyboard's bytes the terminal has taken, and which process has that terminal.
+type Typed struct {
+	Offset int64
+	Pid    int
+	// Unsure is how many of the last were being written when a server was killed.
+	Unsure int64
+	// Refused says why some keys could not be typed. The stream then takes no more.
+	Refused string
+}
 
 // Snapshot is a whole terminal, for vtgrid.Restore.
 type Snapshot struct{ State []byte }
@@ -20,16 +50,6 @@ type Scrollback struct {
 type ScrollbackSent struct {
 	End  int64
 	More bool
-}
-
-// Type gives a pane what a person typed, at once and unchanged. Offset counts the bytes that this
-// Keyboard has typed before, so that a repeated request types nothing twice. It is answered by Done
-// when the terminal has taken every byte.
-type Type struct {
-	Pane     uint64
-	Keyboard uint64
-	Offset   int64
-	Data     []byte
 }
 
 // Claim makes By the holder of a workspace for as long as the connection lasts. It streams
@@ -58,8 +78,6 @@ func (r Scrollback) Spec() Spec[ScrollbackSent] {
 	return Spec[ScrollbackSent]{"Scrollback", Repeatable, OnPane(r.Pane, Reads)}
 }
 
-func (r Type) Spec() Spec[Done] { return Spec[Done]{"Type", Repeatable, OnPane(r.Pane, Changes)} }
-
 func (r Claim) Spec() Spec[HoldEnded] {
 	if r.Pane != 0 {
 		return Spec[HoldEnded]{"Claim", Resumable, OnPane(r.Pane, Reads)}
@@ -72,7 +90,8 @@ func init() {
 	register[Snapshot]()
 	registerRequest[Scrollback]()
 	register[ScrollbackSent]()
-	registerRequest[Type]()
+	register[Keys]()
+	register[Typed]()
 	registerRequest[Claim]()
 	register[ShowWorkspace]()
 	register[HoldEnded]()

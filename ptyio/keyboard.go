@@ -8,6 +8,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"tty7/ptyio/proc"
 )
 
@@ -171,6 +173,18 @@ func (k *Keyboard) overtake(change int) {
 }
 
 func (k *Keyboard) writeNow(data []byte) (int, error) { return WriteNow(k.master, data) }
+
+// HasRoom reports that a write to the terminal would take something, or fail.
+func HasRoom(master *os.File) bool {
+	room := true
+	if terminal, err := master.SyscallConn(); err == nil {
+		_ = terminal.Control(func(fd uintptr) {
+			ready, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLOUT}}, 0)
+			room = ready > 0 || err != nil
+		})
+	}
+	return room
+}
 
 // WriteNow writes what the terminal has room for, and never blocks.
 func WriteNow(master *os.File, data []byte) (n int, err error) {

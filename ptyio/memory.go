@@ -36,6 +36,8 @@ type header struct {
 	replies    bounds
 	// typedInto says that the page at progressAt is in use.
 	typedInto atomic.Bool
+	// writing is the size of the write of a person's keys that is in progress.
+	writing atomic.Int64
 }
 
 // serverHeader is the start of slot 0.

@@ -1,6 +1,8 @@
 package ptyio
 
-import "fmt"
+import (
+	"fmt"
+)
 
 // A Slot is all that one pane keeps in the shared memory.
 type Slot struct {
@@ -50,6 +52,19 @@ func (s *Slot) Parsed() int64 { return s.header.parsed.Load() }
 
 // SetParsed moves that offset.
 func (s *Slot) SetParsed(offset int64) { s.header.parsed.Store(offset) }
+
+// WriteKeys calls write, which gives the terminal up to size bytes of a person's keys and saves their
+// count. StopTyping waits for it.
+func (s *Slot) WriteKeys(size int, write func()) {
+	s.memory.writes.RLock()
+	defer s.memory.writes.RUnlock()
+	s.header.writing.Store(int64(size))
+	write()
+	s.header.writing.Store(0)
+}
+
+// UnsureKeys is the size of a WriteKeys that never returned. It tells of that once.
+func (s *Slot) UnsureKeys() int64 { return s.header.writing.Swap(0) }
 
 // Record is the bytes last saved. They are valid until the next save.
 func (s *Slot) Record() []byte {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"tty7/actors/supervise"
-	"tty7/internal/output"
 	"tty7/internal/session"
 	"tty7/messages"
 	"tty7/ptyio"
@@ -76,27 +75,23 @@ func (s *Services) openRun(ctx context.Context, open Open, workspace string) (Op
 
 // follow streams a run's output from an offset, every byte, and tells how the command ended.
 func (p handle) follow(ctx context.Context, request messages.Run) (messages.Exited, error) {
-	from, out := max(request.From, 0), supervise.Unbuffered(streamOf(ctx))
+	s := streamer{at: max(request.From, 0), send: streamOf(ctx).Send, lost: func(bytes int64) error {
+		return messages.Failf("%d bytes of pane %%%d were dropped or closed before they could be sent", bytes, p.ID)
+	}}
 	// Even a caller that has gone takes the place, so that its leaving lets the command run free.
-	serial, err := ask[int](context.WithoutCancel(ctx), p, becomeFollower{from})
+	serial, err := ask[int](context.WithoutCancel(ctx), p, becomeFollower{s.at})
 	defer p.Actor.Tell(unfollow{serial, supervise.OriginOf(ctx).Relayed})
 	if err == nil {
 		err = streamOf(ctx).Send(messages.PaneMade{Pane: p.ID})
 	}
 	for err == nil {
 		var next runProgress
-		if next, err = await[runProgress](ctx, p, awaitPrinted{serial, from}); err != nil {
+		if next, err = await[runProgress](ctx, p, awaitPrinted{serial, s.at}); err != nil {
 			break
 		}
-		var lost int64
-		lost, err = output.Range{View: p.Memory.View(next.Log), From: min(from, next.Log.End), To: next.Log.End}.Raw(out)
-		if err == nil && lost > 0 {
-			err = messages.Failf("%d bytes of pane %%%d were dropped or closed before they could be sent", lost, p.ID)
-		}
-		if err == nil && next.Exited != nil {
+		if err = s.catchUp(p.Memory.View(next.Log)); err == nil && next.Exited != nil {
 			return *next.Exited, nil
 		}
-		from = next.Log.End
 	}
 	if messages.CauseOf(err) == messages.CauseNoPane {
 		return hungUp(p.ID), nil

@@ -27,11 +27,6 @@ type (
 		Typing    session.Typing
 		Urgent    bool
 	}
-	// noteKeys is Writing for a person. It is answered by the bytes that have not been typed before.
-	noteKeys struct {
-		Operation uint64
-		Request   messages.Type
-	}
 	// typingEnded follows every operation.
 	typingEnded struct{ Operation uint64 }
 

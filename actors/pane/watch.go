@@ -1,9 +1,9 @@
 package pane
 
 import (
-	"bytes"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"tty7/internal/deadline"
@@ -25,39 +25,101 @@ const (
 	copyReach = 2 * parser.MaxCopy
 )
 
-// A watcher is answered by an Update when the pane is no longer as it last saw it.
+// A watcher is answered by a watchUpdate once the pane is no longer as the watcher last saw it.
 type watcher struct {
 	// Offset and Entry are how far it has got in the log's output and entries. Entry is -1 at first.
 	Offset, Entry int64
-	// Room is the most output that it takes in place of a snapshot.
-	Room int
+	// Credit is the most output that it takes in place of a snapshot.
+	Credit int64
 }
 
-// An watchUpdate brings a watcher up to Reached.
+// A watchUpdate is the log up to where the watcher is to go. With a Snapshot of the screen there, the
+// output before it is skipped.
 type watchUpdate struct {
-	Reached watcher
-	// News is a Snapshot, Output, or Done if the pane has ended.
-	News messages.Packed
+	Log      ptyio.Extent
+	Snapshot []byte
+	Ended    bool
 }
 
-// Update is what the watcher has missed of a session and its log, if anything.
-func (w watcher) Update(s *session.Session, log *ptyio.Log) (watchUpdate, bool) {
-	view := log.View(s.Screen.Offset())
-	update := watchUpdate{Reached: watcher{Offset: view.End, Entry: view.Entries[len(view.Entries)-1].Position}}
-	behind, room := view.End-w.Offset, int64(w.Room)
-	if toCopy := s.Screen.CopyEnd() - w.Offset; behind > room && toCopy > 0 && toCopy <= copyReach {
-		behind, room = toCopy, toCopy
+// watch streams the pane's screen until the pane ends, and meanwhile types what the client sends.
+func (p handle) watch(ctx context.Context, request messages.Watch) (done messages.Done, _ error) {
+	var sending sync.Mutex
+	send := func(batch ...messages.Message) error {
+		sending.Lock()
+		defer sending.Unlock()
+		return streamOf(ctx).Send(batch...)
+	}
+	if request.Keyboard == 0 {
+		return done, p.streamScreen(ctx, send)
+	}
+	if err := p.confirmKeys(ctx, request.Keyboard, send); err != nil {
+		return done, err
+	}
+	if request.KeysOnly {
+		return done, p.typeStream(ctx, request.Keyboard, send)
+	}
+	typing, stopTyping := context.WithCancel(ctx)
+	var typist sync.WaitGroup
+	defer typist.Wait()
+	defer stopTyping()
+	typist.Go(func() {
+		// Whatever else ends the typing also ends the screen's stream.
+		if err := p.Actor.Try(func() error { _ = p.typeStream(typing, request.Keyboard, send); return nil }); err != nil {
+			_ = send(messages.Typed{Refused: err.Error()})
+		}
+	})
+	return done, p.streamScreen(ctx, send)
+}
+
+// streamScreen never slows the pane, however long the client takes.
+func (p handle) streamScreen(ctx context.Context, send func(...messages.Message) error) error {
+	s := streamer{send: send, entry: -1}
+	s.lost = func(int64) error { s.entry = -1; return nil }
+	var periodEnd time.Time
+	for credit, pieces := int64(0), 0; ; {
+		if !time.Now().Before(periodEnd) {
+			credit = watchBytes
+		}
+		next, err := await[watchUpdate](ctx, p, watcher{s.at, s.entry, credit})
+		if err != nil || next.Ended {
+			return err
+		}
+		if now := time.Now(); !now.Before(periodEnd) {
+			periodEnd, credit, pieces = now.Add(watchPeriod), watchBytes, watchPieces
+		}
+		if s.entry = next.Log.Entries[len(next.Log.Entries)-1].Position; next.Snapshot == nil {
+			credit, pieces = credit-(next.Log.End-s.at), pieces-1
+			err = s.catchUp(p.Memory.Unarchived(next.Log))
+		} else {
+			// The snapshot of a huge screen takes more than one period's share.
+			periodEnd, pieces = periodEnd.Add(time.Duration(len(next.Snapshot)/watchBytes)*watchPeriod), 0
+			s.at, err = next.Log.End, send(messages.Snapshot{State: next.Snapshot})
+		}
+		if err == nil && (pieces <= 0 || credit <= 0) {
+			err = deadline.Sleep(ctx, periodEnd)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (a *actor) watched(w watcher, _ *session.Need) any {
+	view := a.slot.Log.View(a.Screen.Offset())
+	update, behind := watchUpdate{Log: view.Extent()}, view.End-w.Offset
+	if toCopy := a.Screen.CopyEnd() - w.Offset; behind > w.Credit && toCopy > 0 && toCopy <= copyReach {
+		update.Log.End, behind, w.Credit = a.Screen.CopyEnd(), toCopy, toCopy
 	}
 	switch {
-	case behind > room || behind < 0 || w.missedEntry(view):
-		update.News.Message = messages.Snapshot{State: s.Screen.AppendSnapshot(nil)}
+	case behind > w.Credit || behind < 0 || w.missedEntry(view):
+		update.Log.End, update.Snapshot = view.End, a.Screen.AppendSnapshot(nil)
 	case behind > 0:
-		data := bytes.Clone(log.Peek(w.Offset, int(behind)))
-		update.Reached.Offset, update.News.Message = w.Offset+int64(len(data)), messages.Output{Data: data}
-	case s.Exit != nil:
-		update.News.Message = messages.Done{}
+	case a.Exit != nil:
+		update.Ended = true
+	default:
+		return nil
 	}
-	return update, update.News.Message != nil
+	return update
 }
 
 // missedEntry reports that something other than output has changed the screen, or may have.
@@ -72,40 +134,3 @@ func (w watcher) missedEntry(view ptyio.View) bool {
 	}
 	return true
 }
-
-// watch streams the pane's screen and then its changes, until it ends. The client may take its time.
-func (p handle) watch(ctx context.Context, _ messages.Watch) (done messages.Done, _ error) {
-	at, send := watcher{Entry: -1}, streamOf(ctx).Send
-	var periodEnd time.Time
-	for room, pieces := 0, 0; ; {
-		at.Room = room
-		if !time.Now().Before(periodEnd) {
-			at.Room = watchBytes
-		}
-		seen, err := await[watchUpdate](ctx, p, at)
-		if _, ended := seen.News.Message.(messages.Done); err != nil || ended {
-			return done, err
-		}
-		if now := time.Now(); !now.Before(periodEnd) {
-			periodEnd, room, pieces = now.Add(watchPeriod), watchBytes, watchPieces
-		}
-		switch news := seen.News.Message.(type) {
-		case messages.Output:
-			room, pieces = room-len(news.Data), pieces-1
-		case messages.Snapshot:
-			// The snapshot of a huge screen takes more than one period's share.
-			periodEnd, pieces = periodEnd.Add(time.Duration(len(news.State)/watchBytes)*watchPeriod), 0
-		}
-		if err := send(seen.News.Message); err != nil {
-			return done, err
-		}
-		at = seen.Reached
-		if pieces <= 0 || room <= 0 {
-			if err := deadline.Sleep(ctx, periodEnd); err != nil {
-				return done, err
-			}
-		}
-	}
-}
-
-func (a *actor) watched(w watcher, _ *session.Need) any { return when(w.Update(a.Session, a.slot.Log)) }

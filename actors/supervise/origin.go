@@ -26,6 +26,8 @@ type Origin struct {
 	// Pid is the client's process.
 	Pid    int
 	Stream Stream
+	// Received has what the client sends after a request that is messages.TwoWay.
+	Received <-chan messages.Message
 
 	// Routed says that the request has been given to the root, so that any other is one of its steps.
 	Routed bool

@@ -229,7 +229,7 @@ func (c *connection) follow() {
 	}
 	for _, pane := range c.shown.Panes {
 		row, exists := machine.Panes[pane]
-		if v := c.views[pane]; exists && (v == nil || v.outlived(row)) {
+		if v := c.views[pane]; exists && (v == nil || v.Outlived(row)) {
 			c.watch(machine.Name, row)
 		}
 	}
@@ -246,7 +246,7 @@ func (c *connection) send(now time.Time) error {
 	c.next = update{}
 	next.Overview = c.newOverview(now)
 	for _, v := range c.views {
-		if until := v.heldUntil; now.Before(until) {
+		if until := v.HeldUntil; now.Before(until) {
 			c.soon(until)
 		} else if frame, changed := v.frame(); changed {
 			next.Frames = append(next.Frames, frame)

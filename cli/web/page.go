@@ -18,8 +18,6 @@ const (
 	maxRemembered = 8 * maxPages
 	// maxJobs is how many verbs of a page, and how many reads of a connection, run at once.
 	maxJobs = 64
-	// maxKeyboards is more panes than a person types into before the page is loaded again.
-	maxKeyboards = 1024
 	// promptPatience is how long a message waits for an agent that is working.
 	promptPatience = 30 * time.Minute
 )
@@ -44,8 +42,9 @@ func (ps *pages) find(ctx context.Context, s *Server, id string) *page {
 		p = ps.all[at]
 		ps.all = slices.Delete(ps.all, at, at+1)
 	} else {
-		p = &page{id: rand.Text(), server: s, keyboards: map[place]*mirror.Keyboard{}}
+		p = &page{id: rand.Text(), server: s}
 		p.ctx, p.forget = context.WithCancel(ctx)
+		p.streams = mirror.NewStreams(p.ctx, s.client, p.report, func(work func()) { go work() })
 	}
 	if len(ps.all) >= maxRemembered {
 		// At most maxPages are connected, so there is one.
@@ -57,22 +56,17 @@ func (ps *pages) find(ctx context.Context, s *Server, id string) *page {
 	return p
 }
 
-type place struct {
-	machine string
-	pane    uint64
-}
-
 // A page makes one browser tab's changes, each once, whichever connection brings them.
 type page struct {
-	id     string
-	server *Server
-	ctx    context.Context
-	forget context.CancelFunc
+	id      string
+	server  *Server
+	ctx     context.Context
+	forget  context.CancelFunc
+	streams *mirror.Streams
 
 	lock       sync.Mutex
 	connection *connection
 	taken      uint64
-	keyboards  map[place]*mirror.Keyboard
 	jobs       int
 	// results stay until the browser has acknowledged the update that carried them. The first
 	// `sent` of them are on their way.
@@ -171,22 +165,17 @@ func (p *page) take(c *connection, id uint64, ch change) {
 
 func (p *page) press(machine *client.Client, pane uint64, input typed) error {
 	data, err := input.bytes()
-	if len(data) == 0 {
-		return err
+	if len(data) > 0 {
+		p.streams.Type(mirror.Address{Machine: machine.Machine, Pane: pane}, data)
 	}
-	at := place{machine.Machine, pane}
-	if p.keyboards[at] == nil {
-		if len(p.keyboards) >= maxKeyboards {
-			return errors.New("not typed: load the page again")
-		}
-		p.keyboards[at] = mirror.NewKeyboard(p.ctx, machine, pane, func(err error) {
-			p.lock.Lock()
-			defer p.lock.Unlock()
-			p.tell(result{Error: err.Error()})
-		}, func(work func()) { go work() })
-	}
-	p.keyboards[at].Type(data)
-	return nil
+	return err
+}
+
+// report tells of input that was not typed.
+func (p *page) report(err error) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	p.tell(result{Error: err.Error()})
 }
 
 // act carries out a verb, and returns the pane that it made, if any.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"tty7/cli/mirror"
 	"tty7/client"
-	"tty7/internal/wire"
 	"tty7/messages"
 	"tty7/vtgrid"
 )
@@ -64,30 +64,19 @@ func (r read) fetch(ctx context.Context, c *client.Client) (result, error) {
 
 // replay puts some of a pane's log through a terminal, and keeps the last rows.
 func replay(ctx context.Context, c *client.Client, request messages.Scrollback, keep int) (result, error) {
-	p := painter{screen: vtgrid.New(0, 0)}
+	var p painter
 	cut := false
-	sent, err := wire.Stream(ctx, c, request, func(message messages.Message) (err error) {
-		switch message := message.(type) {
-		case messages.Snapshot:
-			if p.screen, err = vtgrid.Restore(message.State); err != nil {
-				return err
-			}
-			p.screen.OnScrollOff = func(cells []vtgrid.Cell, wrapped bool) {
-				p.add(cells, wrapped)
-				if len(p.rows) >= 2*keep {
-					p.rows, cut = slices.Delete(p.rows, 0, keep), true
-				}
-			}
-		case messages.PaneSize:
-			p.screen.Resize(message.Cols, message.Rows)
-		case messages.Output:
-			p.screen.Write(message.Data)
+	screen, sent, err := mirror.Replay(ctx, c, request, func(screen *vtgrid.Terminal, cells []vtgrid.Cell, wrapped bool) {
+		p.screen = screen
+		p.add(cells, wrapped)
+		if len(p.rows) >= 2*keep {
+			p.rows, cut = slices.Delete(p.rows, 0, keep), true
 		}
-		return nil
 	})
 	if err != nil {
 		return result{}, err
 	}
+	p.screen = screen
 	rows := p.finish(false)
 	older := max(0, len(rows)-keep)
 	return result{History: &history{Rows: rows[older:], End: sent.End, More: sent.More || cut || older > 0}}, nil

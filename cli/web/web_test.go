@@ -73,7 +73,7 @@ func TestLinks(t *testing.T) {
 }
 
 func TestAFrameHasOnlyWhatChanged(t *testing.T) {
-	v := view{screen: vtgrid.New(10, 3)}
+	v := view{View: mirror.View{Screen: vtgrid.New(10, 3)}}
 	for _, step := range []struct {
 		output string
 		rows   []int

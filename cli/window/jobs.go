@@ -15,7 +15,7 @@ import (
 
 var errBusy = errors.New("not done: the server is not answering")
 
-// work runs the jobs, in order. Everything that a job calls runs off the loop.
+// work runs the jobs, in order. A job touches the model only through a post.
 func (w *window) work() {
 	for {
 		select {
@@ -122,22 +122,13 @@ func (w *window) here(c *client.Client, launch messages.Launch) messages.Launch 
 	return launch
 }
 
-// openFirst goes where the options say, before the loop starts.
+// openFirst goes where the options say, before the terminal is taken.
 func (w *window) openFirst() error {
 	w.model.Prepare(w.client.Machine, w.options.Pane)
 	launch := w.model.Launch(w.client.Machine, w.options.Path)
-	arrived := make(chan model.Arrival, 1)
-	w.spawn(func() {
-		arrival := w.firstPlace(launch)
-		w.post(w.ctx, func() { arrived <- arrival })
-	})
-	for len(arrived) == 0 {
-		(<-w.posts)()
-	}
-	first := <-arrived
+	first := w.firstPlace(launch)
 	if first.Err == nil {
-		w.model.Now = time.Now()
-		w.model.Arrive(first)
+		w.post(w.ctx, func() { w.model.Arrive(first) })
 		time.AfterFunc(firstScreenPatience, w.follower.Fill)
 	}
 	return first.Err

@@ -12,7 +12,7 @@ import (
 	"tty7/vtgrid"
 )
 
-func TestAPanicOffTheLoopRestoresTheTerminal(t *testing.T) {
+func TestAPanicInAGoroutineRestoresTheTerminal(t *testing.T) {
 	const inChild = "TTY7_TEST_PANIC"
 	if os.Getenv(inChild) != "" {
 		panicInATakenTerminal(t)

@@ -35,7 +35,7 @@ const (
 	assumedCols, assumedRows = 80, 24
 )
 
-// terminal is the outer terminal, on standard output. Only restore may be called off the loop.
+// terminal is the outer terminal, on standard output. Only restore may be called outside a post.
 type terminal struct {
 	// keys is opened apart from standard input, which is shared with the shell and so must stay blocking.
 	keys   *os.File

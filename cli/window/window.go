@@ -1,18 +1,21 @@
 // Package window is the full-screen client: it shows panes in a terminal and lets a person type.
 //
 // It joins three parts: package mirror has what the servers have, package model has the rules, and
-// package render draws. This package does their input and output. One goroutine, the loop, owns all
-// three and never waits for a server. Every other goroutine reads one stream or makes requests, and
-// posts what it learns to the loop.
+// package render draws. This package does their input and output. Each goroutine reads one
+// stream or makes requests, and posts what it learns. Posts run one at a time, under a lock that guards
+// all three parts, and never wait for a server. A post runs in the goroutine that makes it, since waking
+// another one would add to the time that a key takes.
 package window
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -24,7 +27,7 @@ import (
 )
 
 const (
-	// queueLength is how far the other goroutines may get ahead of the loop, and it of the server.
+	// queueLength is how many requests may be waiting for the server.
 	queueLength = 64
 	readSize    = 32 << 10
 )
@@ -52,13 +55,20 @@ type window struct {
 	renderer render.Renderer
 	terminal *terminal
 
-	ctx   context.Context
-	quit  context.CancelCauseFunc
-	posts chan func()
-	jobs  chan func()
+	ctx  context.Context
+	quit context.CancelCauseFunc
+	jobs chan func()
 
-	keyboards map[model.Place]*mirror.Keyboard
-	watches   map[*model.View]context.CancelFunc
+	// lock is held by a post.
+	lock sync.Mutex
+	// showing is set while the window has the terminal and acts on what is posted.
+	showing bool
+	// timer posts the next step that is due, at dueAt.
+	timer *time.Timer
+	dueAt time.Time
+
+	streams *mirror.Streams
+	watches map[*model.View]context.CancelFunc
 	// letGo ends the hold, and stopRuns the verbs that were started with runs.
 	letGo, stopRuns context.CancelFunc
 	runs            context.Context
@@ -77,8 +87,8 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 	options.ID, options.Env = rand.Uint64(), os.Environ()
 	w := &window{
 		options: options, client: server, letGo: func() {},
-		posts: make(chan func(), queueLength), jobs: make(chan func(), queueLength),
-		keyboards: map[model.Place]*mirror.Keyboard{}, watches: map[*model.View]context.CancelFunc{},
+		jobs:    make(chan func(), queueLength),
+		watches: map[*model.View]context.CancelFunc{},
 	}
 	w.ctx, w.quit = context.WithCancelCause(context.Background())
 	defer w.quit(nil)
@@ -90,8 +100,12 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 		return "", err
 	}
 	w.renderer.Model = w.model
+	w.timer = time.AfterFunc(time.Hour, func() { w.spawn(func() { w.post(w.ctx, func() { w.dueAt = time.Time{} }) }) })
 	w.follower = mirror.NewFollower(w.ctx, server, func(update mirror.Update) {
 		w.post(w.ctx, func() { w.model.Update(update) })
+	}, w.spawn)
+	w.streams = mirror.NewStreams(w.ctx, server, func(err error) {
+		w.post(w.ctx, func() { w.model.Tell("%v", err) })
 	}, w.spawn)
 
 	// The terminal is not taken yet, so C-c still ends a wait for a server that does not answer.
@@ -103,36 +117,27 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 		syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
 	defer signal.Stop(signals)
 	defer w.terminal.restore()
-	w.redraw()
+	w.post(w.ctx, func() {
+		w.showing = true
+		w.redraw()
+	})
 	w.spawn(w.readInput)
 	w.spawn(w.work)
-	w.loop(signals)
+	for w.ctx.Err() == nil {
+		select {
+		case <-w.ctx.Done():
+		case received := <-signals:
+			w.post(w.ctx, func() { w.signalled(received) })
+		}
+	}
+	w.lock.Lock() // A post may still be drawing.
+	defer w.lock.Unlock()
 	// A name that is printed here comes from a script, and must not act on the terminal.
 	ending := model.Printable(context.Cause(w.ctx).Error())
 	if _, ordinary := errors.AsType[closeReason](context.Cause(w.ctx)); ordinary {
 		return ending, nil
 	}
 	return "", errors.New(ending)
-}
-
-func (w *window) loop(signals <-chan os.Signal) {
-	timer := time.NewTimer(0)
-	for w.ctx.Err() == nil {
-		var due <-chan time.Time
-		if next := w.step(); !next.IsZero() {
-			timer.Reset(time.Until(next))
-			due = timer.C
-		}
-		select {
-		case <-w.ctx.Done():
-		case <-due:
-		case received := <-signals:
-			w.signalled(received)
-		case apply := <-w.posts:
-			w.model.Now = time.Now()
-			apply()
-		}
-	}
 }
 
 // step carries out what the model wants and paints. It returns when the next step is due, or zero.
@@ -183,7 +188,6 @@ func (w *window) resized() {
 	w.model.Resize(w.terminal.canvas.Bounds().Size())
 }
 
-// readInput runs off the loop.
 func (w *window) readInput() {
 	buffer := make([]byte, readSize)
 	for {
@@ -192,9 +196,8 @@ func (w *window) readInput() {
 			w.quit(fmt.Errorf("the terminal has gone: %w", err))
 			return
 		}
-		data := string(buffer[:n])
 		w.post(w.ctx, func() {
-			w.model.Input(w.decoder.Feed([]byte(data)))
+			w.model.Input(w.decoder.Feed(bytes.Clone(buffer[:n])))
 			if w.flushAt = (time.Time{}); w.decoder.Patience() > 0 {
 				w.flushAt = w.model.Now.Add(w.decoder.Patience())
 			}
@@ -216,14 +219,19 @@ func (w *window) spawn(run func()) {
 	}()
 }
 
-// post has the loop run apply, unless ctx has ended by then.
+// post runs apply and then a step, unless ctx has ended. It must not be called from a post.
 func (w *window) post(ctx context.Context, apply func()) {
-	select {
-	case <-ctx.Done():
-	case w.posts <- func() {
-		if ctx.Err() == nil {
-			apply()
-		}
-	}:
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	if ctx.Err() != nil {
+		return
+	}
+	w.model.Now = time.Now()
+	if apply(); !w.showing {
+		return
+	}
+	if next := w.step(); !next.IsZero() && (w.dueAt.IsZero() || next.Before(w.dueAt)) {
+		w.dueAt = next
+		w.timer.Reset(time.Until(next))
 	}
 }

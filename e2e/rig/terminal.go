@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"tty7/cli/mirror"
 	"tty7/client"
 	"tty7/internal/wire"
 	"tty7/messages"
@@ -20,7 +21,6 @@ type Terminal struct {
 	Pane uint64
 
 	client *client.Client
-	typed  int64
 }
 
 // OpenTerminal runs argv in a pane of this rig's server, with the directory and the environment of
@@ -40,10 +40,14 @@ func (r *Rig) OpenTerminal(user *Rig, cols, rows int, argv ...string) (*Terminal
 // Type sends the bytes as a keyboard would.
 func (t *Terminal) Type(text string) error {
 	defer t.client.Close()
-	request := messages.Type{Pane: t.Pane, Keyboard: t.Pane, Offset: t.typed, Data: []byte(text)}
-	t.typed += int64(len(text))
-	_, err := wire.Call(context.Background(), t.client, request)
-	return err
+	ctx, cancel := context.WithTimeout(context.Background(), screenTimeout)
+	defer cancel()
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	streams := mirror.NewStreams(ctx, t.client, fail, func(work func()) { go work() })
+	streams.Type(mirror.Address{Pane: t.Pane}, []byte(text))
+	streams.Drain(ctx)
+	return context.Cause(ctx)
 }
 
 // Await returns the first whole frame that shows is true of. With an error it returns the last one.

@@ -48,6 +48,9 @@ func OpenPlayer(view ptyio.View, offset int64) (*Player, error) {
 	return player, player.feed(view, offset)
 }
 
+// Applied is the position of the last entry that has taken effect.
+func (p *Player) Applied() int64 { return p.applied }
+
 // Play goes on to offset, and through the entries there. The view may be newer than the last.
 func (p *Player) Play(view ptyio.View, offset int64) error {
 	next := sort.Search(len(view.Entries), func(i int) bool { return view.Entries[i].Position > p.applied })

@@ -11,7 +11,6 @@ import (
 	"tty7/internal/keys"
 	"tty7/internal/output"
 	"tty7/internal/shell"
-	"tty7/messages"
 	"tty7/vtgrid"
 )
 
@@ -64,17 +63,6 @@ type InputState struct {
 	Editor shell.Editor
 	// Cursor is where the output stands.
 	Cursor int64
-}
-
-// Person is what the record holds of the last typing from a window.
-type Person struct {
-	Keyboard uint64
-	// Typed counts that keyboard's bytes. They are counted before they are written, so that no
-	// crash can have them typed twice.
-	Typed int64
-	Stamp uint64
-	// Entered says that the last line to be ended was the person's.
-	Entered bool
 }
 
 // InputState is that of this moment.
@@ -140,30 +128,6 @@ func (s *Session) NoteTyping(t Typing) {
 	if signal, ok := agent.FromInput(t.Data); ok {
 		s.Signal(signal)
 	}
-}
-
-// NoteKeys is NoteTyping for a person's keys. It returns those that have not been typed before.
-func (s *Session) NoteKeys(typed messages.Type) []byte {
-	data := typed.Data
-	if s.Person.Keyboard == typed.Keyboard {
-		data = data[min(max(s.Person.Typed-typed.Offset, 0), int64(len(data))):]
-	}
-	if s.Exit != nil || len(data) == 0 {
-		return nil
-	}
-	entered := s.personEntered() || bytes.ContainsAny(keys.Plain(data), "\r\n\x04")
-	s.NoteTyping(Typing{Data: data})
-	s.Person = Person{typed.Keyboard, typed.Offset + int64(len(typed.Data)), s.LastInput.Stamp, entered}
-	return data
-}
-
-func (s *Session) personEntered() bool {
-	return s.Person.Entered && s.Person.Stamp == s.LastInput.Stamp
-}
-
-// PersonLeft reports that a person has exited the pane's shell. Nobody is coming back to read it.
-func (s *Session) PersonLeft() bool {
-	return s.IsShell() && s.Exit != nil && s.Exit.Signal == 0 && s.personEntered()
 }
 
 // MoveBaseline moves the baseline of waits up to a reading of the clock, and never back.

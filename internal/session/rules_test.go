@@ -61,16 +61,18 @@ func TestWhenAnExecMayBeTyped(t *testing.T) {
 func TestKeysThatComeTwiceAreTypedOnce(t *testing.T) {
 	p := sessiontest.New()
 	for _, c := range []struct {
-		keys messages.Type
+		keys session.Keys
 		want string
 	}{
-		{messages.Type{Keyboard: 1, Data: []byte("ab")}, "ab"},
-		{messages.Type{Keyboard: 1, Data: []byte("abc")}, "c"},
-		{messages.Type{Keyboard: 1, Offset: 2, Data: []byte("c")}, ""},
-		{messages.Type{Keyboard: 2, Data: []byte("ab")}, "ab"},
+		{session.Keys{Keyboard: 1, Data: []byte("ab")}, "ab"},
+		{session.Keys{Keyboard: 1, Data: []byte("abc")}, "c"},
+		{session.Keys{Keyboard: 1, Offset: 2, Data: []byte("c")}, ""},
+		{session.Keys{Keyboard: 2, Data: []byte("ab")}, "ab"},
+		{session.Keys{Keyboard: 1, Data: []byte("abcd")}, "d"},
 	} {
-		if got := string(p.NoteKeys(c.keys)); got != c.want {
-			t.Errorf("%+v typed %q", c.keys, got)
+		rest := p.Untyped(c.keys)
+		if p.CountKeys(rest, len(rest.Data)); string(rest.Data) != c.want {
+			t.Errorf("%+v typed %q", c.keys, rest.Data)
 		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"tty7/cli/mirror"
 	"tty7/cli/window/input"
-	"tty7/cli/window/tiles"
 	"tty7/internal/config"
 	"tty7/internal/split"
 	"tty7/messages"
@@ -250,7 +249,7 @@ func (m *Model) ShowWaitingAgent() {
 
 // focusBeside keeps level with the cursor.
 func (m *Model) focusBeside(v *View, step image.Point) {
-	layout := tiles.Arrange(m.Root(), m.TabArea())
+	layout := Arrange(m.Root(), m.TabArea())
 	tile, _ := layout.Find(v.Pane)
 	from := tile.Area.Min
 	if at, visible := v.Caret(); visible && at.In(tile.Area) {
@@ -269,8 +268,8 @@ func (m *Model) split(v *View, axis split.Axis) {
 		m.Tell("%v", err)
 		return
 	}
-	layout := tiles.Arrange(root, m.TabArea())
-	if slices.ContainsFunc(layout.Tiles, func(tile tiles.Tile) bool { return !tile.Usable() }) {
+	layout := Arrange(root, m.TabArea())
+	if slices.ContainsFunc(layout.Tiles, func(tile Tile) bool { return !tile.Usable() }) {
 		m.Tell("there is no room for another pane")
 		return
 	}

@@ -1,8 +1,6 @@
 package model
 
 import (
-	"time"
-
 	"tty7/cli/window/scrollback"
 	"tty7/messages"
 )
@@ -28,14 +26,9 @@ type (
 type (
 	// Inform tells the server where the window is, in order with the above. It is answered by Informed.
 	Inform struct{ Message messages.Message }
-	// Watch is answered by Show for each change, and then by WatchEnded, unless Unwatch comes first.
+	// Watch is answered by Show for each change, until Unwatch.
 	Watch   struct{ View *View }
 	Unwatch struct{ View *View }
-	// Recheck is answered by Rechecked once the pause is over and the mirror is up to date.
-	Recheck struct {
-		View  *View
-		Pause time.Duration
-	}
 	// Type is input for a pane.
 	Type struct {
 		Machine string

@@ -4,7 +4,6 @@ import (
 	"image"
 
 	"tty7/cli/mirror"
-	"tty7/cli/window/tiles"
 	"tty7/internal/config"
 	"tty7/internal/split"
 )
@@ -61,13 +60,15 @@ func (m *Model) arrange() {
 	} else if m.drag.kind == movingBorder {
 		root, _ = root.WithRatio(m.drag.border.Path, m.drag.ratio) // unchanged if the split has gone
 	}
-	m.Layout, m.Dirty = tiles.Arrange(root, m.TabArea()), true
+	m.Layout, m.Dirty = Arrange(root, m.TabArea()), true
 	m.closeViews(m.Layout.Tiles)
 	for _, tile := range m.Layout.Tiles {
 		v := m.Views[tile.Pane]
 		if v == nil {
 			v = &View{Tile: tile}
 			m.Views[tile.Pane] = v
+			m.watch(v)
+		} else if v.Outlived(m.Server.Panes[v.Pane]) {
 			m.watch(v)
 		}
 		v.Tile = tile
@@ -76,9 +77,9 @@ func (m *Model) arrange() {
 	m.tellColors()
 }
 
-func (m *Model) closeViews(but []tiles.Tile) {
+func (m *Model) closeViews(but []Tile) {
 	for pane, v := range m.Views {
-		if _, kept := (tiles.Layout{Tiles: but}).Find(pane); !kept {
+		if _, kept := (Layout{Tiles: but}).Find(pane); !kept {
 			delete(m.Views, pane)
 			m.emit(Unwatch{v})
 		}

@@ -13,7 +13,6 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"tty7/cli/mirror"
-	"tty7/cli/window/tiles"
 	"tty7/internal/config"
 	"tty7/messages"
 )
@@ -62,7 +61,7 @@ type Model struct {
 	// What is on show. Alone is a pane that is shown without its tab.
 	Tab            string
 	Focused, Alone uint64
-	Layout         tiles.Layout
+	Layout         Layout
 	Views          map[uint64]*View
 	Hold           HoldState
 	Marks          map[string]Mark
@@ -137,10 +136,8 @@ func (m *Model) Settle() (effects []Effect, next time.Time) {
 	m.takeHeldInput(due(&m.holdingEnds))
 	next = earlier(m.noticeEnds, earlier(m.repeatEnds, m.holdingEnds))
 	for _, v := range m.Views {
-		if due(&v.frameEnds) {
-			v.frameForced, v.Printed = true, true
-		}
-		next = earlier(next, v.frameEnds)
+		v.Printed = v.Release(m.Now) || v.Printed
+		next = earlier(next, v.HeldUntil)
 	}
 	effects, m.effects = m.effects, nil
 	return effects, next

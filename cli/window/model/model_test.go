@@ -294,18 +294,14 @@ func TestAnyKeysAndChangesAtAnySize(t *testing.T) {
 	}
 }
 
-func TestAPaneThatStartsAsItsWatchFailsIsWatchedAgain(t *testing.T) {
+func TestAPaneIsWatchedAgainOnceItHasAnotherProcess(t *testing.T) {
 	b := open(t, model.Options{}, tab("one", 1))
-	v := b.Focus()
-	for failure := range 11 {
-		again := failure < 10
-		b.WatchEnded(v, messages.Failf("pane %%1 is stopped"))
-		b.Rechecked(v)
-		if b.settle(); v.Ended == again {
-			t.Fatalf("watched again: %v, want %v", !v.Ended, again)
-		}
-	}
+	b.Show(b.Focus(), mirror.ScreenUpdate{Ended: true, Err: messages.Failf("pane %%1 is stopped")})
 	b.shows("pane %1 is stopped")
+	update := listing("", "ws", tab("one", 1))
+	update.AllPanes.Panes[0].Pid = new(2)
+	b.Update(update)
+	b.shows("!stopped")
 }
 
 func TestAPaneIsTitledExitedOnceItsLastOutputIsIn(t *testing.T) {
@@ -314,6 +310,6 @@ func TestAPaneIsTitledExitedOnceItsLastOutputIsIn(t *testing.T) {
 	update.AllPanes.Panes[0].Live, update.AllPanes.Panes[0].ExitCode = false, new(3)
 	b.Update(update)
 	b.shows("!exited")
-	b.WatchEnded(b.Focus(), nil)
+	b.Show(b.Focus(), mirror.ScreenUpdate{Ended: true})
 	b.shows("exited 3")
 }

@@ -11,7 +11,6 @@ import (
 	"tty7/cli/mirror"
 	"tty7/cli/window/input"
 	"tty7/cli/window/scrollback"
-	"tty7/cli/window/tiles"
 	"tty7/internal/keys"
 	"tty7/messages"
 	"tty7/vtgrid"
@@ -40,7 +39,7 @@ type drag struct {
 	kind   dragKind
 	pane   uint64
 	from   image.Point
-	border tiles.Border
+	border Border
 	ratio  float64
 }
 

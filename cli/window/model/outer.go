@@ -107,10 +107,11 @@ type TellTheme struct {
 	Theme messages.Theme
 }
 
-// copied passes on what a pane's program has put on the clipboard.
-func (m *Model) copied(osc []byte, _ int64) {
+// copied passes on what a pane's program has put on the clipboard. Only the pane in focus may, or
+// one that is merely in sight could change what the person pastes next.
+func (m *Model) copied(v *View, osc []byte) {
 	switch text, primary, isCopy := vtgrid.ParseCopy(osc); {
-	case !isCopy || !m.Config.Clipboard || !m.inUse():
+	case !isCopy || !m.Config.Clipboard || !m.inUse() || v != m.Focus():
 	case primary:
 		m.emit(Emit(ansi.SetPrimaryClipboard(string(text))))
 	default:

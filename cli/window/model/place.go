@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"tty7/cli/mirror"
-	"tty7/cli/window/tiles"
 	"tty7/messages"
 )
 
@@ -175,7 +174,7 @@ func (m *Model) Launch(machine, dir string) messages.Launch {
 }
 
 func (m *Model) launchIn(area image.Rectangle, machine, dir string) messages.Launch {
-	size := PaneSize(tiles.Tile{Area: area}.Body())
+	size := PaneSize(Tile{Area: area}.Body())
 	return messages.Launch{Dir: dir, Cols: size.X, Rows: size.Y, Env: either(machine == "", m.Env, nil)}
 }
 

@@ -128,11 +128,6 @@ func (m *Model) keepPlace(was messages.Tree) {
 			m.start(m.Tree.ID)
 		}
 	}
-	for _, v := range m.Views {
-		if v.Ended && !v.rechecking && m.Server.Panes[v.Pane].Live {
-			m.watch(v)
-		}
-	}
 }
 
 // Stopped reports a pane that has its place in a tab and no process.

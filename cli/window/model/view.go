@@ -2,50 +2,29 @@ package model
 
 import (
 	"image"
-	"time"
 
 	"tty7/cli/mirror"
 	"tty7/cli/window/input"
 	"tty7/cli/window/scrollback"
-	"tty7/cli/window/tiles"
 	"tty7/messages"
 	"tty7/vtgrid"
 )
 
-// framePatience is how long a program may hold a synchronized frame back before it is drawn anyway.
-const framePatience = 150 * time.Millisecond
-
-// A running pane whose watch fails is watched again so many times, after a pause that doubles.
-const (
-	maxRewatches = 10
-	rewatchPause = 5 * time.Millisecond
-)
-
 // A View is a pane on show.
 type View struct {
-	tiles.Tile
-	// Screen is nil until the first snapshot.
-	Screen *vtgrid.Terminal
-	Title  string
+	Tile
+	mirror.View
+	Title string
 	// Printed says that the screen has changed, and Fresh that all of it has. Whoever draws clears them.
 	Printed, Fresh bool
 	// Corner is the cell of the screen that is drawn at the top left. It moves only if the pane is
 	// larger than its tile, to keep the cursor in sight.
 	Corner image.Point
-	// Ended means that no more will come, and Problem says why if that is a failure.
-	Ended   bool
-	Problem string
 	// Copying is the scrollback on show in place of the screen.
 	Copying *scrollback.Viewer
 
 	// sized is what the pane was last asked to be.
-	sized      image.Point
-	rechecking bool
-	// failures counts the watches in a row that have failed.
-	failures int
-	// frameEnds is set while the program holds a frame back, and frameForced once it has for too long.
-	frameEnds   time.Time
-	frameForced bool
+	sized image.Point
 	// loaded says how much of the log is in Copying.
 	loaded messages.ScrollbackSent
 	// fleeting is a copy mode that the mouse began, and that ends by itself.
@@ -53,19 +32,23 @@ type View struct {
 }
 
 func (m *Model) watch(v *View) {
-	if v.Ended = v.Pane == m.OwnPane && m.Server.Name == ""; v.Ended {
-		v.Problem = "this window runs in this pane"
+	v.Begin(m.Server.Panes[v.Pane])
+	if v.sized = (image.Point{}); v.Pane == m.OwnPane && m.Server.Name == "" {
+		v.Ended, v.Problem = true, "this window runs in this pane"
 		return
 	}
-	v.Problem, v.sized, v.Screen = "", image.Point{}, nil
 	m.emit(Watch{v})
 }
 
 // Show takes a change of a view's screen.
 func (m *Model) Show(v *View, update mirror.ScreenUpdate) {
 	was := v.ScreenSize()
-	if v.Screen = update.Apply(v.Screen); update.Snapshot != nil {
-		v.Screen.OnBell, v.Screen.OnOSC, v.Fresh = m.ring, m.copied, true
+	if v.Apply(update, m.Now); v.Ended {
+		m.arrange() // The pane may have been started anew before its end was heard of.
+		return
+	}
+	if update.Snapshot != nil {
+		v.Screen.OnBell, v.Screen.OnOSC, v.Fresh = m.ring, func(osc []byte, _ int64) { m.copied(v, osc) }, true
 	}
 	if size := v.ScreenSize(); size != was {
 		m.Dirty = true
@@ -73,11 +56,7 @@ func (m *Model) Show(v *View, update mirror.ScreenUpdate) {
 			m.Hold.leading = false // Another window has been used.
 		}
 	}
-	switch {
-	case !v.Screen.Modes().Synchronized:
-		v.frameEnds, v.frameForced = time.Time{}, false
-	case !v.frameForced:
-		v.frameEnds = earlier(v.frameEnds, m.Now.Add(framePatience))
+	if v.Held() {
 		return
 	}
 	v.Printed = true
@@ -86,32 +65,8 @@ func (m *Model) Show(v *View, update mirror.ScreenUpdate) {
 	}
 }
 
-// WatchEnded takes nil for a pane that has ended or closed.
-func (m *Model) WatchEnded(v *View, err error) {
-	v.Ended, v.rechecking, m.Dirty = true, true, true
-	var pause time.Duration
-	if err == nil {
-		v.failures = 0
-	} else if v.Problem, v.failures = err.Error(), v.failures+1; v.failures > 1 {
-		pause = rewatchPause << min(v.failures-2, maxRewatches)
-	}
-	m.emit(Recheck{v, pause})
-}
-
-// Rechecked watches again a pane that was started anew before its end was heard of. A failure is
-// tried again too, since a pane's start is announced a moment before it can be watched.
-func (m *Model) Rechecked(v *View) {
-	if v.rechecking = false; v.failures <= maxRewatches && m.Views[v.Pane] == v {
-		m.keepPlace(m.Tree)
-		m.arrange()
-	}
-}
-
 // Starting reports that an ended view may be about to run.
 func (m *Model) Starting() bool { return m.starting || m.awaited > 0 }
-
-// MidFrame reports that the program has asked for its screen not to be drawn yet.
-func (v *View) MidFrame() bool { return !v.frameEnds.IsZero() }
 
 // ScreenSize is zero until the first snapshot.
 func (v *View) ScreenSize() image.Point {

@@ -37,7 +37,7 @@ func (r *Renderer) drawPanes() {
 // drawScreen draws the rows that have changed, or all of them, and returns how many.
 func (r *Renderer) drawScreen(v *model.View, whole bool) (drawn int) {
 	body := v.Body()
-	if v.Screen == nil || v.Copying != nil || body.Empty() || v.MidFrame() && !whole {
+	if v.Screen == nil || v.Copying != nil || body.Empty() || v.Held() && !whole {
 		return 0
 	}
 	whole = v.Follow() || v.Fresh || whole

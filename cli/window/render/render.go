@@ -97,7 +97,7 @@ func (r *Renderer) Cursor() (at image.Point, want Settings) {
 			want.KeyFlags |= flags | either(flags&vtgrid.KeysAllEscaped != 0, vtgrid.KeysWithText, 0)
 		}
 		at, want.CursorVisible = v.Caret()
-		want.CursorVisible = want.CursorVisible && !v.MidFrame() && !r.Covered()
+		want.CursorVisible = want.CursorVisible && !v.Held() && !r.Covered()
 		want.Shape, want.CursorColor = v.Screen.Cursor().Shape, v.Screen.CursorColor()
 		want.Keypad, want.Hover = v.Modes().Keypad && r.Mode == model.Typing, v.Modes().Mouse == vtgrid.MouseMotion
 	}

@@ -1,8 +1,4 @@
-// Package tiles lays a tab's split tree out in cells.
-//
-// The top row of each tile is its title, which is also the border with the tile above. Tiles side
-// by side have one column between them. Where there is no room a tile is empty, never negative.
-package tiles
+package model
 
 import (
 	"image"
@@ -11,6 +7,11 @@ import (
 
 	"tty7/internal/split"
 )
+
+// This file lays a tab's split tree out in cells.
+//
+// The top row of each tile is its title, which is also the border with the tile above. Tiles side
+// by side have one column between them. Where there is no room a tile is empty, never negative.
 
 // The least that a tile can use: a wide character, and a title over one row.
 const (
