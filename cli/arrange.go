@@ -1,9 +1,12 @@
 package cli
 
 import (
-	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"tty7/client"
 	"tty7/internal/split"
@@ -20,11 +23,23 @@ func (f *axisFlags) addTo(cmd *cobra.Command, placed, other string) {
 	cmd.Flags().BoolVar(&f.below, "vertical", false, "the same as --v")
 	cmd.Flags().BoolVar(&f.right, "h", false, "put "+placed+" to the right")
 	cmd.Flags().BoolVar(&f.right, "horizontal", false, "the same as --h")
-	cmd.Flags().Float64Var(&f.ratio, "ratio", 0.5, other+" keeps the share `R`, from 0.05 to 0.95")
+	cmd.Flags().Func("ratio", other+" keeps the share `R`, from 0.05 to 0.95 (default 0.5)", f.setRatio)
+	// In tmux -h is an axis, so here it must not be help, which exits 0 and splits nothing.
+	cmd.Flags().Bool("help", false, "help for "+cmd.Name())
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); errors.Is(err, pflag.ErrHelp) || ok && unknown.GetSpecifiedName() == "v" {
+			return errors.New("an axis takes two dashes: --h is to the right, and --v is below")
+		}
+		return err
+	})
 }
 
-// share is never 0, which to the client means the default.
-func (f *axisFlags) share() float64 { return cmp.Or(f.ratio, split.MinRatio) }
+func (f *axisFlags) setRatio(text string) (err error) {
+	if f.ratio, err = strconv.ParseFloat(text, 64); err == nil && f.ratio >= split.MinRatio && f.ratio <= split.MaxRatio {
+		return nil
+	}
+	return fmt.Errorf("use a number from %v to %v", split.MinRatio, split.MaxRatio)
+}
 
 func newPaneRename(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -65,7 +80,7 @@ func newPaneMove(a *app) *cobra.Command {
 		case given("ws") && options.Workspace == "":
 			return client.CheckWorkspace("")
 		}
-		options.Right, options.Ratio = axis.right, axis.share()
+		options.Right, options.Ratio = axis.right, axis.ratio
 		return a.done(a.client().MovePane(a.ctx, pane, options))
 	})
 	cmd.Flags().StringVar((*string)(&options.Beside), "beside", "", "put it next to `%PANE`")

@@ -50,6 +50,7 @@ func newBatch(a *app) *cobra.Command {
 		Long: `Read one request a line from standard input, and run each at once:
 
   {"id":1,"args":["exec","%1","--","make"],"stdin":"optional text"}
+  {"id":2,"args":["send","%1","--stdin"],"stdin_base64":"/w=="}
   {"cancel":1}
 
 Each gets one answer with its id and exit code, and the verb's --json object as
@@ -87,10 +88,12 @@ func onOneThread(stdin io.Reader) io.Reader {
 
 // batchRequest is a line of input. An id is any JSON string or number, and comes back as it was written.
 type batchRequest struct {
-	ID     json.RawMessage `json:"id"`
-	Args   []string        `json:"args"`
-	Stdin  string          `json:"stdin"`
-	Cancel json.RawMessage `json:"cancel"`
+	ID    json.RawMessage `json:"id"`
+	Args  []string        `json:"args"`
+	Stdin string          `json:"stdin"`
+	// StdinBase64 is for bytes that are not UTF-8.
+	StdinBase64 []byte          `json:"stdin_base64"`
+	Cancel      json.RawMessage `json:"cancel"`
 }
 
 // batchLine is a line of output: an event, or with Exit the answer that ends a request.
@@ -192,6 +195,8 @@ func parseBatchRequest(line []byte) (request batchRequest, err error) {
 		err = errors.New("cancel takes an id, and no args; " + shape)
 	case request.Cancel == nil && (request.ID == nil || len(request.Args) == 0):
 		err = errors.New("a request needs args, and an id that is a number or a string; " + shape)
+	case request.Stdin != "" && request.StdinBase64 != nil:
+		err = errors.New("give stdin or stdin_base64, not both")
 	case slices.ContainsFunc(request.Args, func(arg string) bool { return strings.Contains(arg, "\x00") }):
 		err = errors.New("an argument cannot hold a NUL; pass such text as stdin")
 	}

@@ -1,19 +1,15 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"syscall"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"tty7/client"
-	"tty7/messages"
 )
 
 const (
@@ -29,22 +25,21 @@ type batchJob struct {
 	id    json.RawMessage
 
 	result any
-	// partial is the start of a character that the last write to stdout cut short.
-	partial []byte
-	stderr  lastBytes
+	stderr lastBytes
 }
 
 // outputEvent is a piece of what a verb wrote as it went, such as the bytes of a run.
 type outputEvent struct {
 	Output string `json:"output"`
+	// Base64 is set if the bytes are not UTF-8.
+	Base64 []byte `json:"base64,omitempty"`
 }
 
 func (j *batchJob) run(ctx context.Context, request batchRequest) batchLine {
-	a := &app{ctx: ctx, stdin: strings.NewReader(request.Stdin), stdout: j, stderr: &j.stderr, local: j.batch.parent.local, job: j}
+	stdout := &pieceWriter{emit: func(data []byte) error { return j.event(outputEvent{string(data), unlessUTF8(data)}) }}
+	a := &app{ctx: ctx, stdin: strings.NewReader(request.Stdin + string(request.StdinBase64)), stdout: stdout, stderr: &j.stderr, local: j.batch.parent.local, job: j}
 	err := j.execute(a, request.Args)
-	if len(j.partial) > 0 {
-		_ = j.event(outputEvent{string(j.partial)})
-	}
+	_ = stdout.flush() // The answer meets the same error.
 	answer := batchLine{ID: j.id, Exit: new(0), Result: j.result, Stderr: string(j.stderr)}
 	if err == nil {
 		return answer
@@ -53,10 +48,7 @@ func (j *batchJob) run(ctx context.Context, request batchRequest) batchLine {
 	if err.Error() == "" {
 		return answer // The exit code is the command's own.
 	}
-	answer.Error = client.ErrorOf(err)
-	if status, ok := errors.AsType[exitStatus](err); ok && status.code == exitTimeout {
-		answer.Error.Code = messages.CauseTimeout
-	}
+	answer.Error = failureOf(err)
 	if answer.Error.Code == client.CodeCancelled {
 		*answer.Exit, answer.Error.Message = exitCancelled, strings.Replace(err.Error(), context.Canceled.Error(), "cancelled", 1)
 	}
@@ -82,25 +74,6 @@ func (j *batchJob) accept(a *app, cmd *cobra.Command) {
 }
 
 func (j *batchJob) event(value any) error { return j.batch.write(batchLine{ID: j.id, Event: value}) }
-
-// Write is the verb's stdout.
-func (j *batchJob) Write(data []byte) (int, error) {
-	text := append(j.partial, data...)
-	whole := len(text)
-	for at := whole - 1; at >= max(0, whole-utf8.UTFMax+1); at-- {
-		if utf8.RuneStart(text[at]) {
-			if !utf8.FullRune(text[at:]) {
-				whole = at
-			}
-			break
-		}
-	}
-	j.partial = bytes.Clone(text[whole:])
-	if whole == 0 {
-		return len(data), nil
-	}
-	return len(data), j.event(outputEvent{string(text[:whole])})
-}
 
 // lastBytes keeps the end of what is written to it.
 type lastBytes []byte

@@ -14,6 +14,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -37,8 +38,12 @@ type app struct {
 	// local is the client of this machine, which batch shares between invocations.
 	local *client.Client
 	// job is the request of batch that this invocation serves, if any.
-	job    *batchJob
-	parsed bool // the command line was accepted, so a later error is not one of usage
+	job *batchJob
+	// printed says that stdout has had some of a result.
+	printed bool
+	// midLine says that stdout ends within a line. A run writes it from another goroutine.
+	midLine atomic.Bool
+	parsed  bool // the command line was accepted, so a later error is not one of usage
 }
 
 type verb struct {

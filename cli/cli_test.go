@@ -76,7 +76,8 @@ func TestMistakesAreOneLineWithTheirCode(t *testing.T) {
 	} {
 		code, stdout, stderr := runOffline(t, strings.Fields(c.line)...)
 		oneLine := strings.HasPrefix(stderr, "tty7: ") && strings.Count(stderr, "\n") == 1
-		if code != c.code || stdout != "" || !oneLine || !strings.Contains(stderr, c.want) {
+		asJSON := strings.HasPrefix(stdout, `{"error":{"code":`) && strings.Contains(stdout, c.want)
+		if code != c.code || strings.Contains(c.line, "--json") != asJSON || !asJSON && stdout != "" || !oneLine || !strings.Contains(stderr, c.want) {
 			t.Errorf("%s: exit %d, stdout %q, stderr %q; want %d and %q", c.line, code, stdout, stderr, c.code, c.want)
 		}
 	}

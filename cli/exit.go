@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -38,7 +40,7 @@ func usagef(format string, args ...any) error { return messages.CauseUsage.Failf
 
 // exit reports err and gives its exit code.
 func (a *app) exit(err error) int {
-	if err == nil {
+	if a.endLineOnTerminal(); err == nil {
 		return 0
 	}
 	if errors.Is(err, errReaderGone) {
@@ -47,8 +49,33 @@ func (a *app) exit(err error) int {
 	}
 	if err.Error() != "" {
 		a.note("%v", err)
+		a.printError(err)
 	}
 	return exitCode(err)
+}
+
+// printError gives a caller that asked for JSON, and has had no result, the failure as JSON.
+func (a *app) printError(err error) {
+	// A command line that was refused may not have been read as far as the flag.
+	own := a.args
+	if dash := slices.Index(own, "--"); dash >= 0 {
+		own = own[:dash]
+	}
+	if a.json = a.json || !a.parsed && slices.Contains(own, "--json"); a.json && !a.printed {
+		a.endLine()
+		_ = a.print(struct {
+			Error *client.Error `json:"error"`
+		}{failureOf(err)}, "") // Standard error has it too.
+	}
+}
+
+// failureOf describes a verb's failure for a program.
+func failureOf(err error) *client.Error {
+	failure := client.ErrorOf(err)
+	if status, ok := errors.AsType[exitStatus](err); ok && status.code == exitTimeout {
+		failure.Code = messages.CauseTimeout
+	}
+	return failure
 }
 
 func exitCode(err error) int {
@@ -68,6 +95,7 @@ func exitCode(err error) int {
 
 // note writes one line to stderr.
 func (a *app) note(format string, args ...any) {
+	a.endLineOnTerminal()
 	line := strings.ReplaceAll(strings.TrimSpace(fmt.Sprintf(format, args...)), "\n", "; ")
 	fmt.Fprintln(a.stderr, "tty7:", printable(line))
 }

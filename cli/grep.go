@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -63,19 +64,22 @@ number of the command that printed it, for capture --command.`,
 
 func (a *app) grep(pattern string, options client.GrepOptions) error {
 	// A batch's result is one value. Otherwise each match is printed as it comes, in JSON too.
-	out := matchPrinter{out: bufio.NewWriter(a.stdout), json: a.json, separates: options.Context > 0, eager: isTerminal(a.stdout)}
+	out := matchPrinter{out: bufio.NewWriter(stdoutTracker{a}), json: a.json, separates: options.Context > 0, eager: isTerminal(a.stdout)}
 	streams := a.job == nil && !a.quiet
 	if streams {
 		options.Each = out.print
 	}
 	result, err := a.client().Grep(a.ctx, pattern, options)
+	if messages.CauseOf(err) == messages.CauseUsage && !options.Fixed && strings.ContainsAny(pattern, `\()[]{}*+?`) {
+		return fmt.Errorf("%w; -F takes the pattern as plain text", err)
+	}
 	if streams {
 		err = cmp.Or(err, out.finish(result, err == nil))
 	} else if err == nil {
 		err = a.print(result, "")
 	}
 	if err == nil && result.Dropped > 0 {
-		a.note("%d bytes of output could not be searched, being in a gap of a recording or evicted meanwhile", result.Dropped)
+		a.note("%d bytes of output are no longer kept, and were not searched; raise history_per_pane, or record the pane", result.Dropped)
 	}
 	if err == nil && result.Count == 0 {
 		return exitStatus{code: exitFailure}

@@ -9,6 +9,7 @@ import (
 // print gives a verb's result. It writes value under --json, nothing under --quiet, and text otherwise.
 // It ends the text with a newline if that is missing.
 func (a *app) print(value any, text string) error {
+	a.printed = true
 	switch {
 	case a.quiet:
 		return nil
@@ -58,5 +59,29 @@ func (a *app) paneText() io.Writer {
 	case a.json:
 		return nil
 	}
-	return a.stdout
+	return stdoutTracker{a}
+}
+
+// stdoutTracker is stdout for a pane's text, which may end within a line.
+type stdoutTracker struct{ *app }
+
+func (t stdoutTracker) Write(data []byte) (int, error) {
+	if len(data) > 0 {
+		t.midLine.Store(data[len(data)-1] != '\n')
+	}
+	return t.stdout.Write(data)
+}
+
+// endLine finishes such a line for what follows it.
+func (a *app) endLine() {
+	if a.midLine.Swap(false) {
+		_, _ = io.WriteString(a.stdout, "\n") // The text has met the same error.
+	}
+}
+
+// endLineOnTerminal keeps the shell's prompt and any note off the last line. A file or a pipe gets only what was printed.
+func (a *app) endLineOnTerminal() {
+	if a.midLine.Load() && isTerminal(a.stdout) {
+		a.endLine()
+	}
 }

@@ -14,9 +14,9 @@ import (
 func init() { register("pane", newPane) }
 
 func newPane(a *app) *cobra.Command {
-	return group("pane", "List, name, split, move, respawn and close panes", "  tty7 pane ls --all\n  tty7 pane close %83",
+	return group("pane", "List, name, split, move, signal and close panes", "  tty7 pane ls --all\n  tty7 pane close %83",
 		a.orWsFlag(newPaneLs(a)), newSplit(a), newPaneRename(a), newPaneMove(a), newPaneSwap(a), newPaneFocus(a), newPaneZoom(a),
-		newPaneRespawn(a), newPaneResize(a), newPaneResume(a), newPaneClose(a))
+		newPaneRespawn(a), newPaneResize(a), newPaneResume(a), newPaneSignal(a), newPaneClose(a))
 }
 
 // onPane finishes a verb whose only argument is a pane, by default the caller's.

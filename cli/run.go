@@ -68,7 +68,7 @@ an orphan, unless --hangup is given.`,
 
 // runCommand runs on another goroutine, so that a blocked stdout does not delay a signal.
 func (a *app) runCommand(options client.RunOptions) error {
-	output, started := &lineTracker{Writer: a.stdout}, make(chan uint64, 1)
+	output, started := &errorTracker{Writer: stdoutTracker{a}}, make(chan uint64, 1)
 	options.Output, options.Started = output, func(pane uint64) { started <- pane }
 	if options.Plain && a.json {
 		options.Output = nil
@@ -111,7 +111,7 @@ type plainRunReport struct {
 }
 
 // reportRun puts the JSON on a line of its own.
-func (a *app) reportRun(result client.RunResult, err error, output *lineTracker, plain bool) error {
+func (a *app) reportRun(result client.RunResult, err error, output *errorTracker, plain bool) error {
 	switch cause := messages.CauseOf(err); {
 	case cause == messages.CauseNotFound:
 		return fmt.Errorf("%w%w", err, exitStatus{code: exitNotFound})
@@ -124,8 +124,8 @@ func (a *app) reportRun(result client.RunResult, err error, output *lineTracker,
 	}
 	if a.job == nil {
 		signal.Reset(syscall.SIGPIPE)
-		if a.json && !a.quiet && output.midLine {
-			fmt.Fprintln(a.stdout)
+		if a.json && !a.quiet {
+			a.endLine()
 		}
 	}
 	var report any = result
@@ -152,16 +152,14 @@ func (a *app) interrupted(started <-chan uint64, hangUp bool, by syscall.Signal)
 	return exitStatus{code: exitSignalled + int(by)}
 }
 
-// lineTracker remembers how the output ended: in the middle of a line, or with an error.
-type lineTracker struct {
+// errorTracker remembers whether the last write failed.
+type errorTracker struct {
 	io.Writer
-	midLine bool
-	err     error
+	err error
 }
 
-func (t *lineTracker) Write(data []byte) (n int, err error) {
+func (t *errorTracker) Write(data []byte) (n int, err error) {
 	if len(data) > 0 {
-		t.midLine = data[len(data)-1] != '\n'
 		n, t.err = t.Writer.Write(data)
 	}
 	return n, t.err

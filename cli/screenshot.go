@@ -86,6 +86,9 @@ func (a *app) givePicture(result client.ScreenshotResult, file *outputFile) erro
 }
 
 func isTerminal(output io.Writer) bool {
+	if tracker, tracked := output.(stdoutTracker); tracked {
+		output = tracker.stdout
+	}
 	file, isFile := output.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd()))
 }

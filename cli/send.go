@@ -47,6 +47,7 @@ type sending struct {
 func newSend(a *app) *cobra.Command {
 	s := sending{source: fromNowhere}
 	var stdin, wait bool
+	var step client.StepOptions
 	cmd := &cobra.Command{
 		Use:   "send [%PANE] [TEXT]",
 		Short: "Type text and keys into a pane",
@@ -59,10 +60,15 @@ home end pageup pagedown f1 to f12, or one character, each after any of C-, M-
 and S-. They follow the keyboard protocol that the pane's program has asked for,
 and one that it cannot express, such as S-enter in bash, is refused.
 
+--wait prints what the pane printed since the last --wait, and its answer to this
+input. It returns when a program wants input or the prompt is back, or else on
+--text, --regex or --settled. If it gave a shell a command, it exits with its code.
+
 The mouse goes first, in the order given, and only to a program that has asked
 for it. Columns and rows count from 0.`,
 		Example: `  tty7 send %3 'npm run dev' --enter
   tty7 send %3 next --enter --wait
+  tty7 send %3 '6 * 7' --enter --wait --regex '(\d+)\n' --json
   tty7 send %3 --key C-c
   tty7 send %3 --click 10,4 --scroll -3
   printf %s "$TOKEN" | tty7 send %3 --stdin --enter`,
@@ -77,6 +83,9 @@ for it. Columns and rows count from 0.`,
 	flags.StringVar(&s.path, "from-file", "", "take the text from the file at `PATH`")
 	flags.BoolVar(&s.Paste, "paste", false, "paste the text, so that its line breaks do not submit it")
 	flags.BoolVar(&wait, "wait", false, "wait until more input is wanted or the prompt is back, and print what was new")
+	flags.StringVar(&step.WaitText, "text", "", "with --wait, wait for a line that holds `STR`")
+	flags.StringVar(&step.Regex, "regex", "", "with --wait, wait for a line that matches `RE`")
+	settled := millisecondsFlag(cmd, "settled", "with --wait, wait until there has been no output for this long")
 	timeout := secondsFlag(cmd, "timeout", "with --wait, stop waiting after this long and exit 124")
 	limits := addLimitFlags(cmd)
 	gap := millisecondsFlag(cmd, "gap", "pause this long before each key")
@@ -91,10 +100,20 @@ for it. Columns and rows count from 0.`,
 			s.source = fromFile
 		}
 		s.Gap = gap.value
+		for _, name := range []string{"text", "regex", "settled", "timeout", "tail", "max-bytes"} {
+			if flags.Changed(name) && !wait {
+				return usagef("--%s goes with --wait", name)
+			}
+		}
+		if flags.Changed("text") && step.WaitText == "" || flags.Changed("regex") && step.Regex == "" {
+			return usagef("an empty --text or --regex would match anything; say what to wait for")
+		}
+		if settled.value != nil {
+			step.Settled = max(*settled.value, 1) // 0 would mean that it was not asked for
+		}
 		if wait {
-			s.step = &client.StepOptions{Limits: limits.limits(), Timeout: timeout.value, Output: a.paneText()}
-		} else if timeout.value != nil || limits.limits() != (client.Limits{}) {
-			return usagef("--timeout, --tail and --max-bytes go with --wait")
+			step.Limits, step.Timeout, step.Output = limits.limits(), timeout.value, a.paneText()
+			s.step = &step
 		}
 		return a.send(s, args)
 	}
@@ -154,8 +173,13 @@ func (a *app) step(pane client.Address, options client.StepOptions, report sendR
 	a.noteDropped(result.Dropped)
 	report.SendResult, report.Response = result.SendResult, &result.Response
 	status := exitStatus{problem: result.Problem}
-	if result.TimedOut {
+	switch {
+	case result.TimedOut:
 		status.code = exitTimeout
+	case result.Submitted && result.ExitCode != nil && *result.ExitCode != 0:
+		status.code = *result.ExitCode
+	case !result.Matched:
+		status.code = exitFailure
 	}
 	return a.printFailing(report, "", status)
 }

@@ -29,7 +29,7 @@ func newSplit(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			options := client.SplitOptions{Launch: flags.launch(dir, argv), Beside: axis.right, Ratio: axis.share()}
+			options := client.SplitOptions{Launch: flags.launch(dir, argv), Beside: axis.right, Ratio: axis.ratio}
 			made, err := a.client().Split(a.ctx, pane, options)
 			if err != nil {
 				return err

@@ -31,6 +31,9 @@ func (c *Client) MovePane(ctx context.Context, pane Address, options MoveOptions
 	if options.Beside != "" && options.Workspace != "" {
 		return place, usagef("a workspace is for a new tab; a pane that is moved beside another joins that one's")
 	}
+	if err := checkRatio(options.Ratio); err != nil {
+		return place, err
+	}
 	target, err := c.Resolve(ctx, pane)
 	if err != nil {
 		return place, err

@@ -28,10 +28,12 @@ type CaptureOptions struct {
 	Output io.Writer
 }
 
-// CaptureResult is a pane's output. Dropped counts the bytes of a Since or a Command that are no longer kept.
+// CaptureResult is a pane's output. Dropped counts the bytes at its start that are no longer kept. It is
+// nil if there are none, except for a Since or a Command.
 type CaptureResult struct {
-	Pane    uint64 `json:"pane"`
-	Text    string `json:"text"`
+	Pane uint64 `json:"pane"`
+	Text string `json:"text"`
+	Exact
 	Bytes   int64  `json:"bytes"`
 	Cursor  int64  `json:"cursor"`
 	Dropped *int64 `json:"dropped,omitempty"`
@@ -62,14 +64,15 @@ func (c *Client) Capture(ctx context.Context, pane Address, options CaptureOptio
 	reply, err := target.Client.capture(ctx, messages.Capture{
 		Pane: target.ID, Plain: options.Plain, Scrollback: options.Scrollback, Screen: options.Screen,
 		Styled: options.Screen && options.Styled, Tail: options.Tail, Since: options.Since, Command: options.Command,
+		WholeRunes: options.Output == nil,
 	}, sink)
 	omission, unwritten := finish()
 	result := CaptureResult{
 		Omission: omission,
-		Pane:     target.ID, Text: sink.text(options.Plain || options.Screen),
+		Pane:     target.ID, Text: sink.text(options.Plain || options.Screen), Exact: sink.exact(options.Plain || options.Screen),
 		Bytes: reply.Bytes, Cursor: reply.Cursor, Gaps: reply.Gaps, Screen: reply.Screen,
 	}
-	if hasSince || hasCommand {
+	if hasSince || hasCommand || reply.Dropped > 0 {
 		result.Dropped = &reply.Dropped
 	}
 	return result, cmp.Or(err, unwritten)

@@ -26,18 +26,19 @@ type ExecOptions struct {
 
 // ExecResult tells how an exec ended. Exit is nil if the code is not known.
 type ExecResult struct {
-	Pane          uint64           `json:"pane"`
-	Command       string           `json:"command"`
-	Exit          *int             `json:"exit"`
-	ExitCodeKnown bool             `json:"exit_code_known"`
-	TimedOut      bool             `json:"timed_out"`
-	PaneExited    bool             `json:"pane_exited"`
-	Output        string           `json:"output"`
-	Bytes         int64            `json:"bytes"`
-	ElapsedMs     int64            `json:"elapsed_ms"`
-	Ending        messages.Ending  `json:"ending"`
-	Refused       messages.Refusal `json:"refused,omitempty"`
-	Dropped       int64            `json:"dropped,omitempty"`
+	Pane          uint64 `json:"pane"`
+	Command       string `json:"command"`
+	Exit          *int   `json:"exit"`
+	ExitCodeKnown bool   `json:"exit_code_known"`
+	TimedOut      bool   `json:"timed_out"`
+	PaneExited    bool   `json:"pane_exited"`
+	Output        string `json:"output"`
+	Exact
+	Bytes     int64            `json:"bytes"`
+	ElapsedMs int64            `json:"elapsed_ms"`
+	Ending    messages.Ending  `json:"ending"`
+	Refused   messages.Refusal `json:"refused,omitempty"`
+	Dropped   int64            `json:"dropped,omitempty"`
 	// Truncated says that the output lacks its end, as Dropped says that it lacks its start.
 	Truncated bool `json:"truncated,omitempty"`
 	Omission
@@ -69,6 +70,7 @@ func (c *Client) Exec(ctx context.Context, pane Address, line string, options Ex
 		TimedOut:      reply.Ending == messages.EndingTimedOut,
 		PaneExited:    reply.Ending == messages.EndingPaneExited,
 		Output:        sink.text(!options.Raw),
+		Exact:         sink.exact(!options.Raw),
 		Bytes:         reply.Bytes,
 		ElapsedMs:     reply.Elapsed.Milliseconds(),
 		Ending:        reply.Ending,

@@ -26,8 +26,10 @@ func (c *Client) Follow(ctx context.Context, pane Address, options CaptureOption
 		options.Output = &f.first
 		f.first.out = f.out
 	}
-	first, err := target.Client.Capture(ctx, Pane(target.ID), options)
-	if err != nil {
+	var first CaptureResult
+	if options.Since != nil && !options.Plain && options.Tail == 0 {
+		first.Cursor = *options.Since // The stream can begin there, and tells of each gap in its place.
+	} else if first, err = target.Client.Capture(ctx, Pane(target.ID), options); err != nil {
 		return err
 	}
 	if first.Dropped != nil && *first.Dropped > 0 {

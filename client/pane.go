@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -67,8 +66,8 @@ type SplitOptions struct {
 
 // Split starts a pane next to another in its tab.
 func (c *Client) Split(ctx context.Context, pane Address, options SplitOptions) (made messages.PaneMade, err error) {
-	if math.IsNaN(options.Ratio) {
-		return made, usagef("--ratio is a number from %v to %v", split.MinRatio, split.MaxRatio)
+	if err := checkRatio(options.Ratio); err != nil {
+		return made, err
 	}
 	target, err := c.Resolve(ctx, pane)
 	if err != nil {
@@ -82,6 +81,14 @@ func (c *Client) Split(ctx context.Context, pane Address, options SplitOptions) 
 		return made, err
 	}
 	return wire.Ask(ctx, target.Client, request)
+}
+
+// checkRatio takes zero, which means half.
+func checkRatio(ratio float64) error {
+	if ratio == 0 || ratio >= split.MinRatio && ratio <= split.MaxRatio {
+		return nil
+	}
+	return usagef("the ratio %v is not from %v to %v", ratio, split.MinRatio, split.MaxRatio)
 }
 
 // ClosePanes ends what runs in each pane and closes it. It tries every one, and its result says

@@ -53,6 +53,7 @@ type RunResult struct {
 	messages.Exited
 	TimedOut bool   `json:"timed_out,omitempty"`
 	Output   string `json:"output,omitempty"`
+	Exact
 	// Problem says why, unless Exit is the command's own.
 	Problem string `json:"-"`
 }
@@ -80,7 +81,7 @@ func (c *Client) Run(ctx context.Context, options RunOptions) (RunResult, error)
 	if options.Plain {
 		err = cmp.Or(err, r.plain.close())
 	}
-	result.Pane, result.Output = r.pane, r.sink.text(options.Plain)
+	result.Pane, result.Output, result.Exact = r.pane, r.sink.text(options.Plain), r.sink.exact(options.Plain)
 	return result, err
 }
 

@@ -189,7 +189,12 @@ func (a answer) commit(ctx context.Context) error {
 	if a.Mark == 0 {
 		return nil
 	}
-	err := a.target.Client.insist(ctx, messages.MoveMark{Pane: a.Report.Pane, To: a.Mark})
+	return a.target.moveMark(ctx, messages.MoveMark{To: a.Mark})
+}
+
+func (t Target) moveMark(ctx context.Context, move messages.MoveMark) error {
+	move.Pane = t.ID
+	err := t.Client.insist(ctx, move)
 	if messages.CauseOf(err) == messages.CauseNoPane {
 		return nil
 	}

@@ -72,7 +72,7 @@ func TestAStuckDiskCostsAGapAndNeverStallsThePane(t *testing.T) {
 		t.Errorf("reported as %+v", kept)
 	}
 	s.ok("pane", "close", pane)
-	if got := s.exits(0, "grep", "^end$", pane); !strings.Contains(got.Stderr, "could not be searched") {
+	if got := s.exits(0, "grep", "^end$", pane); !strings.Contains(got.Stderr, "were not searched") {
 		t.Errorf("grep did not tell of the gap: %+v", got)
 	}
 	if got := s.exits(0, "capture", "-q", pane, "--plain"); !strings.Contains(got.Stderr, "missing") {

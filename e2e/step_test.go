@@ -11,7 +11,12 @@ import (
 // step returns the JSON of a send --wait.
 func (c console) step(args ...string) string {
 	c.t.Helper()
-	return c.json(0, append([]string{"send", c.address, "--wait", longEnough}, args...)...)
+	return c.stepExits(0, args...)
+}
+
+func (c console) stepExits(code int, args ...string) string {
+	c.t.Helper()
+	return c.json(code, append([]string{"send", c.address, "--wait", longEnough}, args...)...)
 }
 
 func TestExecOfAScript(t *testing.T) {
@@ -37,7 +42,7 @@ func TestADebuggerStepIsOneCall(t *testing.T) {
 	c.write("app.py", "x = 6\nx *= 7\n")
 	stopped := c.exec(124, "python3 -m pdb app.py", "--stop-at-input")
 	c.has(stopped, "ending", "awaiting_input", "timed_out", "false", "n", "1")
-	c.mentions(field(t, stopped, "output"), "-> x = 6\n(Pdb)")
+	c.mentions(field(t, stopped, "output"), "-> x = 6\n(Pdb) ")
 	c.has(c.step("n", "--enter"), "status", "input", "output", "> "+c.Dir+"/app.py(2)<module>()\n-> x *= 7\n(Pdb)")
 	c.has(c.step("p x", "--enter"), "output", "6\n(Pdb)")
 	c.has(c.step("q", "--enter"), "status", "free", "exit_code", "0", "output", "")
@@ -45,7 +50,7 @@ func TestADebuggerStepIsOneCall(t *testing.T) {
 
 func TestSendWait(t *testing.T) {
 	inShells(t, markedShells, func(c console, _ string) {
-		c.has(c.step("sh -c 'seq 3; exit 4'", "--enter", "--tail=2"), "status", "free", "exit_code", "4", "output", "2\n3", "omitted", "2")
+		c.has(c.stepExits(4, "sh -c 'seq 3; exit 4'", "--enter", "--tail=2"), "status", "free", "exit_code", "4", "output", "2\n3", "omitted", "2")
 		c.write("ask", "stty -echo; printf 'Passphrase: '; read word; stty echo; echo; echo got $word\n")
 		c.has(c.step("sh ask", "--enter"), "status", "input", "output", "Passphrase:")
 		c.mentions(c.exits(1, "exec", c.address, "--", "true").Stderr, "password", "--stdin")
@@ -55,7 +60,7 @@ func TestSendWait(t *testing.T) {
 		c.has(c.step("--key=C-d"), "status", "free", "output", "")
 		c.has(c.json(124, "send", c.address, "--wait", briefly, "--enter", "sleep 99"), "timed_out", "true")
 		c.has(c.step("--key=C-c"), "status", "free")
-		c.has(c.step("exit 5", "--enter"), "status", "exit", "exit_code", "5")
+		c.has(c.stepExits(5, "exit 5", "--enter"), "status", "exit", "exit_code", "5")
 	})
 }
 
@@ -98,7 +103,7 @@ func TestRunPlain(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
 	const draw = `10%%\r\033[1mdone\033[0m\n\n\ttab\nlast`
-	if got := s.ok("run", "--plain", "--", "printf", draw); got != "done\n\n\ttab\nlast\n" {
+	if got := s.ok("run", "--plain", "--", "printf", draw); got != "done\n\n\ttab\nlast" {
 		t.Fatalf("got %q", got)
 	}
 	if got := s.ok("run", "--plain", "--json", "--", "seq", "40"); strings.Count(got, "\n") != 1 || !strings.HasSuffix(field(t, got, "output"), "\n39\n40") {

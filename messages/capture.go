@@ -1,14 +1,16 @@
 package messages
 
-// Capture streams a pane's output as Output and is answered by Captured. The data is valid UTF-8,
-// and with Plain or Screen each of its lines ends in a newline.
+// Capture streams a pane's output as Output and is answered by Captured. The data is the
+// pane's own bytes, or with Plain or Screen lines of UTF-8.
 type Capture struct {
 	Pane                      uint64
 	Plain, Scrollback, Screen bool
 	// Styled asks for Captured.Screen.
 	Styled bool
-	Tail   int
-	Since  *int64
+	// WholeRunes leaves a character whose last bytes are still to come for the next capture.
+	WholeRunes bool
+	Tail       int
+	Since      *int64
 	// Command is a number from History, or LastCommand.
 	Command int
 }

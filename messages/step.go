@@ -2,21 +2,34 @@ package messages
 
 import "time"
 
-// AwaitResponse waits until a pane has done all that it will with a Send, streams as Output the text
-// since that send's Cursor, less its echo, and is answered by Responded.
+// AwaitResponse waits until a pane has done all that it will with a Send. It streams as Earlier what
+// no caller has been given from before that send's Cursor, and as Output the text since, less its echo.
+// It is answered by Responded.
 type AwaitResponse struct {
 	Pane    uint64
 	Cursor  int64
 	Timeout *time.Duration
+	// Text, Regex and Settled are as in Wait. With any of them, it waits for that instead.
+	Text, Regex string
+	Settled     time.Duration
 }
 
-// Responded tells how the pane stands: StateInput, StateFree, StateExit, StateSettled behind a relay,
-// or StateUnknown if the time ran out.
+// Earlier is a streamed piece of text.
+type Earlier struct{ Data []byte }
+
+// Responded tells how the pane stands: StateInput, StateFree, StateExit, StateText, StateSettled, or
+// StateUnknown if the time ran out.
 type Responded struct {
-	Status   State
-	ExitCode *int
-	// Cursor is where the output stood, and Dropped counts the bytes that the text's start lacks.
-	Cursor, Dropped int64
+	Status State
+	// Matched says that what was waited for came.
+	Matched bool
+	// Submitted says that the send gave a shell its command.
+	Submitted bool
+	ExitCode  *int
+	Match     *string
+	Groups    []*string
+	// Cursor is where the output stood, End is where the text ends, and Dropped counts the bytes that it lacks.
+	Cursor, End, Dropped int64
 	// Mark is as in Waited.
 	Mark uint64
 	// Problem is the line for stderr.
@@ -45,6 +58,7 @@ func (r FollowOutput) Spec() Spec[Done] {
 
 func init() {
 	registerRequest[AwaitResponse]()
+	register[Earlier]()
 	register[Responded]()
 	registerRequest[FollowOutput]()
 	register[Gap]()

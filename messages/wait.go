@@ -73,13 +73,19 @@ type WaitReport struct {
 	Outcome   string  `json:"outcome,omitempty"`
 	Turn      int     `json:"turn,omitempty"`
 	Match     *string `json:"match,omitempty"`
-	Port      int     `json:"port,omitempty"`
+	// Groups are what the parentheses of a Regex took. One that took no part is null.
+	Groups []*string `json:"groups,omitempty"`
+	Port   int       `json:"port,omitempty"`
 	// Skipped counts the bytes that were dropped before they could be searched.
 	Skipped int64 `json:"skipped,omitempty"`
 }
 
 // MoveMark moves a pane's mark up to a Waited's, never back. It is answered by Done.
-type MoveMark struct{ Pane, To uint64 }
+type MoveMark struct {
+	Pane, To uint64
+	// Returned, if set, is the end of the output that the caller has been given.
+	Returned *int64
+}
 
 func (r Wait) Spec() Spec[Waited] { return Spec[Waited]{"Wait", Resumable, OnPane(r.Pane, Reads)} }
 

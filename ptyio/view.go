@@ -1,6 +1,7 @@
 package ptyio
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sort"
@@ -20,6 +21,21 @@ type View struct {
 	pane    uint64
 	log     *Log
 	archive Archive
+	call    context.Context
+}
+
+// For is the view as one call reads it. Whatever replays it stops when that call ends.
+func (v View) For(call context.Context) View {
+	v.call = call
+	return v
+}
+
+// Call is the context that For was given, or else one that never ends.
+func (v View) Call() context.Context {
+	if v.call == nil {
+		return context.Background()
+	}
+	return v.call
 }
 
 // An Archive holds output that a log has let go, at the same offsets. Each stretch of it starts with

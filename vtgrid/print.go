@@ -42,6 +42,9 @@ func (t *Terminal) printSimple(text []byte) int {
 	if n == 0 {
 		return 0
 	}
+	if start < len(r.cells) {
+		r.marks |= overwritten
+	}
 	if splitsWide {
 		r.cells[start-1] = r.cells[start-1].style()
 	}

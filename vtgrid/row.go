@@ -13,12 +13,13 @@ type row struct {
 type rowMarks uint8
 
 const (
-	damaged    rowMarks = 1 << iota // changed since ClearDamage
-	touched                         // changed since Transcribe
-	unfinished                      // held the cursor at Transcribe
-	given                           // in the transcript as it stands, unless touched
-	tabbed                          // may hold a tab
-	fed                             // a line feed has left it since it last changed
+	damaged     rowMarks = 1 << iota // changed since ClearDamage
+	touched                          // changed since Transcribe
+	unfinished                       // held the cursor at Transcribe
+	given                            // in the transcript as it stands, unless touched
+	tabbed                           // may hold a tab
+	fed                              // a line feed has left it since it last changed
+	overwritten                      // text was drawn over its text, as a progress bar's is
 )
 
 // touch records a change from column x on.

@@ -24,6 +24,10 @@ func (t *Terminal) LineEnd() int64 {
 	return t.Offset()
 }
 
+// LineFinished is for a transcript's emit. It reports that a line feed has
+// finished the row being given.
+func (t *Terminal) LineFinished() bool { return t.transcript.fed }
+
 // Flowing reports that the cursor is at the start of the main screen's last
 // row, and that text and line feeds from here on will appear as they are
 // written and scroll off whole.

@@ -19,6 +19,10 @@ const (
 	// resets the terminal to that end, so use it on a copy. Rows that scroll out
 	// of a region are kept, even if it starts below the top.
 	Isolated
+	// Printed is Isolated with its lines just as they were printed: with the
+	// blank lines at either end and the spaces at the end of a line. A last
+	// line that no line feed has finished is given without endOfLine.
+	Printed
 )
 
 type transcript struct {
@@ -33,10 +37,11 @@ type transcript struct {
 // Transcribe starts a transcript, in place of any earlier one. From now on
 // emit receives the text of the rows that leave the main screen, in pieces:
 // a line is all the pieces up to one with endOfLine. Spaces at the end of a
-// line, and blank lines before and after all the text, are left out.
+// line, and blank lines before and after all the text, are left out, except
+// from Printed.
 // Pending gives the rest. A snapshot does not carry a transcript.
 func (t *Terminal) Transcribe(scope Scope, emit func(text []byte, endOfLine bool)) {
-	if scope == Isolated {
+	if scope >= Isolated {
 		at := t.cursor
 		t.transcript.emit = nil
 		t.reset()
@@ -53,7 +58,7 @@ func (t *Terminal) Transcribe(scope Scope, emit func(text []byte, endOfLine bool
 	switch rows, y := t.screen.rows, t.cursor.y; scope {
 	case Changes:
 		rows[y].marks |= unfinished
-	case Output, Isolated:
+	case Output, Isolated, Printed:
 		rows[y].hidden = uint16(t.cursor.next())
 		for y--; y >= 0 && rows[y].wrapped; y-- {
 			rows[y].hidden = uint16(t.cols)
@@ -63,14 +68,17 @@ func (t *Terminal) Transcribe(scope Scope, emit func(text []byte, endOfLine bool
 
 // Pending gives emit the end of the transcript as it would be if the output
 // stopped here, and changes nothing. It completes any line that Transcribe
-// has begun, and ends its last line too.
+// has begun, and ends its last line too, unless the scope is Printed.
 //
 // While the alternate screen shows, it gives that screen alone for Everything,
 // and otherwise that screen's changed lines after those of the main screen.
 func (t *Terminal) Pending(emit func(text []byte, endOfLine bool)) {
 	out := t.transcript.lines
 	out.emit = emit
-	if t.screen == &t.main || t.transcript.scope != Everything {
+	if y := t.cursor.y; t.transcript.scope == Printed && t.screen == &t.main && t.main.printedRows() == y+1 && t.main.rows[y].marks&fed == 0 {
+		out.unended = &t.main.rows[y]
+		t.transcribeRows(&out, t.main.rows, y+1, t.main.continued)
+	} else if t.screen == &t.main || t.transcript.scope != Everything {
 		t.transcribeScreen(&out, &t.main)
 	}
 	if t.screen == &t.alt {
@@ -88,7 +96,7 @@ func (t *Terminal) transcribeBeforeClear() {
 // below the top, after any new ones above it.
 func (t *Terminal) transcribeRegionTop(n int) {
 	out, rows := &t.transcript.lines, t.main.rows
-	if out.emit == nil || t.transcript.scope != Isolated || t.screen != &t.main || t.narrowed() {
+	if out.emit == nil || t.transcript.scope < Isolated || t.screen != &t.main || t.narrowed() {
 		return
 	}
 	n = t.top + min(n, t.bottom+1-t.top)
@@ -99,8 +107,25 @@ func (t *Terminal) transcribeRegionTop(n int) {
 }
 
 func (t *Terminal) transcribeScreen(out *lines, s *screen) {
-	t.transcribeRows(out, s.rows, s.usedRows(), s.continued)
+	n := s.usedRows()
+	if t.transcript.scope == Printed && s == &t.main {
+		n = s.printedRows()
+	}
+	t.transcribeRows(out, s.rows, n, s.continued)
 	out.closeLine()
+}
+
+// printedRows is usedRows where spaces and line feeds count as text.
+func (s *screen) printedRows() int {
+	n := len(s.rows)
+	for n > 0 && !s.rows[n-1].printed() {
+		n--
+	}
+	return n
+}
+
+func (r *row) printed() bool {
+	return r.marks&fed != 0 || len(r.inked()) > 0 || r.marks&overwritten == 0 && len(r.written()) > 0
 }
 
 // transcribeRows gives out those of the first n rows that are in scope.
@@ -130,7 +155,13 @@ func (t *Terminal) transcribeRows(out *lines, rows []row, n int, continued bool)
 			t.transcript.text = t.appendText(t.transcript.text[:0], cells...)
 		}
 		t.transcript.fed, t.transcript.fedAt = r.marks&fed != 0, r.fedAt
-		out.add(t.transcript.text, r.wrapped)
+		text, continues := t.transcript.text, r.wrapped || r == out.unended
+		exact := t.transcript.scope == Printed && t.screen == &t.main
+		// Spaces that were drawn over text are there to erase it.
+		if !exact || r.marks&overwritten != 0 {
+			text = bytes.TrimRight(text, " ")
+		}
+		out.add(text, len(t.transcript.text)-len(text), continues, exact && t.transcript.fed && !continues)
 	}
 }
 
@@ -156,11 +187,13 @@ type lines struct {
 	started    bool // some text has been emitted
 	open       bool // the last row was wrapped
 	partial    bool // some text of the open line has been emitted
+	unended    *row // the last row, if it is not to end its line
 }
 
-func (l *lines) add(row []byte, wrapped bool) {
-	text := bytes.TrimRight(row, " ")
-	if len(text) > 0 {
+// add takes a row's text, and the count of spaces after it. With keep, even an
+// empty row is emitted at once.
+func (l *lines) add(text []byte, spaces int, wrapped, keep bool) {
+	if len(text) > 0 || keep {
 		for ; l.blankLines > 0; l.blankLines-- {
 			l.emit(nil, true)
 		}
@@ -173,7 +206,7 @@ func (l *lines) add(row []byte, wrapped bool) {
 		l.closeLine()
 	}
 	if wrapped {
-		l.spaces += len(row) - len(text)
+		l.spaces += spaces
 	}
 }
 

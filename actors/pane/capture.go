@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,12 +11,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"tty7/actors/supervise"
 	"tty7/internal/output"
-	"tty7/internal/session"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/vtgrid"
@@ -27,47 +24,12 @@ const shortTail = 500
 // quickRead is several times what a full log takes to reach a reader that keeps up.
 const quickRead = 250 * time.Millisecond
 
-// getFrame is answered by a Frame once the pane has reacted to the last send.
-type getFrame struct{ Request messages.Capture }
-
-// A paneFrame is a pane at one moment.
-type paneFrame struct {
-	Log              ptyio.Extent
-	Resized, Cleared int64
-	Ended            bool
-	// Lines is the live screen, if FromScreen says that the capture needs nothing else.
-	FromScreen bool
-	Lines      []string
-	Screen     *messages.Screen
-}
-
-func (a *actor) frame(get getFrame, need *session.Need) any {
-	if !a.Reacted(need) {
-		return nil
-	}
-	return frameOf(a.Session, a.log(), get.Request)
-}
-
-// frameOf takes from a session what a capture needs.
-func frameOf(s *session.Session, log ptyio.Extent, request messages.Capture) paneFrame {
-	frame := paneFrame{Log: log, Resized: s.Resized, Cleared: s.Cleared, Ended: s.Exit != nil}
-	whole := request.Since == nil && request.Command == 0 && !request.Scrollback
-	switch {
-	case request.Screen:
-		frame.FromScreen, frame.Lines = true, s.Screen.ScreenLines()
-	case request.Plain && whole && s.Screen.Modes().AltScreen:
-		frame.FromScreen, frame.Lines = true, output.Shown(s.Screen)
-	}
-	if request.Styled {
-		frame.Screen = describeScreen(s.Screen)
-	}
-	return frame
-}
-
 // capture streams the pane's output.
 func (p handle) capture(ctx context.Context, request messages.Capture) (messages.Captured, error) {
-	out := streamOf(ctx)
-	now, err := await[paneFrame](ctx, p, getFrame{request})
+	latest := request.Since == nil && request.Command == 0
+	now, err := await[paneFrame](ctx, p, getFrame{
+		Settled: true, Rows: request.Screen, AltLines: request.Plain && latest && !request.Scrollback, Styled: request.Styled,
+	})
 	if err != nil {
 		return messages.Captured{}, err
 	}
@@ -75,35 +37,58 @@ func (p handle) capture(ctx context.Context, request messages.Capture) (messages
 	if err != nil {
 		return messages.Captured{}, err
 	}
-	result := messages.Captured{Cursor: span.View.End, Screen: now.Screen}
-	// A tail need not reach back to what was evicted.
 	missing := max(min(span.View.Start(), span.To)-span.From, 0)
+	span.From += missing
+	result := messages.Captured{Cursor: span.View.End, Screen: now.Screen}
+	out := &lineCounter{Writer: streamOf(ctx)}
 	var evicted int64
 	switch {
 	case now.FromScreen:
 		err = writeLines(out, now.Lines, request.Tail)
+	case request.Plain && scope == vtgrid.Everything && request.Tail > 0 && request.Tail <= shortTail:
+		evicted, err = span.Text(out, scope, request.Tail)
 	case request.Plain:
-		if scope == vtgrid.Everything && request.Tail > 0 && request.Tail <= shortTail {
-			evicted, err = span.Text(out, scope, request.Tail)
-		} else {
-			evicted, err = p.whole(ctx, span, func(span output.Range) (int64, error) { return span.Text(out, scope, request.Tail) })
-		}
+		evicted, err = p.whole(ctx, span, func(span output.Range) (int64, error) { return span.Text(out, scope, request.Tail) })
 	default:
-		if span.To == span.View.End && !now.Ended {
+		if request.WholeRunes && span.To == span.View.End && !now.Ended {
 			span.To = max(span.From, lastWholeRune(span))
 			result.Cursor = span.To
 		}
-		evicted, err = p.writeRaw(ctx, out, span, request.Tail)
+		wanted := span
+		if request.Tail > 0 {
+			wanted = span.Tail(request.Tail)
+		}
+		evicted, err = p.whole(ctx, wanted, func(span output.Range) (int64, error) { return span.Raw(out) })
 	}
 	if gap, found := errors.AsType[gapError](err); found && p.Recording != nil {
 		result.Gaps, err = gap.bytes, nil // It costs only itself, since reading again would not mend it.
 	}
-	evicted = max(evicted, missing)
-	result.Bytes, result.Dropped = span.To-span.From-evicted-result.Gaps, evicted
+	result.Bytes, result.Dropped = span.To-span.From-evicted-result.Gaps, missing+evicted
+	if now.FromScreen || latest && request.Tail > 0 && out.lines >= request.Tail {
+		result.Dropped = evicted // Nothing that was asked for is missing.
+	}
 	if err == nil && result.Screen != nil {
-		err = sendSpans(out, result.Screen)
+		err = sendSpans(streamOf(ctx), result.Screen)
 	}
 	return result, err
+}
+
+// A lineCounter counts the lines that are written, the last even if it is unfinished.
+type lineCounter struct {
+	io.Writer
+	lines int
+	open  bool
+}
+
+func (c *lineCounter) Write(data []byte) (int, error) {
+	if len(data) > 0 {
+		c.lines += bytes.Count(data[:len(data)-1], []byte{'\n'})
+		if !c.open {
+			c.lines++
+		}
+		c.open = data[len(data)-1] != '\n'
+	}
+	return c.Writer.Write(data)
 }
 
 // sendSpans streams a screen's spans if they might not fit its reply, and takes them out of it.
@@ -164,31 +149,22 @@ func checkCursor(pane uint64, cursor, end int64) error {
 
 // spanOf is the range that a capture covers, and how much of the screen at its start belongs to it.
 func (p handle) spanOf(ctx context.Context, request messages.Capture, now paneFrame) (output.Range, vtgrid.Scope, error) {
-	view := p.Memory.View(now.Log)
-	span := output.Range{View: view, From: view.Start(), To: view.End}
+	view := p.view(ctx, now.Log)
+	span := output.Range{View: view, To: view.End}
 	switch {
 	case request.Command != 0:
 		found, err := p.command(ctx, request.Command)
 		span.From, span.To = min(found.From, span.To), min(found.To, span.To)
-		return span, vtgrid.Isolated, err
+		return span, vtgrid.Printed, err
 	case request.Since != nil:
 		span.From = *request.Since
 		return span, vtgrid.Changes, checkCursor(p.ID, span.From, span.To)
 	case !request.Scrollback && request.Plain:
-		span.From = max(span.From, now.Resized, now.Cleared)
+		span.From = max(now.Resized, now.Cleared)
 	case !request.Scrollback:
-		span.From = max(span.From, now.Resized)
+		span.From = now.Resized
 	}
 	return span, vtgrid.Everything, nil
-}
-
-func (p handle) writeRaw(ctx context.Context, out io.Writer, span output.Range, tail int) (evicted int64, err error) {
-	if tail > 0 {
-		span = span.Tail(tail)
-	}
-	valid := transform.NewWriter(out, unicode.UTF8.NewDecoder())
-	evicted, err = p.whole(ctx, span, func(span output.Range) (int64, error) { return span.Raw(valid) })
-	return evicted, errors.Join(err, valid.Close())
 }
 
 // lastWholeRune is the range's end, or just before a character whose last bytes are still to come.
@@ -214,36 +190,4 @@ func writeLines(out io.Writer, lines []string, tail int) error {
 		}
 	}
 	return nil
-}
-
-var (
-	caretShapes = [...]string{
-		vtgrid.CursorBlinkingBlock: "block", vtgrid.CursorBlock: "block",
-		vtgrid.CursorBlinkingUnderline: "underline", vtgrid.CursorUnderline: "underline",
-		vtgrid.CursorBlinkingBar: "bar", vtgrid.CursorBar: "bar",
-	}
-	underlineStyles = [...]string{
-		vtgrid.UnderlineDouble: "double", vtgrid.UnderlineCurly: "curly", vtgrid.UnderlineDotted: "dotted", vtgrid.UnderlineDashed: "dashed",
-	}
-)
-
-func describeScreen(screen *vtgrid.Terminal) *messages.Screen {
-	caret, modes := screen.Cursor(), screen.Modes()
-	described := &messages.Screen{
-		Title: screen.Title(),
-		Caret: messages.Caret{Row: caret.Row, Col: caret.Col, Visible: caret.Visible, Shape: caretShapes[caret.Shape]},
-		Modes: messages.Modes{AltScreen: modes.AltScreen, BracketedPaste: modes.BracketedPaste, CursorKeys: modes.CursorKeys, Mouse: modes.Mouse != vtgrid.MouseOff},
-	}
-	described.Cols, described.Rows = screen.Size()
-	for _, span := range screen.Spans() {
-		has := func(attr vtgrid.Attr) bool { return span.Style.Attrs&attr != 0 }
-		described.Spans = append(described.Spans, messages.Span{
-			Row: span.Row, Col: span.Col, Text: span.Text, Fg: span.Style.Fg.String(), Bg: span.Style.Bg.String(),
-			Bold: has(vtgrid.Bold), Dim: has(vtgrid.Dim), Italic: has(vtgrid.Italic), Blink: has(vtgrid.Blink),
-			Inverse: has(vtgrid.Inverse), Hidden: has(vtgrid.Hidden), Strike: has(vtgrid.Strike),
-			Underline: span.Style.Underline != vtgrid.UnderlineNone, UnderlineStyle: underlineStyles[span.Style.Underline],
-			UnderlineColor: span.Style.UnderlineColor.String(), Link: span.Style.Link,
-		})
-	}
-	return described
 }

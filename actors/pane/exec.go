@@ -72,6 +72,9 @@ func (p handle) exec(ctx context.Context, request messages.Exec) (messages.Execu
 	case state.Ending == session.EndingUnknown:
 		return messages.Executed{}, messages.Failf("part of the output of pane %%%[1]d could not be parsed, so how the command ended is unknown; see `tty7 capture %%%[1]d` and `tty7 server logs`", p.ID)
 	}
+	if state.Key != "" && (state.Ending == messages.EndingTimedOut || state.Ending == messages.EndingAwaitingInput) {
+		p.Actor.Tell(messages.MoveMark{Pane: p.ID, Returned: &state.To})
+	}
 	return p.report(ctx, state, request.Raw, streamOf(ctx))
 }
 
@@ -160,7 +163,7 @@ func (p handle) report(ctx context.Context, state execState, raw bool, out io.Wr
 		work := p.work(ctx)
 		result.Problem = fmt.Sprintf("%v; %s", work, work.advice())
 	}
-	span := output.Range{View: p.Memory.View(state.Log), From: state.From, To: max(state.From, state.To)}
+	span := output.Range{View: p.view(ctx, state.Log), From: state.From, To: max(state.From, state.To)}
 	if !state.Echoed {
 		span = span.AfterFirstLine()
 	}
@@ -168,7 +171,10 @@ func (p handle) report(ctx context.Context, state execState, raw bool, out io.Wr
 		if raw || span.From == span.To {
 			return span.Raw(out)
 		}
-		return span.Text(out, vtgrid.Isolated, 0)
+		if state.Ran {
+			return span.Text(out, vtgrid.Printed, 0)
+		}
+		return span.Text(out, vtgrid.Isolated, 0) // The shell's complaint has its line editor's blank lines around it.
 	})
 	result.Bytes = span.To - span.From - result.Dropped
 	if errors.Is(err, output.ErrTooMuchText) {

@@ -12,6 +12,7 @@ import (
 	"tty7/actors/supervise"
 	"tty7/internal/output"
 	"tty7/internal/session"
+	"tty7/internal/text"
 	"tty7/messages"
 	"tty7/ptyio"
 )
@@ -34,9 +35,13 @@ type paneSearch struct {
 
 // grep searches a pane on each processor, and sends their matches in the order of the panes.
 func (a *parentActor) grep(ctx context.Context, request messages.Grep) (searched messages.Searched, err error) {
-	pattern, err := output.CompileGrep(request.Pattern, request.Fixed, request.IgnoreCase)
+	query := text.Query{Regex: request.Pattern, IgnoreCase: request.IgnoreCase}
+	if request.Fixed {
+		query.Text, query.Regex = request.Pattern, ""
+	}
+	pattern, err := output.Compile(query)
 	if err != nil {
-		return searched, messages.CauseUsage.Failf("%v; -F takes the pattern as plain text", err)
+		return searched, messages.CauseUsage.Failf("%v", err)
 	}
 	if request.Context < 0 || request.Context > messages.MaxContext {
 		return searched, messages.CauseUsage.Failf("a match may have from 0 to %d lines of context", messages.MaxContext)
@@ -97,7 +102,7 @@ func (s *Services) searchable(ctx context.Context, request messages.Grep) (panes
 	return slices.Compact(panes), err
 }
 
-func (s *Services) startSearch(ctx context.Context, id uint64, pattern *output.GrepPattern, request messages.Grep) *paneSearch {
+func (s *Services) startSearch(ctx context.Context, id uint64, pattern *output.Pattern, request messages.Grep) *paneSearch {
 	search := &paneSearch{found: make(chan []messages.Match, foundAhead)}
 	s.parent.Job(func(context.Context) {
 		defer close(search.found)
@@ -116,7 +121,7 @@ func (s *Services) startSearch(ctx context.Context, id uint64, pattern *output.G
 	return search
 }
 
-func (search *paneSearch) run(ctx context.Context, p handle, pattern *output.GrepPattern, request messages.Grep) (err error) {
+func (search *paneSearch) run(ctx context.Context, p handle, pattern *output.Pattern, request messages.Grep) (err error) {
 	var held []messages.Match
 	size, count := 0, 0
 	flush := func() error {
@@ -152,7 +157,7 @@ func (search *paneSearch) run(ctx context.Context, p handle, pattern *output.Gre
 }
 
 // grep reports the lines of all the pane's output that match, each with its command.
-func (p handle) grep(ctx context.Context, pattern *output.GrepPattern, around int, report func(messages.Match) error) (output.GrepTotals, error) {
+func (p handle) grep(ctx context.Context, pattern *output.Pattern, around int, report func(messages.Match) error) (output.GrepTotals, error) {
 	log, err := await[ptyio.Extent](ctx, p, settledLog{})
 	if err != nil {
 		return output.GrepTotals{}, err
@@ -162,7 +167,7 @@ func (p handle) grep(ctx context.Context, pattern *output.GrepPattern, around in
 		all, _ := p.commands(ctx)
 		return all
 	})
-	return output.Grep(ctx, p.Memory.View(log), pattern, around, func(match messages.Match) error {
+	return output.Grep(p.view(ctx, log), pattern, around, func(match messages.Match) error {
 		match.Pane, match.Command = p.ID, commandAt(commands(), match.Cursor)
 		return report(match)
 	})

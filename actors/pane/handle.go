@@ -10,6 +10,7 @@ import (
 	"tty7/internal/deadline"
 	"tty7/internal/recording"
 	"tty7/messages"
+	"tty7/ptyio"
 )
 
 // A request that takes several steps or streams its answer is a job.
@@ -49,6 +50,11 @@ func (p handle) explain(err error) error {
 		return messages.NoPane(p.ID)
 	}
 	return err
+}
+
+// view opens the pane's log for one call, whose end stops any replay of it.
+func (p handle) view(ctx context.Context, log ptyio.Extent) ptyio.View {
+	return p.Memory.View(log).For(ctx)
 }
 
 func timedOut(err error) bool { return messages.CauseOf(err) == messages.CauseTimeout }

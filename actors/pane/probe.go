@@ -52,6 +52,7 @@ func (t terminal) Sample(epoch int64, need session.Need) session.Sample {
 		seen.Foreground, _ = proc.ForegroundOf(t.Master)
 		job := proc.ForegroundJob(t.Master)
 		seen.Transparent, seen.Relay = proc.Transparent(t.Master), proc.Relay(t.Master, job)
+		seen.NextWake = proc.NextWake(job)
 		if len(job) > 0 {
 			seen.Last = job[len(job)-1].Name
 		}

@@ -61,12 +61,12 @@ func fromRecording[Reply any](p handle, request any) (reply Reply, err error) {
 	case getFrame:
 		facts := p.Recording.Facts()
 		ended := &session.Session{Record: session.Record{Resized: facts.Resized, Cleared: facts.Cleared, Exit: &keeper.Exit{}}}
-		if ended.Screen, err = p.Recording.Screen(); err != nil && request.Request.Screen {
+		if ended.Screen, err = p.Recording.Screen(); err != nil && (request.Rows || request.State) {
 			return reply, p.noScreen(log.End, err)
 		} else if err != nil {
 			ended.Screen = vtgrid.New(facts.Cols, facts.Rows)
 		}
-		answer = frameOf(ended, log, request.Request)
+		answer = frameOf(ended, log, request)
 	}
 	reply, answered := answer.(Reply)
 	if !answered {

@@ -5,36 +5,17 @@ import (
 
 	"tty7/actors/supervise"
 	"tty7/internal/output"
-	"tty7/internal/session"
 	"tty7/messages"
-	"tty7/ptyio"
 	"tty7/ptyio/proc"
-	"tty7/vtgrid"
 )
-
-// getGrid is answered by a Grid: if Settled, once the pane has reacted to the last send.
-type getGrid struct{ Settled bool }
-
-// A screenGrid is a pane's terminal as a snapshot, and the log that led to it.
-type screenGrid struct {
-	State   []byte
-	Log     ptyio.Extent
-	Cleared int64
-	Device  string
-	Signal  int
-}
 
 // rows is the pane's screen and what has scrolled off it.
 func (p handle) rows(ctx context.Context, request messages.GetRows) (rows messages.Rows, err error) {
-	grid, err := await[screenGrid](ctx, p, getGrid{request.Settled})
+	screen, grid, err := p.screen(ctx, request.Settled)
 	if err != nil {
 		return rows, err
 	}
-	screen, err := vtgrid.Restore(grid.State)
-	if err != nil {
-		return rows, err
-	}
-	view, shown := p.Memory.View(grid.Log), describeScreen(screen)
+	view, shown := p.view(ctx, grid.Log), describeScreen(screen)
 	rows = messages.Rows{Cursor: view.End, Title: shown.Title, Caret: shown.Caret, Modes: shown.Modes, Device: grid.Device, Signal: grid.Signal}
 	if request.Main {
 		screen.Tidy()
@@ -55,17 +36,6 @@ const resetSequence = "\x1b[!p\x1b[H\x1b[2J"
 
 // resetPrinted is answered once the screen has taken the sequence.
 type resetPrinted struct{}
-
-func (a *actor) grid(get getGrid, need *session.Need) any {
-	if get.Settled && !a.Reacted(need) {
-		return nil
-	}
-	grid := screenGrid{State: a.Screen.AppendSnapshot(nil), Log: a.log(), Cleared: a.Cleared, Device: proc.Device(a.terminal.Master)}
-	if a.Exit != nil {
-		grid.Signal = a.Exit.Signal
-	}
-	return grid
-}
 
 // resetScreen goes through the terminal, so the log has the reset in its place among the output.
 func (a *actor) resetScreen(_ messages.ResetScreen, caller *supervise.Caller) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"time"
 
 	"tty7/actors/supervise"
 	"tty7/internal/deadline"
@@ -15,6 +16,9 @@ import (
 
 // minWait lets even a timeout of 0 take the samples that some states need.
 const minWait = 3 * session.InputTime
+
+// minSearch lets even a timeout of 0 search what is already there.
+const minSearch = time.Second
 
 // holdStep is how far a search goes between two Holds.
 const holdStep = 128 << 10
@@ -50,7 +54,7 @@ type (
 
 // wait returns when one of the conditions holds, or can no longer come to hold.
 func (p handle) wait(ctx context.Context, request messages.Wait) (messages.Waited, error) {
-	w, matches, err := session.NewWait(request)
+	w, pattern, err := session.NewWait(request)
 	if err != nil {
 		return messages.Waited{}, err
 	}
@@ -59,7 +63,7 @@ func (p handle) wait(ctx context.Context, request messages.Wait) (messages.Waite
 		w.Baseline, err = ask[uint64](ctx, p, clockAt{*request.Since})
 	}
 	if err == nil {
-		result, err = p.subscribe(ctx, w, matches)
+		result, err = p.subscribe(ctx, w, pattern)
 	}
 	if messages.CauseOf(err) == messages.CauseNoPane {
 		return session.WaitOnClosed(request), nil
@@ -77,12 +81,14 @@ func (p handle) wait(ctx context.Context, request messages.Wait) (messages.Waite
 }
 
 // subscribe does so again after each stretch of output that it has searched.
-func (p handle) subscribe(ctx context.Context, w session.Wait, matches func([]byte) bool) (messages.Waited, error) {
+func (p handle) subscribe(ctx context.Context, w session.Wait, pattern *output.Pattern) (messages.Waited, error) {
 	limited, cancel := deadline.Until(ctx, deadline.After(deadline.AtLeast(w.Timeout, minWait)))
 	defer cancel()
-	search := search{handle: p, matches: matches, id: rand.Uint64(), held: -1}
+	searching, stop := deadline.Until(ctx, deadline.After(deadline.AtLeast(w.Timeout, minSearch)))
+	defer stop()
+	search := search{handle: p, pattern: pattern, id: rand.Uint64(), held: -1}
 	defer search.release()
-	for {
+	for cutShort := false; ; {
 		verdict, err := await[waitVerdict](limited, p, w)
 		if timedOut(err) {
 			// A pane that floods always has more to search, so the last look is not a search.
@@ -91,15 +97,20 @@ func (p handle) subscribe(ctx context.Context, w session.Wait, matches func([]by
 		}
 		if err != nil || verdict.Unsearched == nil {
 			verdict.Result.Report.Skipped = search.skipped()
+			if report := verdict.Result.Report; cutShort && report.TimedOut && !w.Screen {
+				verdict.Result.Problem = fmt.Sprintf("timed out with %d bytes of the output of pane %%%d still to be searched", report.Cursor-search.seeker.Offset(), p.ID)
+			}
 			return verdict.Result, err
 		}
 		w.Searched = verdict.Unsearched.Log.End
 		if w.Screen {
-			w.Match, err = p.searchScreen(limited, w.Gone, matches, verdict.Unsearched.Log)
+			w.Match, err = p.searchScreen(searching, w.Gone, pattern)
 		} else {
-			w.Match, err = search.advance(w, *verdict.Unsearched)
+			w.Match, err = search.advance(searching, w, *verdict.Unsearched)
 		}
-		if err != nil {
+		if timedOut(err) {
+			w.Late, w.Seeking, cutShort = true, false, true
+		} else if err != nil {
 			return messages.Waited{}, err
 		}
 	}
@@ -108,7 +119,7 @@ func (p handle) subscribe(ctx context.Context, w session.Wait, matches func([]by
 // A search is one wait's way through the output.
 type search struct {
 	handle
-	matches func([]byte) bool
+	pattern *output.Pattern
 	seeker  *output.Seeker
 	// textSent is that of the typing that the seeker knows of.
 	textSent uint64
@@ -116,21 +127,21 @@ type search struct {
 	held     int64
 }
 
-func (s *search) advance(w session.Wait, next unsearchedLog) (*output.Line, error) {
+func (s *search) advance(ctx context.Context, w session.Wait, next unsearchedLog) (*output.Line, error) {
 	next.Typed.Text = next.TypedText
 	switch {
 	case s.seeker != nil && next.TextSent == s.textSent:
 	case s.seeker != nil && w.Since != nil:
 		s.seeker.Expect(next.Typed)
 	case w.Since != nil:
-		s.seeker = output.SeekFrom(*w.Since, s.matches, next.Typed)
+		s.seeker = output.SeekFrom(*w.Since, s.pattern, next.Typed)
 	case w.Changed:
-		s.seeker = output.SeekFrom(max(next.Typed.Offset, next.Reported), s.matches, next.Typed)
+		s.seeker = output.SeekFrom(max(next.Typed.Offset, next.Reported), s.pattern, next.Typed)
 	default:
-		s.seeker = output.SeekFrom(next.Typed.Offset, s.matches, next.Typed)
+		s.seeker = output.SeekFrom(next.Typed.Offset, s.pattern, next.Typed)
 	}
 	s.textSent = next.TextSent
-	view := s.Memory.View(next.Log)
+	view := s.view(ctx, next.Log)
 	if at := s.seeker.Offset(); view.KeptFrom(at) < s.Memory.Unarchived(next.Log).KeptFrom(at) {
 		// The search is back in a recording, which may take long to read and needs no hold.
 		s.release()
@@ -179,6 +190,9 @@ func (a *actor) judge(w session.Wait, need *session.Need) any {
 
 func (a *actor) moveMark(move messages.MoveMark) (messages.Done, error) {
 	a.MoveMark(move.To)
+	if move.Returned != nil {
+		a.Return(*move.Returned)
+	}
 	return messages.Done{}, nil
 }
 

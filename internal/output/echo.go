@@ -34,7 +34,7 @@ type echo struct {
 func newEcho(typed Typed, matches func([]byte) bool) echo {
 	e := echo{Typed: typed, lines: typedLines(typed.Text), editing: typed.AtPrompt, submitting: typed.AtPrompt && typed.Entered}
 	for _, line := range e.lines {
-		if matches([]byte(line)) || matches([]byte(line+" ")) {
+		if matches([]byte(line)) {
 			e.unseen = append(e.unseen, line)
 		}
 	}

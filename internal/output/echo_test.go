@@ -27,7 +27,7 @@ func TestEchoIsPassedOver(t *testing.T) {
 		{"text lost in a restart", Typed{Echoed: true}, "echo DONE\r\nall DONE\r\n", "all DONE"},
 	} {
 		matches := func(line []byte) bool { return bytes.Contains(line, []byte("DONE")) }
-		s := &Seeker{matches: matches, echo: newEcho(row.typed, matches)}
+		s := &Seeker{pattern: compile(t, "DONE"), ctx: t.Context(), echo: newEcho(row.typed, matches)}
 		s.follow(&Player{Terminal: vtgrid.New(80, 5)})
 		s.player.Terminal.Write([]byte(row.output))
 		s.searchScreen()

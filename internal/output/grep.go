@@ -28,12 +28,12 @@ const (
 	overlap     = 4 << 10
 )
 
-// GrepTotals count the output that was searched, and that in gaps.
+// GrepTotals count the output that was searched, and that which is no longer kept.
 type GrepTotals struct{ Bytes, Dropped int64 }
 
 type search struct {
 	ctx     context.Context
-	pattern *GrepPattern
+	pattern *Pattern
 	around  int
 	report  func(messages.Match) error
 	err     error
@@ -51,15 +51,16 @@ type search struct {
 
 // Grep reports the lines of a view that match, with so many around each, until report fails. It
 // leaves their Pane and Command to the caller.
-func Grep(ctx context.Context, view ptyio.View, pattern *GrepPattern, around int, report func(messages.Match) error) (totals GrepTotals, _ error) {
-	s := &search{ctx: ctx, pattern: pattern, around: around, report: report}
+func Grep(view ptyio.View, pattern *Pattern, around int, report func(messages.Match) error) (totals GrepTotals, _ error) {
+	s := &search{ctx: view.Call(), pattern: pattern, around: around, report: report}
 	at := view.Start()
+	totals.Dropped = at
 	s.chunk = make([]byte, min(grepChunk, view.End-at))
 	for {
 		reached, err := s.stretch(view, at)
 		totals.Bytes += reached - at
 		if s.err != nil || !errors.Is(err, ptyio.ErrEvicted) {
-			return totals, cmp.Or(s.err, err)
+			return totals, cmp.Or(s.err, err, context.Cause(s.ctx))
 		}
 		if at = view.KeptFrom(reached); at == reached {
 			at = view.End // Nothing says how the screen stood there.
@@ -170,13 +171,13 @@ func (s *search) inked(line []byte) bool {
 	return bytes.ContainsFunc(s.text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
-// draw goes in small steps, since a few bytes can draw a whole screen.
 func (s *search) draw(output []byte) {
 	for step := range slices.Chunk(output, pieceSize) {
-		if s.err = cmp.Or(s.err, context.Cause(s.ctx)); s.err != nil {
-			return
+		if s.err == nil {
+			// The report may fail while the step is drawn.
+			stopped := draw(s.ctx, s.terminal, step)
+			s.err = cmp.Or(s.err, stopped)
 		}
-		s.terminal.Write(step)
 	}
 }
 
@@ -199,7 +200,7 @@ func (s *search) take(text []byte, endOfLine bool) {
 }
 
 func (s *search) judge(line []byte) (matched bool) {
-	switch matched = s.pattern.matches(line); {
+	switch matched = s.pattern.matches(s.ctx, line, s.terminal.LineFinished()); {
 	case matched:
 		s.close()
 		s.open = &messages.Match{Line: string(line), Cursor: s.terminal.LineEnd(), Adjoins: s.adjoins}

@@ -2,7 +2,6 @@ package output
 
 import (
 	"bytes"
-	"context"
 	"flag"
 	"fmt"
 	"reflect"
@@ -11,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tty7/internal/text"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/vtgrid"
@@ -36,8 +36,8 @@ func (p printed) ReadSome(data []byte, at int64) (int, error) { return copy(data
 
 type grepTester interface{ Fatal(...any) }
 
-func (p printed) search(t grepTester, pattern *GrepPattern, around int) (found []messages.Match) {
-	_, err := Grep(context.Background(), ptyio.ViewOf(p, int64(len(p.output))), pattern, around, func(match messages.Match) error {
+func (p printed) search(t grepTester, pattern *Pattern, around int) (found []messages.Match) {
+	_, err := Grep(ptyio.ViewOf(p, int64(len(p.output))), pattern, around, func(match messages.Match) error {
 		found = append(found, match)
 		return nil
 	})
@@ -47,8 +47,8 @@ func (p printed) search(t grepTester, pattern *GrepPattern, around int) (found [
 	return found
 }
 
-func compile(t grepTester, pattern string) *GrepPattern {
-	compiled, err := CompileGrep(pattern, false, false)
+func compile(t grepTester, pattern string) *Pattern {
+	compiled, err := Compile(text.Query{Regex: pattern})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,7 +113,7 @@ func TestLeavingOutLinesChangesNoMatch(t *testing.T) {
 		p := printed{rapid.IntRange(4, 12).Draw(t, "cols"), rapid.IntRange(1, 5).Draw(t, "rows"), strings.Join(parts, "")}
 		pattern := compile(t, rapid.SampledFrom([]string{"needle", "(?i)needle|k", "ne+l", "xd", "el", "日本|┼"}).Draw(t, "pattern"))
 		around := rapid.IntRange(0, 3).Draw(t, "around")
-		if got, want := p.search(t, pattern, around), p.search(t, &GrepPattern{regexp: pattern.regexp}, around); !reflect.DeepEqual(got, want) {
+		if got, want := p.search(t, pattern, around), p.search(t, &Pattern{regexp: pattern.regexp}, around); !reflect.DeepEqual(got, want) {
 			t.Fatalf("%d matches, but %d when every line is rendered", len(got), len(want))
 		}
 	})

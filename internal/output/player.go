@@ -1,7 +1,9 @@
 package output
 
 import (
+	"context"
 	"errors"
+	"slices"
 	"sort"
 
 	"tty7/ptyio"
@@ -89,7 +91,23 @@ func (p *Player) feed(view ptyio.View, to int64) error {
 		if err != nil {
 			return err
 		}
-		p.Terminal.Write(p.chunk[:n])
+		if err := draw(view.Call(), p.Terminal, p.chunk[:n]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// draw writes output to a terminal until ctx ends. Three bytes can fill a whole screen, so the larger
+// that is, the fewer go between two looks at ctx.
+func draw(ctx context.Context, terminal *vtgrid.Terminal, output []byte) error {
+	const cellsAtOnce = 1 << 22
+	cols, rows := terminal.Size()
+	for step := range slices.Chunk(output, max(cellsAtOnce/(cols*rows), 1)) {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		terminal.Write(step)
 	}
 	return nil
 }

@@ -95,7 +95,7 @@ func (r *recorder) note(entry ptyio.Entry) {
 
 func (r *recorder) all() Range { return Range{r.log.View(r.log.End()), 0, r.log.End()} }
 
-func text(t tester, r Range, scope vtgrid.Scope, tail int) (string, int64) {
+func rendered(t tester, r Range, scope vtgrid.Scope, tail int) (string, int64) {
 	var out strings.Builder
 	dropped, err := r.Text(&out, scope, tail)
 	must(t, err)
@@ -145,8 +145,8 @@ func TestTailIsTheEndOfTheWhole(t *testing.T) {
 			lines := slices.Collect(strings.Lines(whole))
 			return strings.Join(lines[max(0, len(lines)-count):], "")
 		}
-		whole, _ := text(t, all, vtgrid.Everything, 0)
-		if got, _ := text(t, all, vtgrid.Everything, count); got != end(whole) {
+		whole, _ := rendered(t, all, vtgrid.Everything, 0)
+		if got, _ := rendered(t, all, vtgrid.Everything, count); got != end(whole) {
 			t.Fatalf("text tail %q of %q", got, whole)
 		}
 		var raw, rawTail bytes.Buffer
@@ -165,7 +165,7 @@ func TestEvictedOutputIsCountedAndTheRestGiven(t *testing.T) {
 	}
 	all := r.all()
 	r.log.EvictOldest(math.MaxInt64)
-	if got, dropped := text(t, all, vtgrid.Changes, 0); got != "line 1\nline 2\n" || dropped != 8 {
+	if got, dropped := rendered(t, all, vtgrid.Changes, 0); got != "line 1\nline 2\n" || dropped != 8 {
 		t.Errorf("got %q, with %d dropped", got, dropped)
 	}
 	var raw bytes.Buffer
@@ -179,7 +179,7 @@ func TestSkippedOutputIsNotReplayed(t *testing.T) {
 	r.print("before ")
 	r.log.Note(ptyio.Entry{Kind: ptyio.Skip, Offset: 7, To: 13})
 	r.print("poisonafter")
-	if got, _ := text(t, r.all(), vtgrid.Everything, 0); got != "before after\n" {
+	if got, _ := rendered(t, r.all(), vtgrid.Everything, 0); got != "before after\n" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -190,7 +190,7 @@ func TestTextKeepsTabsFromBeforeASnapshot(t *testing.T) {
 	r.cut()
 	span := r.all()
 	span.From = span.To
-	if got, _ := text(t, span, vtgrid.Everything, 0); got != "all:\n\tgo build\n" {
+	if got, _ := rendered(t, span, vtgrid.Everything, 0); got != "all:\n\tgo build\n" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -1,6 +1,8 @@
 package output
 
 import (
+	"context"
+
 	"tty7/ptyio"
 	"tty7/vtgrid"
 )
@@ -12,4 +14,14 @@ func ScreenAt(view ptyio.View, offset int64) (*vtgrid.Terminal, error) {
 		return nil, err
 	}
 	return player.Terminal, player.Play(view, offset)
+}
+
+// OnScreen finds a row of the screen on show that matches, or a line that wraps over several.
+func (p *Pattern) OnScreen(ctx context.Context, terminal *vtgrid.Terminal) *Line {
+	for _, line := range append(terminal.ScreenLines(), Shown(terminal)...) {
+		if p.matchesShown(ctx, []byte(line), true) {
+			return p.found(ctx, line, 0)
+		}
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"slices"
 
@@ -14,8 +15,8 @@ import (
 // was typed. It renders through a terminal of its own, so it costs the pane nothing.
 
 const (
-	// maxLine bounds the memory for a line that never ends. Its end is what is kept.
-	maxLine = 1 << 20
+	// A longer line than maxLine is searched in parts, each with the last half of the one before.
+	maxLine = 128 << 10
 	// Output is searched a line at a time for fineSteps lines, which tells just where a match ends.
 	// Past that it is a flood, and goes by coarseStep bytes. A match there is played again to find its end.
 	fineSteps  = 64
@@ -26,6 +27,8 @@ const (
 type Line struct {
 	Text string
 	End  int64
+	// Groups are what the pattern's parentheses took. One that took no part is nil.
+	Groups []*string
 }
 
 // A Seeker searches what was printed from some offset on.
@@ -33,8 +36,11 @@ type Seeker struct {
 	// Skipped counts the bytes that were evicted before they could be searched.
 	Skipped int64
 
-	matches func(line []byte) bool
-	from    int64
+	pattern *Pattern
+	// ctx is the call's, and wanted is the end of the line to be found, if that is known.
+	ctx    context.Context
+	wanted string
+	from   int64
 	// expected is typing that the seeker has not yet reached.
 	expected *Typed
 	player   *Player
@@ -45,8 +51,8 @@ type Seeker struct {
 }
 
 // SeekFrom starts at an offset. typed is the last typing, whose echo it must pass over.
-func SeekFrom(offset int64, matches func(line []byte) bool, typed Typed) *Seeker {
-	s := &Seeker{matches: matches, from: offset}
+func SeekFrom(offset int64, pattern *Pattern, typed Typed) *Seeker {
+	s := &Seeker{pattern: pattern, from: offset}
 	if typed.Offset >= offset {
 		s.Expect(typed)
 	}
@@ -66,13 +72,13 @@ func (s *Seeker) Offset() int64 {
 
 // Advance searches on to the view's end, and returns the first matching line if there is one.
 func (s *Seeker) Advance(view ptyio.View) (*Line, error) {
-	for {
+	for s.ctx = view.Call(); ; {
 		line, err := s.play(view)
 		if !errors.Is(err, ptyio.ErrEvicted) {
 			return line, err
 		}
 		if s.found != nil {
-			return &Line{*s.found, s.Offset()}, nil
+			return s.pattern.found(s.ctx, *s.found, s.Offset()), nil
 		}
 		s.from, s.player, s.line = s.Offset(), nil, nil
 		kept := view.KeptFrom(s.from)
@@ -98,7 +104,7 @@ func (s *Seeker) play(view ptyio.View) (*Line, error) {
 	for steps := 0; steps == 0 || s.Offset() < view.End; steps++ {
 		from := s.Offset()
 		if s.expected != nil && s.expected.Offset <= from {
-			s.echo, s.expected = newEcho(*s.expected, s.matches), nil
+			s.echo, s.expected = newEcho(*s.expected, func(line []byte) bool { return s.pattern.matchesShown(s.ctx, line, true) }), nil
 		}
 		least := from
 		if steps >= fineSteps {
@@ -114,18 +120,21 @@ func (s *Seeker) play(view ptyio.View) (*Line, error) {
 		s.searchScreen()
 		switch {
 		case s.found != nil && steps >= fineSteps:
-			return &Line{*s.found, s.locate(view, from, to)}, nil
+			return s.pattern.found(s.ctx, *s.found, s.locate(view, from, to)), nil
 		case s.found != nil:
-			return &Line{*s.found, to}, nil
+			return s.pattern.found(s.ctx, *s.found, to), nil
 		}
 	}
-	return nil, nil
+	return nil, context.Cause(s.ctx)
 }
 
-// lineEnd is the offset after the first line feed from this one on, or else the view's end.
+// lineEnd is the offset after the first line feed from this one on. If none comes soon, it is some way on.
 func (s *Seeker) lineEnd(view ptyio.View, offset int64) int64 {
 	const peekSize = 256
-	for offset < view.End {
+	for stop := offset + coarseStep; offset < view.End; {
+		if offset >= stop {
+			return offset
+		}
 		size := min(peekSize, view.End-offset)
 		s.peeked = slices.Grow(s.peeked[:0], peekSize)[:size]
 		if view.Read(s.peeked, offset) != nil {
@@ -145,7 +154,7 @@ func (s *Seeker) locate(view ptyio.View, from, to int64) int64 {
 	if err != nil {
 		return to
 	}
-	again := Seeker{matches: func(line []byte) bool { return bytes.HasSuffix(line, []byte(*s.found)) && s.matches(line) }}
+	again := Seeker{pattern: s.pattern, ctx: s.ctx, wanted: *s.found}
 	again.follow(player)
 	for again.found == nil && again.Offset() < to {
 		if player.Play(view, min(to, again.lineEnd(view, again.Offset()))) != nil {
@@ -170,7 +179,7 @@ func (s *Seeker) follow(player *Player) {
 
 // searchScreen works on a copy, because the screen's lines will come again.
 func (s *Seeker) searchScreen() {
-	trial := Seeker{matches: s.matches, echo: s.echo.unfinished(), line: slices.Clone(s.line), found: s.found}
+	trial := Seeker{pattern: s.pattern, ctx: s.ctx, wanted: s.wanted, player: s.player, echo: s.echo.unfinished(), line: slices.Clone(s.line), found: s.found}
 	s.player.Terminal.Pending(trial.take)
 	s.found = trial.found
 }
@@ -192,16 +201,19 @@ func (s *Seeker) mark(body []byte, _ int64) {
 }
 
 func (s *Seeker) take(text []byte, endOfLine bool) {
-	if s.line = append(s.line, text...); len(s.line) > maxLine {
-		s.line = slices.Clone(s.line[maxLine/2:])
-	}
-	if !endOfLine {
+	if s.line = append(s.line, text...); !endOfLine && len(s.line) <= maxLine {
 		return
 	}
-	// A transcript drops the blank that ends a prompt such as ">>> ".
-	matched := s.found == nil && (s.matches(s.line) || s.echo.onScreen && s.matches(append(s.line, ' ')))
-	if matched && !s.echo.hides(string(s.line)) {
+	matches, finished := s.pattern.matches, endOfLine && s.player.Terminal.LineFinished()
+	if s.echo.onScreen {
+		matches = s.pattern.matchesShown
+	}
+	if s.found == nil && bytes.HasSuffix(s.line, []byte(s.wanted)) && matches(s.ctx, s.line, finished) && !s.echo.hides(string(s.line)) {
 		s.found = new(string(s.line))
 	}
-	s.line, s.echo.pastFirst = s.line[:0], true
+	if endOfLine {
+		s.line, s.echo.pastFirst = s.line[:0], true
+	} else {
+		s.line = append(s.line[:0], bytes.ToValidUTF8(s.line[maxLine/2:], nil)...)
+	}
 }

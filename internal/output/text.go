@@ -49,7 +49,11 @@ func (r Range) lastLines(scope vtgrid.Scope, tail int) (end Range, count int, er
 			end.From = max(r.From, r.segmentsBack(segments))
 		}
 		counter := lineWriter{out: io.Discard}
-		if _, err := end.transcribe(scope, &counter); err != nil || counter.lines > tail || end.From == r.From {
+		_, err := end.transcribe(scope, &counter)
+		if counter.open {
+			counter.lines++
+		}
+		if err != nil || counter.lines > tail || end.From == r.From {
 			return end, counter.lines, err
 		}
 	}
@@ -71,6 +75,9 @@ func (r Range) segmentsBack(count int) int64 {
 func (r Range) transcribe(scope vtgrid.Scope, lines *lineWriter) (dropped int64, err error) {
 	lines.room = freeText + maxGrowth*(r.To-r.From)
 	for at := r.From; ; {
+		if lines.open {
+			lines.write(nil, true) // What follows a gap is no part of the line before it.
+		}
 		start := max(at, min(r.View.KeptFrom(at), r.To))
 		dropped += start - at
 		at, err = Range{r.View, start, r.To}.transcribeKept(scope, lines)
@@ -129,8 +136,10 @@ func Shown(terminal *vtgrid.Terminal) (lines []string) {
 type lineWriter struct {
 	out         io.Writer
 	skip, lines int
-	room        int64
-	err         error
+	// open says that the last line has begun and not ended.
+	open bool
+	room int64
+	err  error
 }
 
 var newline = []byte{'\n'}
@@ -145,7 +154,7 @@ func (w *lineWriter) write(text []byte, endOfLine bool) {
 			_, w.err = w.out.Write(newline)
 		}
 	}
-	if endOfLine {
+	if w.open = !endOfLine; endOfLine {
 		w.lines++
 	}
 }

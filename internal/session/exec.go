@@ -220,5 +220,6 @@ func (s *Session) endExec(ending messages.Ending, offset int64) {
 		e.To = offset
 	}
 	s.Effects.Notes = append(s.Effects.Notes, Note{Exec: &e})
+	s.Return(e.To)
 	s.Execs, s.Unsaved = s.Execs[:last], true
 }

@@ -142,7 +142,7 @@ func (s *Session) Reacted(need *Need) bool {
 	if s.Exit != nil || last.Sent.IsZero() || s.Now.Sub(last.At) >= reactionTime {
 		return true
 	}
-	answered := s.LastOutput.After(last.At) && (s.AtPrompt(need) && s.echoDrawn(need) || s.WantsInput(need))
+	answered := s.LastOutput.After(last.At) && (s.AtPrompt(need) && s.echoDrawn(need) || s.programReads(need))
 	return answered || s.Passed(last.At.Add(reactionTime), need)
 }
 

@@ -62,6 +62,10 @@ type Record struct {
 	// Reported is the offset after the last line that a wait reported, and LastEnd that of the
 	// last command's end.
 	Reported, LastEnd int64 `msgpack:",omitempty"`
+	// Returned is where the output that an exec or a `send --wait` last returned ends. It is nil before the first.
+	Returned *int64 `msgpack:",omitempty"`
+	// Signalled are the last requests that signalled the foreground.
+	Signalled []Signalled `msgpack:",omitempty"`
 
 	Typed  output.Typed
 	Person Person
@@ -104,6 +108,12 @@ type Stdin struct {
 	AsLines bool
 	// Writing is set only around a write, so a server that finds it set cannot know Typed.
 	Writing bool
+}
+
+// Signalled is saved before a signal is sent, and again with its Result, so that no crash repeats it.
+type Signalled struct {
+	Key    string
+	Result *messages.Signalled
 }
 
 // A Note is an item of a pane's history: a command or an exec that is over.

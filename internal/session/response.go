@@ -35,3 +35,10 @@ func (s *Session) ResponseEnd(cursor int64) int64 {
 	}
 	return s.Screen.Offset()
 }
+
+// Return notes that a caller has been given the output up to an offset.
+func (s *Session) Return(offset int64) {
+	if offset = min(offset, s.Screen.Offset()); s.Returned == nil || offset > *s.Returned {
+		s.Returned, s.Unsaved = &offset, true
+	}
+}

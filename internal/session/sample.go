@@ -31,6 +31,8 @@ type Sample struct {
 	// are set only with Reading.
 	Transparent bool
 	Relay, Last string
+	// NextWake, set only with Reading, is how soon the job may go on with no input, or zero for never.
+	NextWake time.Duration
 }
 
 type samples struct {
@@ -73,8 +75,11 @@ func (s *Session) recent() (Sample, bool) {
 	return latest, latest.Epoch == s.Epoch && s.Now.Sub(latest.At) < sampleLife
 }
 
-// WantsInput reports that a program, and not the shell at its prompt, waits for input.
-func (s *Session) WantsInput(need *Need) bool {
+// WantsInput reports that a program, and not the shell at its prompt, can go no further without input.
+func (s *Session) WantsInput(need *Need) bool { return s.programReads(need) && !s.pausing(need) }
+
+// programReads reports that such a program would take input now.
+func (s *Session) programReads(need *Need) bool {
 	own := s.Prompt.Shells[0]
 	if s.Exit != nil || own.Token != "" && own.Phase != Running && own.Phase != Starting {
 		return false

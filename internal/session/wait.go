@@ -1,13 +1,13 @@
 package session
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"time"
 
 	"tty7/internal/agent"
 	"tty7/internal/output"
+	"tty7/internal/text"
 	"tty7/messages"
 )
 
@@ -42,8 +42,8 @@ type finding struct {
 	port    int
 }
 
-// NewWait checks a request and fills in its default states. matches is the test for a line, if one is wanted.
-func NewWait(request messages.Wait) (_ Wait, matches func(line []byte) bool, err error) {
+// NewWait checks a request and fills in its default states. The pattern is nil unless a line is wanted.
+func NewWait(request messages.Wait) (_ Wait, pattern *output.Pattern, err error) {
 	for _, state := range request.Until {
 		if !slices.Contains(messages.States(), state) {
 			return Wait{}, nil, messages.CauseUsage.Failf("unknown state %q; the states are %v", state, messages.States())
@@ -54,14 +54,10 @@ func NewWait(request messages.Wait) (_ Wait, matches func(line []byte) bool, err
 	if !w.Seeking {
 		return w, nil, nil
 	}
-	compiled, err := output.Compile(request.Regex)
-	if err != nil {
-		return Wait{}, nil, messages.CauseUsage.Failf("--regex: %v", err)
+	if pattern, err = output.Compile(text.Query{Text: request.Text, Regex: request.Regex}); err != nil {
+		return Wait{}, nil, messages.CauseUsage.Failf("%v", err)
 	}
-	text, byPattern := []byte(request.Text), request.Regex != ""
-	return w, func(line []byte) bool {
-		return len(text) > 0 && bytes.Contains(line, text) || byPattern && compiled.Match(line)
-	}, nil
+	return w, pattern, nil
 }
 
 // MustSearch reports that there is output to be searched before the wait can be judged.
@@ -162,7 +158,7 @@ func (w Wait) matched(s *Session, found finding) messages.Waited {
 	result.Report.Matched, result.Report.Port = true, found.port
 	result.Report.Stale = found.entered <= w.baseline(s) && slices.Contains(w.Until, found.state)
 	if w.Match != nil && !w.Gone {
-		result.Report.Match = &w.Match.Text
+		result.Report.Match, result.Report.Groups = &w.Match.Text, w.Match.Groups
 	}
 	switch {
 	case w.Screen && w.Match != nil: // A screen is no line of the output, so no mark or cursor moves to it.

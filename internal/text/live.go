@@ -23,11 +23,12 @@ type Live struct {
 	terminal *vtgrid.Terminal
 	out      *bufio.Writer
 	room     int64
+	scope    vtgrid.Scope
 }
 
-// NewLive starts on a blank screen.
+// NewLive starts on a blank screen, and gives its lines just as they were printed.
 func NewLive(out io.Writer, cols, rows int) *Live {
-	return start(out, vtgrid.New(cols, rows), vtgrid.Isolated)
+	return start(out, vtgrid.New(cols, rows), vtgrid.Printed)
 }
 
 // LiveFrom starts on the screen of a snapshot. Of what that shows, it will write only the cursor's line.
@@ -40,7 +41,7 @@ func LiveFrom(out io.Writer, snapshot []byte) (*Live, error) {
 }
 
 func start(out io.Writer, terminal *vtgrid.Terminal, scope vtgrid.Scope) *Live {
-	t := &Live{terminal: terminal, out: bufio.NewWriterSize(out, 32<<10), room: freeText}
+	t := &Live{terminal: terminal, out: bufio.NewWriterSize(out, 32<<10), room: freeText, scope: scope}
 	terminal.KeepTabs = true
 	terminal.Transcribe(scope, t.take)
 	return t
@@ -88,7 +89,7 @@ func (t *Live) Flush() error {
 
 // Close writes the rest.
 func (t *Live) Close() error {
-	if t.Unfinished() {
+	if t.scope == vtgrid.Changes && t.Unfinished() {
 		t.terminal.Write([]byte("\r\n"))
 	}
 	t.terminal.Pending(t.take)

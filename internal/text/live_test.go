@@ -13,7 +13,7 @@ import (
 
 func TestFlushingAtAnyByteGivesTheSameLines(t *testing.T) {
 	const output = "one\r\n\r\n\r\n10%\r99%\rdone\r\n\ta line that wraps around\r\n\r\nfour\r\nfive\r\nlast"
-	const want = "one\n\n\ndone\n\ta line that wraps around\n\nfour\nfive\nlast\n"
+	const want = "one\n\n\ndone\n\ta line that wraps around\n\nfour\nfive\nlast"
 	for step := 1; step <= len(output); step++ {
 		var out strings.Builder
 		text := NewLive(&out, 12, 4)
@@ -21,7 +21,7 @@ func TestFlushingAtAnyByteGivesTheSameLines(t *testing.T) {
 			_, _ = text.Write(piece)
 			_ = text.Flush()
 		}
-		if flushed := out.String(); text.Close() != nil || flushed+"last\n" != want || out.String() != want {
+		if flushed := out.String(); text.Close() != nil || flushed+"last" != want || out.String() != want {
 			t.Fatalf("in steps of %d: %q, then %q", step, flushed, out.String())
 		}
 	}
