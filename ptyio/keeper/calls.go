@@ -81,6 +81,8 @@ func (c *Client) dispatch(m message) {
 	switch {
 	case m.Kind == kindExit:
 		c.ended(m)
+	case m.Kind == kindClosed:
+		delete(c.closing, m.Pid)
 	case pending == nil:
 		closeAll(m.fds...)
 	case m.Kind == kindForking:
@@ -146,10 +148,13 @@ func (c *Client) heal() (*link, *exec.Cmd, error) {
 }
 
 func (c *Client) handOver(l *link) error {
-	if err := l.send(c.sharedFDs.hello(Origin{})); err != nil {
+	if err := l.send(c.sharedFDs.hello(Origin{}, c.closing)); err != nil {
 		return err
 	}
 	for _, p := range c.panes {
+		if p.closing {
+			continue
+		}
 		raw, err := p.Master.SyscallConn()
 		if err != nil {
 			return err

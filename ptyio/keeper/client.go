@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"os"
 	"slices"
@@ -46,6 +47,7 @@ type Client struct {
 	keeperPid int
 	panes     map[uint64]*held
 	running   map[int]uint64 // pid to pane
+	closing   map[int]uint64 // pid to pane, for those that the next keeper would have to end
 	calls     map[uint64]*call
 	lastCall  uint64
 	exits     []*held // not yet reported
@@ -69,7 +71,7 @@ func Connect(dir host.Dir) (*Client, error) {
 	}
 	c := &Client{
 		log: logfile.Open(dir.Log()), link: l,
-		panes: map[uint64]*held{}, running: map[int]uint64{}, calls: map[uint64]*call{},
+		panes: map[uint64]*held{}, running: map[int]uint64{}, closing: map[int]uint64{}, calls: map[uint64]*call{},
 	}
 	c.exited = sync.NewCond(&c.mu)
 	if err := c.takeOver(); err != nil {
@@ -87,6 +89,7 @@ func (c *Client) takeOver() error {
 		return err
 	}
 	c.sharedFDs, c.keeperPid, c.origin = h.sharedFDs, h.from, h.origin
+	maps.Copy(c.closing, h.closing)
 	for _, m := range h.held {
 		if m.attached() == noFd {
 			return fileLimitError()
@@ -205,7 +208,7 @@ func (c *Client) Close(pane uint64) error {
 	c.mu.Lock()
 	p := c.panes[pane]
 	if p != nil {
-		p.closing = true
+		p.closing, c.closing[p.Pid] = true, pane
 	}
 	c.mu.Unlock()
 	if p != nil {
@@ -214,6 +217,9 @@ func (c *Client) Close(pane uint64) error {
 	_, err := c.call(message{Kind: kindClose, Pane: pane})
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if p != nil {
+		delete(c.closing, p.Pid)
+	}
 	if c.panes[pane] == p {
 		c.forget(pane)
 	}

@@ -31,24 +31,33 @@ type closing struct {
 	*pane
 	since  time.Time
 	hungUp map[int]bool
-	done   func()
+	done   []func()
 
 	leaderEnded bool // as of the start of the latest scan
 	gone        bool
 }
 
-// close hangs the pane up, and calls done, if given, once its session is empty.
+// close hangs the pane up, and calls done, if given, once its session is empty. The pane may be
+// closing already, if the request is a repeat of one that the last keeper took.
 func (k *keeper) close(id uint64, done func()) {
-	if done == nil {
-		done = func() {}
-	}
 	// Closing the last copy of the master makes the kernel hang up the session's leader.
-	p := k.release(id)
-	if p == nil {
-		done()
+	if p := k.release(id); p != nil {
+		k.endSession(p)
+	}
+	if done == nil {
 		return
 	}
-	k.closing.panes = append(k.closing.panes, &closing{pane: p, since: time.Now(), hungUp: map[int]bool{p.pid: true}, done: done})
+	for _, c := range slices.Backward(k.closing.panes) {
+		if c.id == id {
+			c.done = append(c.done, done)
+			return
+		}
+	}
+	done()
+}
+
+func (k *keeper) endSession(p *pane) {
+	k.closing.panes = append(k.closing.panes, &closing{pane: p, since: time.Now(), hungUp: map[int]bool{p.pid: true}})
 	if p.exit != nil {
 		k.sweep()
 	} else {
@@ -102,7 +111,10 @@ func (k *keeper) swept(batch []*closing, members map[int][]int, err error) {
 			c.gone = true
 		}
 		if c.gone {
-			c.done()
+			k.tell(message{Kind: kindClosed, Pid: c.pid})
+			for _, done := range c.done {
+				done()
+			}
 			continue
 		}
 		c.signal(left, age)

@@ -178,6 +178,13 @@ func (k *keeper) inherit() error {
 			return err
 		}
 	}
+	for pid, id := range h.closing {
+		k.running[pid] = &pane{id: id, pid: pid, master: noFd}
+		k.endSession(k.running[pid])
+		if err := orphans.add(pid); err != nil {
+			return err
+		}
+	}
 	k.serve(&server{pid: h.from, link: l, ready: true, adopted: true})
 	return nil
 }

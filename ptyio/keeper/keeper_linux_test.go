@@ -1,6 +1,8 @@
 package keeper
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,10 +15,12 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"tty7/internal/daemon"
+	"tty7/internal/deadline"
 	"tty7/internal/host"
 	"tty7/ptyio/proc"
 )
@@ -256,4 +260,44 @@ func TestTheFileLimitLeavesRoomToHeal(t *testing.T) {
 	}
 	ask[bool](s, "Close", uint64(1))
 	ask[int](s, "Spawn", script(panes+1, "true"))
+}
+
+func TestAClosingPaneIsEndedWhoeverDies(t *testing.T) {
+	s := started(t)
+	leader := ask[int](s, "Spawn", script(1, stubborn+"; : >"+string(s.dir)+"/hung-up; exec sleep 100"))
+	child := s.readPid(1)
+	go s.try("Close", uint64(1), new(bool)) //nolint:errcheck // Its server is killed.
+	_, err := deadline.Poll(t.Context(), time.Minute, func() bool { return unix.Access(string(s.dir)+"/hung-up", unix.F_OK) == nil })
+	s.must(err)
+	s.killServer()
+	s.killKeeper()
+	s.must(syscall.Kill(s.pids().Keeper, syscall.SIGTERM))
+	s.must(daemon.AwaitExit(s.dir))
+	for _, pid := range []int{leader, child} {
+		if proc.Alive(pid) {
+			t.Errorf("process %d outlived the stop", pid)
+			s.must(syscall.Kill(pid, syscall.SIGKILL))
+		}
+	}
+}
+
+func TestARespawnOutlivesItsKeeper(t *testing.T) {
+	s := started(t)
+	killing, stop := context.WithCancel(t.Context())
+	var panes sync.WaitGroup
+	for pane := range uint64(6) {
+		panes.Go(func() {
+			for killing.Err() == nil {
+				err := cmp.Or(s.try("Close", pane+1, new(bool)), s.try("Spawn", script(pane+1, "read x"), new(int)))
+				if err != nil && err.Error() != errKeeperDied.Error() {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	for range 8 {
+		s.killKeeper()
+	}
+	stop()
+	panes.Wait()
 }

@@ -52,27 +52,29 @@ const (
 	kindForking kind = "forking" // past this point a spawn must not be repeated
 	kindReply   kind = "reply"
 	kindExit    kind = "exit"
+	kindClosed  kind = "closed" // the session of Pid, which was being closed, is empty
 )
 
 // message is the one shape on the link: a 4-byte length, which carries any
 // descriptors, and then this as a msgpack map.
 type message struct {
-	Kind     kind     `msgpack:"kind"`
-	ID       uint64   `msgpack:"id,omitempty"`
-	Version  int      `msgpack:"version,omitempty"`
-	Pane     uint64   `msgpack:"pane,omitempty"`
-	Pid      int      `msgpack:"pid,omitempty"`
-	Exit     *Exit    `msgpack:"exit,omitempty"`
-	Origin   *Origin  `msgpack:"origin,omitempty"`
-	Program  string   `msgpack:"program,omitempty"`
-	Argv     []string `msgpack:"argv,omitempty"`
-	Env      []string `msgpack:"env,omitempty"`
-	Dir      string   `msgpack:"dir,omitempty"`
-	Cols     int      `msgpack:"cols,omitempty"`
-	Rows     int      `msgpack:"rows,omitempty"`
-	Deadline int64    `msgpack:"deadline,omitempty"` // of a spawn, in Unix nanoseconds
-	Error    string   `msgpack:"error,omitempty"`
-	Errno    int      `msgpack:"errno,omitempty"` // from exec itself
+	Kind     kind           `msgpack:"kind"`
+	ID       uint64         `msgpack:"id,omitempty"`
+	Version  int            `msgpack:"version,omitempty"`
+	Pane     uint64         `msgpack:"pane,omitempty"`
+	Pid      int            `msgpack:"pid,omitempty"`
+	Exit     *Exit          `msgpack:"exit,omitempty"`
+	Origin   *Origin        `msgpack:"origin,omitempty"`
+	Closing  map[int]uint64 `msgpack:"closing,omitempty"` // in a hello: the panes that are being closed, by pid
+	Program  string         `msgpack:"program,omitempty"`
+	Argv     []string       `msgpack:"argv,omitempty"`
+	Env      []string       `msgpack:"env,omitempty"`
+	Dir      string         `msgpack:"dir,omitempty"`
+	Cols     int            `msgpack:"cols,omitempty"`
+	Rows     int            `msgpack:"rows,omitempty"`
+	Deadline int64          `msgpack:"deadline,omitempty"` // of a spawn, in Unix nanoseconds
+	Error    string         `msgpack:"error,omitempty"`
+	Errno    int            `msgpack:"errno,omitempty"` // from exec itself
 
 	fds []int
 }

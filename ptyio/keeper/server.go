@@ -46,6 +46,11 @@ func (k *keeper) startServer() {
 	if err := k.renew(k.dir); err != nil {
 		k.log.Error("cannot make the lock and the socket again", "error", err)
 	}
+	for id, p := range k.panes {
+		if p.master == noFd { // The last server could not hand its terminal over.
+			k.close(id, nil)
+		}
+	}
 	s, err := k.forkServer()
 	if err != nil {
 		k.serverFailed(err)
@@ -59,12 +64,12 @@ func (k *keeper) startServer() {
 	if s.build == k.builds.proven {
 		origin.FailedRestart = k.builds.refusal
 	}
-	k.tell(k.hello(origin))
+	closing := map[int]uint64{}
+	for _, c := range k.closing.panes {
+		closing[c.pid] = c.id
+	}
+	k.tell(k.hello(origin, closing))
 	for id, p := range k.panes {
-		if p.master == noFd { // It was being closed when the last keeper died.
-			k.close(id, nil)
-			continue
-		}
 		k.tell(heldMessage(id, p.pid, p.exit, p.master))
 	}
 	k.tell(message{Kind: kindComplete})

@@ -145,8 +145,8 @@ func bareCopy(c syscall.Conn) (int, error) {
 	return copied, err
 }
 
-func (e sharedFDs) hello(origin Origin) message {
-	return message{Kind: kindHello, Origin: &origin, Version: ProtocolVersion, Pid: os.Getpid(), fds: []int{e.lock, e.listener, e.memory}}
+func (e sharedFDs) hello(origin Origin, closing map[int]uint64) message {
+	return message{Kind: kindHello, Origin: &origin, Closing: closing, Version: ProtocolVersion, Pid: os.Getpid(), fds: []int{e.lock, e.listener, e.memory}}
 }
 
 func heldMessage(pane uint64, pid int, exit *Exit, master int) message {
@@ -163,6 +163,8 @@ type handover struct {
 	origin Origin
 	from   int // the giver's pid
 	held   []message
+	// closing has the panes whose terminals are closed and whose processes may live, by pid.
+	closing map[int]uint64
 }
 
 // receiveHandover keeps what has arrived when the giver dies half way: nobody else has it any more.
@@ -177,7 +179,7 @@ func receiveHandover(l *link) (handover, error) {
 	case len(hello.fds) != maxAttached:
 		return handover{}, fileLimitError()
 	}
-	h := handover{sharedFDs: sharedFDs{lock: hello.fds[0], listener: hello.fds[1], memory: hello.fds[2]}, from: hello.Pid}
+	h := handover{sharedFDs: sharedFDs{lock: hello.fds[0], listener: hello.fds[1], memory: hello.fds[2]}, from: hello.Pid, closing: hello.Closing}
 	if hello.Origin != nil {
 		h.origin = *hello.Origin
 	}

@@ -44,7 +44,7 @@ func (c *Client) Spawn(spec Spec) (Process, error) {
 		return p.Process, nil
 	}
 	c.mu.Unlock()
-	program, err := spec.program()
+	program, err := spec.Program()
 	if err != nil {
 		return Process{}, err
 	}
@@ -83,9 +83,15 @@ func explainExec(name string, err error) error {
 	return fmt.Errorf("%q %w: %w", name, ErrNotExecutable, errno)
 }
 
-// program checks the directory and finds the file to run, here rather than in
+// Check gives the error that Spawn would for a directory or a program that is missing, and starts nothing.
+func (s Spec) Check() error {
+	_, err := s.Program()
+	return err
+}
+
+// Program checks the directory and finds the file to run, here rather than in
 // the keeper, which a slow disk must not hold up.
-func (s Spec) program() (string, error) {
+func (s Spec) Program() (string, error) {
 	if len(s.Argv) == 0 {
 		return "", errors.New("no command to run")
 	}
