@@ -1,34 +1,62 @@
 package ptyio
 
-import "os"
+import (
+	"bytes"
+	"os"
+)
 
 var pageSize = int64(os.Getpagesize())
 
-// An area is mapped memory, a whole number of pages, addressed by offsets that wrap around.
-type area []byte
+// An area is a mapped part of the shared file, a whole number of pages, addressed by offsets that wrap around.
+type area struct {
+	bytes []byte
+	file  *os.File
+	at    int64
+}
+
+func (a area) size() int64 { return int64(len(a.bytes)) }
+
+func (a area) part(start, end int64) area { return area{a.bytes[start:end], a.file, a.at + start} }
 
 // from is the bytes from offset up to where the area wraps.
-func (a area) from(offset int64) []byte { return a[offset%int64(len(a)):] }
+func (a area) from(offset int64) []byte { return a.bytes[offset%a.size():] }
 
 func (a area) read(into []byte, offset int64) {
-	copy(into[copy(into, a.from(offset)):], a)
+	copy(into[copy(into, a.from(offset)):], a.bytes)
 }
 
 func (a area) write(data []byte, offset int64) {
-	copy(a, data[copy(a.from(offset), data):])
+	copy(a.bytes, data[copy(a.from(offset), data):])
 }
 
 // reach is the offset up to which one may write while the bytes from oldest on are wanted.
-func (a area) reach(oldest int64) int64 { return pageStart(oldest) + int64(len(a)) }
+func (a area) reach(oldest int64) int64 { return pageStart(oldest) + a.size() }
 
-// free zeroes, and gives back to the kernel, the pages from the one that holds start up to the one
-// that holds end.
+// free erases the pages from the one that holds start up to the one that holds end.
 func (a area) free(start, end int64) {
 	for start, end = pageStart(start), pageStart(end); start < end; {
-		pages := a.from(start)
-		pages = pages[:min(int64(len(pages)), end-start)]
-		erase(pages)
-		start += int64(len(pages))
+		first := start % a.size()
+		pages := a.part(first, min(a.size(), first+end-start))
+		pages.erase()
+		start += pages.size()
+	}
+}
+
+// erase zeroes the area and gives its pages back to the kernel. It goes through the file, because even
+// reading a hole through the mapping would make it take memory.
+func (a area) erase() {
+	if punchHole(a.file, a.at, a.size()) != nil {
+		a.clearWritten()
+	}
+}
+
+// clearWritten is erase for a file system that cannot make holes.
+func (a area) clearWritten() {
+	page, zeros := make([]byte, pageSize), make([]byte, pageSize)
+	for start := int64(0); start < a.size(); start += pageSize {
+		if _, err := a.file.ReadAt(page, a.at+start); err != nil || !bytes.Equal(page, zeros) {
+			clear(a.bytes[start:][:pageSize])
+		}
 	}
 }
 

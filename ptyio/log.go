@@ -3,7 +3,6 @@ package ptyio
 import (
 	"bytes"
 	"math"
-	"os"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -130,7 +129,7 @@ func (l *Log) holds(offset int64) bool {
 }
 
 // usable lowers a limit that was raised after this log's room was set aside.
-func (l *Log) usable(limit int64) int64 { return min(limit, (int64(len(l.area))-headroom)*2/3) }
+func (l *Log) usable(limit int64) int64 { return min(limit, (l.area.size()-headroom)*2/3) }
 
 func (l *Log) add(entry Entry, snapshot []byte) {
 	entry.Position = l.index.Push(entry.encode(snapshot))
@@ -155,8 +154,8 @@ func (l *Log) account() {
 	}
 }
 
-// recover takes up a log that another server wrote, whose output is at this offset of the file.
-func (l *Log) recover(file *os.File, at int64) error {
+// recover takes up a log that another server wrote.
+func (l *Log) recover() error {
 	start := l.header.start.Load()
 	for position, item := range l.index.All() {
 		entry := decodeEntry(item, position)
@@ -168,7 +167,7 @@ func (l *Log) recover(file *os.File, at int64) error {
 	// memory is zero, so they reach to the last byte that is not.
 	end := l.End()
 	beyond := make([]byte, min(maxRead, len(l.area.from(end))))
-	if _, err := file.ReadAt(beyond, at+end%int64(len(l.area))); err != nil {
+	if _, err := l.area.file.ReadAt(beyond, l.area.at+end%l.area.size()); err != nil {
 		return err
 	}
 	end = l.header.end.Add(int64(len(bytes.TrimRight(beyond, "\x00"))))

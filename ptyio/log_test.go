@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -80,7 +81,7 @@ func TestLogKeepsItsLimitThroughWrapsAndKills(t *testing.T) {
 		limit := rapid.Int64Range(64<<10, 1<<20).Draw(t, "limit")
 		memory, slot := claimedSlot(t, file, limit)
 		// Begin near the place where the area wraps.
-		start := int64(len(slot.Log.area)) - rapid.Int64Range(0, 1<<20).Draw(t, "before the wrap")
+		start := slot.Log.area.size() - rapid.Int64Range(0, 1<<20).Draw(t, "before the wrap")
 		slot.Log.header.end.Store(start)
 		slot.Log.Cut(start, fmt.Appendf(nil, "snapshot %d", start))
 		slot.Log.EvictOldest(start)
@@ -185,7 +186,7 @@ func TestAReleasedSlotComesBackEmpty(t *testing.T) {
 	if slot.place.at != old.place.at || slot.Log.End() != 0 || slot.Notes.used() != 0 || memory.Kept() != 0 {
 		t.Errorf("slot at %d ends at %d, and %d bytes are counted", slot.place.at, slot.Log.End(), memory.Kept())
 	}
-	if len(bytes.Trim(slot.Log.area[:4*minSegment], "\x00")) != 0 || view.Read(make([]byte, 1), view.End-1) == nil {
+	if len(bytes.Trim(slot.Log.area.bytes[:4*minSegment], "\x00")) != 0 || view.Read(make([]byte, 1), view.End-1) == nil {
 		t.Error("the old pane's output shows through")
 	}
 }
@@ -211,5 +212,30 @@ func TestMemoryOfAnotherVersionIsRefused(t *testing.T) {
 	memory.server.version.Store(MemoryVersion + 1)
 	if _, _, err := OpenMemory(file); err == nil {
 		t.Error("it was opened")
+	}
+}
+
+// Memory that is mapped and read counts as used, also on macOS. On /dev/shm the file's blocks show that.
+func TestErasingTouchesNoHole(t *testing.T) {
+	for name, erase := range map[string]func(area){"by holes": area.erase, "by clearing": area.clearWritten} {
+		file, err := os.CreateTemp("/dev/shm", "tty7-test")
+		if err != nil {
+			file = memoryFile(t)
+		}
+		defer file.Close()
+		must(t, os.Remove(file.Name()))
+		_, slot := claimedSlot(t, file, MaxPinned)
+		slot.Log.Append(noise(1, minSegment))
+		must(t, slot.KeepReply(1, 0, []byte("reply")))
+		_, slot = reopen(t, file)
+		erase(slot.Log.area)
+		if len(bytes.Trim(slot.Log.Peek(0, minSegment), "\x00")) != 0 {
+			t.Errorf("erasing %s left output", name)
+		}
+		slot.Release()
+		var used syscall.Stat_t
+		if must(t, syscall.Fstat(int(file.Fd()), &used)); used.Blocks*512 > 1<<20 {
+			t.Errorf("erasing %s left %d KiB in use", name, used.Blocks/2)
+		}
 	}
 }

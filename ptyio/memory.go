@@ -70,10 +70,9 @@ type Memory struct {
 
 // A mapping is never unmapped, since a reader may still be copying from a slot that was released.
 type mapping struct {
-	at    int64
-	bytes []byte
+	area
 	// replies is the slot's end, once that has been needed.
-	replies []byte
+	replies area
 }
 
 // OpenMemory maps the file, new or left by an earlier server, and returns the slots in use.
@@ -97,8 +96,8 @@ func OpenMemory(file *os.File) (*Memory, []*Slot, error) {
 	if version := m.server.version.Load(); version != MemoryVersion {
 		return nil, nil, fmt.Errorf("the panes' memory has version %d, and this build reads version %d", version, MemoryVersion)
 	}
-	m.journal = &Ring{bounds: &m.server.journal, area: own.bytes[indexAt:][:journalSize]}
-	m.receipts = &Ring{bounds: &m.server.receipts, area: own.bytes[indexAt+journalSize:]}
+	m.journal = &Ring{bounds: &m.server.journal, area: own.part(indexAt, indexAt+journalSize)}
+	m.receipts = &Ring{bounds: &m.server.receipts, area: own.part(indexAt+journalSize, own.size())}
 	slots, err := m.findSlots()
 	return m, slots, err
 }
@@ -144,12 +143,12 @@ func (m *Memory) NewSlot(limit int64) (*Slot, error) {
 	} else if place.at, err = m.grow(); err != nil {
 		return nil, err
 	}
-	if int64(len(place.bytes)) < outputAt+capacity {
+	if place.size() < outputAt+capacity {
 		if place, err = m.mapSlot(place.at, outputAt+capacity); err != nil {
 			return nil, err
 		}
 		// A server that died while it filled or emptied this slot left bytes in it.
-		m.erase(place)
+		place.erase()
 	}
 	headerOf(place).capacity.Store(capacity)
 	return m.slotAt(place), nil
@@ -164,7 +163,7 @@ func (m *Memory) findSlots() ([]*Slot, error) {
 			return nil, err
 		}
 		if found.pane.Load() == 0 {
-			m.free = append(m.free, mapping{at: at})
+			m.free = append(m.free, mapping{area: area{at: at}})
 			continue
 		}
 		place, err := m.mapSlot(at, outputAt+found.capacity.Load())
@@ -172,7 +171,7 @@ func (m *Memory) findSlots() ([]*Slot, error) {
 			return nil, err
 		}
 		slot := m.slotAt(place)
-		if err := slot.Log.recover(m.file, at+outputAt); err != nil {
+		if err := slot.Log.recover(); err != nil {
 			return nil, err
 		}
 		slots = append(slots, slot)
@@ -193,7 +192,7 @@ func (m *Memory) mapSlot(at, size int64) (mapping, error) {
 	if err != nil {
 		return mapping{}, fmt.Errorf("cannot map a pane's memory (see `ulimit -v`): %w", err)
 	}
-	return mapping{at: at, bytes: bytes}, nil
+	return mapping{area: area{bytes, m.file, at}}, nil
 }
 
 func headerOf(place mapping) *header { return (*header)(unsafe.Pointer(&place.bytes[0])) }

@@ -3,8 +3,7 @@ package ptyio
 import "encoding/binary"
 
 const (
-	// repliesSize holds twenty replies of 1 MiB with room to spare. They lie at the slot's end, beyond
-	// the largest log, where a build that knows nothing of them never looks.
+	// repliesSize holds twenty replies of 1 MiB with room to spare. They lie at the slot's end.
 	repliesSize = 32 << 20
 	repliesAt   = slotStride - repliesSize
 	keySize     = 8
@@ -12,12 +11,12 @@ const (
 
 // replies maps the ring at its first use, since most panes never hold an agent.
 func (s *Slot) replies() (*Ring, error) {
-	if s.place.replies == nil {
+	if s.place.replies.bytes == nil {
 		mapped, err := s.memory.mapSlot(s.place.at+repliesAt, repliesSize)
 		if err != nil {
 			return nil, err
 		}
-		s.place.replies = mapped.bytes
+		s.place.replies = mapped.area
 	}
 	return &Ring{bounds: &s.header.replies, area: s.place.replies}, nil
 }
@@ -62,6 +61,6 @@ func (s *Slot) releaseReplies() {
 		return
 	}
 	if ring, err := s.replies(); err == nil {
-		erase(ring.area)
+		ring.area.erase()
 	}
 }

@@ -27,11 +27,11 @@ func (m *Memory) slotAt(place mapping) *Slot {
 	head := headerOf(place)
 	slot := &Slot{
 		memory: m, place: place, header: head, Typings: m.typingsAt(place),
-		Notes: &Ring{bounds: &head.notes, area: place.bytes[notesAt:indexAt]},
+		Notes: &Ring{bounds: &head.notes, area: place.part(notesAt, indexAt)},
 		Log: &Log{
 			serial: m.serials.Add(1), header: head, total: &m.kept,
-			index: &Ring{bounds: &head.index, area: place.bytes[indexAt:outputAt]},
-			area:  place.bytes[outputAt : outputAt+head.capacity.Load()],
+			index: &Ring{bounds: &head.index, area: place.part(indexAt, outputAt)},
+			area:  place.part(outputAt, outputAt+head.capacity.Load()),
 		},
 	}
 	m.slots.Store(slot.Log.serial, slot)
@@ -94,7 +94,7 @@ func (s *Slot) Release() {
 	s.releaseReplies()
 	s.Typings.release()
 	s.header.pane.Store(0)
-	s.memory.erase(s.place)
+	s.place.erase()
 	s.memory.lock.Lock()
 	defer s.memory.lock.Unlock()
 	s.memory.free = append(s.memory.free, s.place)

@@ -157,7 +157,7 @@ func (m *Memory) Unarchived(extent Extent) View {
 }
 
 var releasedLog = sync.OnceValue(func() *Log {
-	blank := make(area, pageSize)
+	blank := area{bytes: make([]byte, pageSize)}
 	log := &Log{header: &header{}, area: blank, index: &Ring{bounds: &bounds{}, area: blank}}
 	log.index.released.Store(true)
 	return log
