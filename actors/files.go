@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -27,13 +26,10 @@ type ownFiles struct {
 
 func listOwnFiles(dir host.Dir) ownFiles {
 	files := ownFiles{dir, map[string]fs.FileInfo{}}
-	for _, top := range []string{dir.Socket(), dir.Lock(), dir.Log(), dir.Database(), dir.Database() + "-wal", dir.Database() + "-shm", dir.Scripts()} {
-		_ = filepath.Walk(top, func(path string, info fs.FileInfo, err error) error {
-			if err == nil {
-				files.found[path] = info
-			}
-			return nil
-		})
+	for _, path := range []string{dir.Socket(), dir.Lock(), dir.Log(), dir.Database(), dir.Database() + "-wal", dir.Database() + "-shm"} {
+		if info, err := os.Lstat(path); err == nil {
+			files.found[path] = info
+		}
 	}
 	return files
 }

@@ -47,7 +47,7 @@ func (s *server) checkConfig(context.Context, messages.CheckConfig) (messages.Co
 func (s *server) stopServer(ctx context.Context, _ messages.StopServer) (messages.Done, error) {
 	open, _ := s.Index.Open(ctx)
 	_ = s.Index.Save(open...) // A database that is stuck must not keep the server up.
-	s.Recorder.SealAll()
+	s.panes.SealRecordings()
 	return messages.Done{}, s.leaveAfter(s.Keeper.Stop())
 }
 
@@ -97,6 +97,9 @@ func (s *server) checkSuccessor(program string) error {
 	if theirs.Keeper != compatibility.Keeper || theirs.Memory != compatibility.Memory {
 		return messages.Failf("it has keeper protocol %d and memory version %d, not %d and %d; `tty7 server restart --hard` ends the panes and starts it",
 			theirs.Keeper, theirs.Memory, compatibility.Keeper, compatibility.Memory)
+	}
+	if theirs.Snapshot < compatibility.Snapshot {
+		return messages.Failf("it is too old to read their screens; `tty7 server restart --hard` ends the panes and starts it")
 	}
 	return nil
 }

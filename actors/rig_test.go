@@ -114,6 +114,7 @@ func newFixture(t *testing.T) *fixture {
 		Dir: host.Dir(dir), Config: config.Default(), Keeper: line, Memory: must(memory, err), Store: must(store.Open(filepath.Join(dir, "state.db"))),
 	}}
 	must(0, s.spawnActors(nil))
+	s.panes.SetReady()
 	t.Cleanup(func() {
 		s.Index.Root.Stop()
 		<-s.Index.Root.Gone()

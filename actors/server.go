@@ -30,12 +30,12 @@ import (
 	"tty7/internal/host"
 	"tty7/internal/logfile"
 	"tty7/internal/recording"
-	"tty7/internal/shell"
 	"tty7/internal/store"
 	"tty7/messages"
 	"tty7/ptyio"
 	"tty7/ptyio/keeper"
 	"tty7/ptyio/proc"
+	"tty7/vtgrid"
 )
 
 // A server is what every connection's job can reach: the addresses of actors, and what never changes.
@@ -88,6 +88,7 @@ func Serve(dir host.Dir) error {
 	}
 	files := listOwnFiles(dir)
 	line.Ready()
+	s.panes.SetReady()
 	s.log.Info("serving", "pid", os.Getpid(), "build", host.Version(), "panes", line.Held())
 	s.Index.Root.Job(func(context.Context) { s.accept() })
 	s.Index.Root.Job(func(context.Context) { s.watchFiles(files) })
@@ -101,7 +102,7 @@ func Serve(dir host.Dir) error {
 	}
 	s.work.drain()
 	defer s.Memory.StopTyping()
-	s.Recorder.SealAll()
+	s.panes.SealRecordings()
 	_ = s.Index.Save()
 	return s.closeStore(files)
 }
@@ -115,9 +116,6 @@ func (s *server) open() (err error) {
 		return err
 	}
 	s.notices = append(s.notices, proc.Lacking()...)
-	if err := shell.Install(s.Dir.Scripts()); err != nil {
-		s.notice("new shells may send no prompt marks: %v", err)
-	}
 	if s.Store, err = store.Open(s.Dir.Database()); err != nil {
 		return err
 	}
@@ -155,7 +153,8 @@ func (s *server) spawnActors(slots []*ptyio.Slot) error {
 		return err
 	}
 	limits := recording.Limits{Total: s.Config.RecordTotal, Age: time.Duration(s.Config.RecordDays) * 24 * time.Hour}
-	s.Recorder = recorder.Spawn(s.Index, s.Dir.Recordings(), limits, s.Memory)
+	s.Ready = make(chan struct{})
+	s.Recorder = recorder.Spawn(s.Index, s.Dir.Recordings(), limits, s.Memory, s.Ready)
 	s.panes = pane.SpawnParent(s.Services)
 	s.links = link.Spawn(root, s.Store)
 	s.workspaces = workspace.Services{Store: s.Store, Events: s.Events, Panes: s.panes, Index: s.Index}
@@ -176,6 +175,8 @@ type Compatibility struct {
 	Keeper int `json:"keeper"`
 	Memory int `json:"memory"`
 	Wire   int `json:"wire"`
+	// Snapshot is the newest version that the build reads. One that reads only the first leaves it out.
+	Snapshot int `json:"snapshot"`
 }
 
 // Check gives this build's Compatibility, or the reason why it could not serve dir.
@@ -184,4 +185,4 @@ func Check(dir host.Dir) (Compatibility, error) {
 	return compatibility, errors.Join(err, store.Check(dir.Database()))
 }
 
-var compatibility = Compatibility{Keeper: keeper.ProtocolVersion, Memory: ptyio.MemoryVersion, Wire: messages.Version}
+var compatibility = Compatibility{Keeper: keeper.ProtocolVersion, Memory: ptyio.MemoryVersion, Wire: messages.Version, Snapshot: vtgrid.SnapshotVersion}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"tty7/client"
+	"tty7/e2e/rig"
 )
 
 func TestMovesAreWholeAcrossCrashes(t *testing.T) {
@@ -79,10 +80,10 @@ func TestRestartsGoOnAcrossACrash(t *testing.T) {
 	}
 }
 
-// The release knows nothing of names or restarts, and must be able to take the database back.
+// The first release knows nothing of names or restarts, and must be able to take the database back.
 func TestArrangingBesideTheRelease(t *testing.T) {
 	t.Parallel()
-	old, ours := builds(t)
+	old, ours := buildsOf(t, rig.FirstRelease)
 	old.ok("server", "start")
 	pane := old.pane("--name=shop", "--", "cat")
 	ours.ok("server", "restart")
@@ -98,9 +99,10 @@ func TestArrangingBesideTheRelease(t *testing.T) {
 			t.Errorf("the release's reader got %q", line)
 		}
 	}
-	old.ok("server", "restart")
-	old.ok("wait", pane, "--text=again", longEnough)
+	ours.ok("server", "stop")
+	old.ok("server", "start")
 	old.ok("pane", "close", pane)
 	ours.ok("server", "restart")
+	ours.ok("ws", "start", "other")
 	ours.ok("send", "%web", "still here", "--enter")
 }

@@ -79,7 +79,7 @@ func TestAPaneThatIsSlowToParseHoldsUpNobody(t *testing.T) {
 
 func TestRemovedFilesAreMadeAgain(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"socket", "lock", "state.db", "state.db-wal", "shell", ""} {
+	for _, name := range []string{"socket", "lock", "state.db", "state.db-wal", ""} {
 		t.Run(name, func(t *testing.T) {
 			c := bashConsole(t)
 			c.exec(0, "KEPT=yes")

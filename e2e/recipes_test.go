@@ -17,7 +17,12 @@ import (
 // TestRecipes runs each snippet of docs/recipes.md as it is written, after the first.
 func TestRecipes(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../docs/recipes.md")
+	runRecipes(t, "../docs/recipes.md", "")
+}
+
+// runRecipes leaves out the recipes that the text of another page has too.
+func runRecipes(t *testing.T, path, other string) {
+	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,6 +31,9 @@ func TestRecipes(t *testing.T) {
 		t.Fatal("no recipes")
 	}
 	for _, recipe := range recipes[1:] {
+		if strings.Contains(other, recipes[0][2]) && strings.Contains(other, recipe[2]) {
+			continue
+		}
 		t.Run(recipe[1], func(t *testing.T) {
 			t.Parallel()
 			needs(t, regexp.MustCompile(`\b(python3|vim|less|gdb|fzf)\b`).FindAllString(recipe[2], -1)...)

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -132,4 +133,62 @@ func TestAShutdownWritesTheLastOutput(t *testing.T) {
 	s.signal(s.status().KeeperPid, syscall.SIGTERM)
 	s.ok("server", "restart", "--hard")
 	s.ok("grep", "last words", pane)
+}
+
+func TestARecordingThatCannotBeStoppedLosesNothing(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	c := console{s, s.pane("--record", "--", "sh", "-c", "read _; seq 20000; echo end; exec cat")}
+	s.ok("export", c.address)
+	// A file in the place of its directory fails every write, as a full disk does.
+	dir, aside := filepath.Dir(s.recordingFiles(c.address)[0]), filepath.Join(s.Dir, "aside")
+	s.must(errors.Join(os.Rename(dir, aside), os.WriteFile(dir, nil, 0o600)))
+	c.enter("")
+	c.wait(0, "--text=end")
+	c.mentions(s.exits(1, "record", "stop", c.address).Stderr, "stays on")
+	s.must(errors.Join(os.Remove(dir), os.Rename(aside, dir)))
+	c.has(c.json(0, "record", "stop", c.address), "lost_bytes", "0", "problem", "null")
+	s.ok("pane", "close", c.address)
+	c.has(c.json(0, "grep", `^\d+$`, c.address), "count", "20000")
+}
+
+func TestTheTotalHoldsForManyOpenRecordings(t *testing.T) {
+	t.Parallel()
+	s := newStoppedServer(t)
+	s.write("config/config.toml", "record = true\nrecord_total = '1MiB'\n")
+	s.ok("server", "start")
+	var panes []string
+	for range 20 {
+		panes = append(panes, s.pane("--", "sh", "-c", "head -c 110000 /dev/urandom | base64; echo; echo THE END; exec cat"))
+	}
+	s.ok(append([]string{"wait", "--all", "--text=THE END", longEnough}, panes...)...)
+	s.poll("all to be written, and within the total", func() bool {
+		var list messages.Recordings
+		var stored, pruned int64
+		s.decode(&list, "record", "ls")
+		for _, row := range list.Recordings {
+			if stored += row.StoredBytes; row.StoredBytes == 0 {
+				pruned++
+			} else if row.Bytes < 1000 {
+				return false
+			}
+		}
+		return stored <= 1<<20 && pruned >= 10 && pruned < 20
+	})
+}
+
+func TestARestartedRecorderIsSentEverythingAgain(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	c := console{s, s.pane("--record")}
+	for i := range 5 {
+		c.exec(0, fmt.Sprintf("seq %d %d", i*20000+1, (i+1)*20000))
+		request[messages.Done](s, s.client(), messages.CrashActor{Kind: "recorder"})
+	}
+	c.has(c.json(0, "record", "stop", c.address), "lost_bytes", "0")
+	s.ok("pane", "close", c.address)
+	c.has(c.json(0, "history", c.address), "commands.len", "5")
+	if got := strings.Count(s.ok("grep", `^\d+$`, c.address), "\n"); got != 100000 {
+		t.Errorf("%d lines were recorded", got)
+	}
 }

@@ -15,14 +15,18 @@ import (
 
 type release struct{ source, bin string }
 
-var buildRelease = sync.OnceValues(func() (r release, err error) {
-	r.source, r.bin, err = rig.BuildRelease()
-	return r, err
-})
+var releases = map[string]func() (release, error){rig.FirstRelease: buildOnce(rig.FirstRelease), rig.LastRelease: buildOnce(rig.LastRelease)}
 
-func released(t *testing.T) release {
+func buildOnce(commit string) func() (release, error) {
+	return sync.OnceValues(func() (r release, err error) {
+		r.source, r.bin, err = rig.BuildRelease(commit)
+		return r, err
+	})
+}
+
+func released(t *testing.T, commit string) release {
 	t.Helper()
-	r, err := buildRelease()
+	r, err := releases[commit]()
 	if errors.Is(err, rig.ErrNoHistory) && os.Getenv("CI") == "" {
 		t.Skip(err)
 	} else if err != nil {
@@ -38,12 +42,29 @@ func (s *server) using(bin string) *server {
 	return &server{&other, s.t}
 }
 
-// builds gives one stopped rig, with the release's programs and with ours.
+// builds gives one stopped rig, with the last release's programs and with ours.
 func builds(t *testing.T) (old, ours *server) {
 	t.Helper()
-	bin := released(t).bin
+	return buildsOf(t, rig.LastRelease)
+}
+
+func buildsOf(t *testing.T, commit string) (old, ours *server) {
+	t.Helper()
+	bin := released(t, commit).bin
 	ours = newStoppedServer(t)
 	return ours.using(bin), ours
+}
+
+// fromEachRelease runs a test once for each release, in parallel.
+func fromEachRelease(t *testing.T, test func(t *testing.T, old, ours *server)) {
+	t.Parallel()
+	for commit := range releases {
+		t.Run(commit, func(t *testing.T) {
+			t.Parallel()
+			old, ours := buildsOf(t, commit)
+			test(t, old, ours)
+		})
+	}
 }
 
 // holdsAll reports that a JSON value has all that an older one had.
@@ -81,9 +102,9 @@ func (s *server) sameAnswers(commands ...[]string) func(*server) {
 	}
 }
 
-func TestWhatTheReleaseStoredOpens(t *testing.T) {
-	t.Parallel()
-	old, ours := builds(t)
+func TestWhatTheReleaseStoredOpens(t *testing.T) { fromEachRelease(t, storedStateOpens) }
+
+func storedStateOpens(t *testing.T, old, ours *server) {
 	far := newStoppedServer(t)
 	old.ok("server", "start")
 	first := old.pane("/usr", "--name", "shop", "--cols=90", "--rows=25")
@@ -105,9 +126,9 @@ func TestWhatTheReleaseStoredOpens(t *testing.T) {
 	}
 }
 
-func TestRestartTakesOverFromTheRelease(t *testing.T) {
-	t.Parallel()
-	old, ours := builds(t)
+func TestRestartTakesOverFromTheRelease(t *testing.T) { fromEachRelease(t, restartTakesOver) }
+
+func restartTakesOver(t *testing.T, old, ours *server) {
 	old.ok("server", "start")
 	idle, busy := old.shellConsole("bash"), old.shellConsole("bash")
 	idle.exec(0, `KEPT=yes; seq 30000; printf '\e[1;31mred\e[m\n'`)
@@ -147,8 +168,13 @@ func TestRestartTakesOverFromTheRelease(t *testing.T) {
 	}
 	ours.ok("ws", "new", "afterwards")
 	events.until("afterwards")
-	ours.shellConsole("bash").prints("echo under the old keeper", "under the old keeper")
+	later := ours.shellConsole("bash")
+	ours.ok("pane", "respawn", later.address)
+	later.prints("echo under the old keeper", "under the old keeper")
+	ours.ok("pane", "close", later.address)
+	ours.crashKeeper()
 	idle.server = ours
+	idle.mentions(old.exits(1, "server", "restart").Stderr, "running server is kept", "too old", "--hard")
 	idle.prints("echo $KEPT", "yes")
 	idle.enter("exit")
 	if got := waiter.finish(); got.Code != 0 {
@@ -157,13 +183,15 @@ func TestRestartTakesOverFromTheRelease(t *testing.T) {
 }
 
 func TestAnOlderServerCanBeAskedToRestartAndNothingElse(t *testing.T) {
-	t.Parallel()
-	old, ours := builds(t)
+	fromEachRelease(t, olderServerOnlyRestarts)
+}
+
+func olderServerOnlyRestarts(t *testing.T, old, ours *server) {
 	far := newStoppedServer(t)
 	old.ok("server", "start")
 	for _, machine := range []string{"local", "box"} {
 		if machine == "box" {
-			ours.linkTo("box", far, "--remote-bin", released(t).bin+"/tty7")
+			ours.linkTo("box", far, "--remote-bin", old.Bin+"/tty7")
 		}
 		ours.ok("-m", machine, "status")
 		if got := ours.exits(1, "-m", machine, "new"); !strings.Contains(got.Stderr, "server restart") {

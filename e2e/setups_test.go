@@ -279,9 +279,11 @@ func TestExecIsNotSpoiltByWhatAnEarlierCommandSet(t *testing.T) {
 
 // A shell keeps the script that it started with.
 func TestShellsOfTheReleaseRunTheLineGiven(t *testing.T) {
-	t.Parallel()
+	fromEachRelease(t, releasedShellsRunTheLine)
+}
+
+func releasedShellsRunTheLine(t *testing.T, old, ours *server) {
 	needs(t, markedShells...)
-	old, ours := builds(t)
 	old.ok("server", "start")
 	var consoles []console
 	for shell, rc := range map[string]string{"bash": "", "zsh": urlWidgets, "fish": ""} {

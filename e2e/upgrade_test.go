@@ -135,3 +135,10 @@ func TestBuildsThatDisagreeSayWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestAShellStartsAtOnceAfterItsScriptsAreRemoved(t *testing.T) {
+	c := bashConsole(t)
+	c.prints("echo first", "first")
+	c.must(os.RemoveAll(c.dir().Scripts()))
+	c.shellConsole("bash").prints("echo second", "second")
+}

@@ -135,10 +135,3 @@ func TestAKilledProgramsKeyboardProtocolIsDropped(t *testing.T) {
 	shell.exec(1, `printf '\e[>1u\e[>4;2m'; false`)
 	s.exits(2, "send", shell.address, "--key=S-enter")
 }
-
-func TestTheReleasesWindowShowsOurPanes(t *testing.T) {
-	d := newDesk(t)
-	pane := d.echoer(`\033[>1u\033]8;;http://h.invalid/\aa\tb\033]8;;\a\033]4;1;#fff\a\033[?69h\0337\033[1;40s\0338`)
-	d.ok("wait", pane, "--text=ready")
-	d.terminal(80, 24, released(t).bin+"/tty7 attach "+pane).shows("a {7}bready")
-}

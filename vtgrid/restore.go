@@ -22,10 +22,10 @@ func Restore(snapshot []byte) (*Terminal, error) {
 	if end < 1 || crc32.ChecksumIEEE(snapshot[:end]) != binary.LittleEndian.Uint32(snapshot[end:]) {
 		return nil, errDamagedSnapshot
 	}
-	if snapshot[0] != snapshotVersion {
-		return nil, fmt.Errorf("the screen snapshot has version %d, and this build reads version %d", snapshot[0], snapshotVersion)
+	if snapshot[0] < 1 || snapshot[0] > SnapshotVersion {
+		return nil, fmt.Errorf("the screen snapshot has version %d, and this build reads up to version %d", snapshot[0], SnapshotVersion)
 	}
-	d := decoder{data: snapshot[1:end]}
+	d := decoder{data: snapshot[1:end], version: snapshot[0]}
 	t := d.terminal()
 	var err error
 	if t.parser, err = parser.Restore(d.data); err != nil || d.failed {
@@ -39,7 +39,8 @@ func Restore(snapshot []byte) (*Terminal, error) {
 type decoder struct {
 	data      []byte
 	failed    bool
-	extension []byte
+	version   byte
+	extension []byte // of version 1
 }
 
 func (d *decoder) require(ok bool) bool {
@@ -91,12 +92,53 @@ func (d *decoder) terminal() *Terminal {
 	for range d.number(0, maxTitleStack) {
 		t.titleStack = append(t.titleStack, string(d.take(d.number(0, maxTitle))))
 	}
-	t.cursor = d.cursor(t)
+	if d.version > 1 {
+		d.margins(t)
+		d.settings(t)
+		d.links(t)
+		for range d.number(0, colorCursor+1) {
+			d.programColor(t)
+		}
+	}
+	d.cursor(t, &t.cursor)
 	d.screen(t, &t.main)
 	d.screen(t, &t.alt)
 	d.require(t.restoreExtension(d.extension))
 	t.updatePen()
 	return t
+}
+
+func (d *decoder) margins(t *Terminal) {
+	t.left = d.number(0, t.cols-2)
+	t.right = d.number(t.left+1, t.cols-1)
+}
+
+func (d *decoder) settings(t *Terminal) {
+	t.savedModes = savedModes{mode(d.number(0, math.MaxInt32)), mode(d.number(0, math.MaxInt32))}
+	t.protection = protection(d.number(0, int(protectFromAll)))
+	t.otherKeys = uint8(d.number(0, maxOtherKeys))
+}
+
+func (d *decoder) links(t *Terminal) {
+	count := d.number(0, math.MaxUint16/2)
+	t.links.limit = d.number(0, 3*linkBudget)
+	for range count {
+		uri := d.take(d.number(1, maxLink))
+		if !d.require(validLink(uri) && t.links.size < 3*linkBudget) {
+			return
+		}
+		t.links.add(string(uri))
+	}
+}
+
+func (d *decoder) programColor(t *Terminal) {
+	t.setColor(d.number(0, colorCursor), colorRGB|d.color())
+}
+
+func (d *decoder) keys(s *screen) {
+	for i := range s.keys {
+		s.keys[i] = KeyFlags(d.number(0, int(allKeyFlags)))
+	}
 }
 
 func (d *decoder) color() Color {
@@ -115,7 +157,14 @@ func (d *decoder) style() rendition {
 	}
 }
 
-func (d *decoder) cursor(t *Terminal) (c cursor) {
+func (d *decoder) extras(t *Terminal) extras {
+	x := extras{link: linkID(d.number(0, len(t.links.uris))), tabs: uint8(d.number(0, math.MaxUint8))}
+	d.flags(&x.protected)
+	return x
+}
+
+func (d *decoder) cursor(t *Terminal, c *cursor) {
+	// In version 1 the column past the last stands for a pending wrap.
 	c.setNext(d.number(0, t.cols), t.cols)
 	c.y = d.number(0, t.rows-1)
 	sets := &c.charsets
@@ -125,35 +174,61 @@ func (d *decoder) cursor(t *Terminal) (c cursor) {
 		sets.slots[i] = charset(d.number(0, int(charsetBritish)))
 	}
 	c.style = d.style()
-	return c
+	if d.version > 1 {
+		d.cursorExtras(t, c)
+	}
+}
+
+func (d *decoder) cursorExtras(t *Terminal, c *cursor) {
+	d.flags(&c.pendingWrap)
+	c.style.extras = d.extras(t)
+	d.require(c.style.tabs == 0 && (c.style.link == 0 || c == &t.cursor))
 }
 
 func (d *decoder) screen(t *Terminal, s *screen) {
-	s.saved.cursor = d.cursor(t)
+	d.cursor(t, &s.saved.cursor)
 	d.flags(&s.saved.origin, &s.continued)
+	if d.version > 1 {
+		d.keys(s)
+	}
 	for y := range s.rows {
 		r := &s.rows[y]
 		n := d.number(0, t.cols)
 		var extended bool
 		d.flags(&r.wrapped, &extended)
-		if extended {
+		if extended && d.require(d.version == 1) {
 			d.extension = d.embedded()
 		}
 		if n > 0 {
 			r.extend(n, t.cols)
-			d.cells(t, r.cells)
+			d.cells(t, r)
 		}
 	}
 }
 
-func (d *decoder) cells(t *Terminal, cells []cell) {
+func (d *decoder) cells(t *Terminal, r *row) {
+	cells := r.cells
+	var current rendition
 	var style, wide cell
 	for x := 0; x < len(cells) && !d.failed; {
 		var content cell
 		switch token := d.number(0, unicode.MaxRune); token {
 		case tokenStyle:
-			style = t.styleID(d.style())
+			extras := current.extras
+			current = d.style()
+			current.extras = extras
+			style = t.styleID(current)
 			continue
+		case tokenExtras:
+			if current.extras = d.extras(t); current.tabs > 0 {
+				r.marks |= tabbed
+			}
+			style = t.styleID(current)
+			continue
+		case tokenTab:
+			d.require(wide == 0)
+			content = tabPart | cell(d.number(0, int(tabFirst|tabLast)))
+			r.marks |= tabbed
 		case tokenWide:
 			wide = cellWide
 			d.require(x+1 < len(cells))

@@ -85,7 +85,6 @@ type Terminal struct {
 	transcript transcript
 	joined     []byte // reused for the cluster being built
 	reply      []byte // reused for OnReply
-	extension  []byte // reused for snapshots
 	moving     []cell // reused for cells on their way to another place
 	scrolled   []Cell // reused for OnScrollOff
 }

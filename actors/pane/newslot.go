@@ -19,6 +19,7 @@ const freshLine = "\x18\x1b[?2004l\r\n"
 // newSlot starts a pane's log. If the pane has a recording, the log and the first record carry on
 // from that, so that its output stays above the new prompt and its cursors stay true.
 func (s *Services) newSlot(pane uint64, first *session.Record) (*ptyio.Slot, error) {
+	<-s.Ready
 	earlier, err := s.Recorder.Store.Finished(pane)
 	if err != nil {
 		return nil, fmt.Errorf("%w; `tty7 record rm %%%d` lets the pane start without its recording", err, pane)

@@ -108,9 +108,10 @@ func (a *actor) parse(chunk []byte) {
 
 func (a *actor) cutIfFull() {
 	log, offset, limit := a.slot.Log, a.Screen.Offset(), a.Config.HistoryPerPane
-	if !log.SegmentFull(offset, limit) {
+	if !a.crash.blanked && !log.SegmentFull(offset, limit) || !a.isReady() {
 		return
 	}
+	a.crash.blanked = false
 	snapshot := a.Screen.AppendSnapshot(nil)
 	if len(snapshot) > ptyio.MaxSnapshot {
 		snapshot = a.blankScreen(offset).AppendSnapshot(nil)

@@ -171,6 +171,8 @@ var paneKind = supervise.NewKind("pane",
 	supervise.Subscription((*actor).describe),
 	supervise.Subscription((*actor).seal),
 	onNote((*actor).written),
+	onNote((*actor).recorderRestarted),
+	onNote(func(a *actor, _ serverReady) { a.cutIfFull() }),
 
 	// News from the terminal, the kernel and its own timers.
 	onNote((*actor).outputRead),

@@ -42,7 +42,10 @@ type Services struct {
 	Events   *events.Bus
 	Index    index.Client
 	Recorder recorder.Recorder
-	parent   *supervise.Ref
+	// Ready is closed once the keeper has accepted this server. Until then it may go back to the build
+	// before, so no snapshot is stored: that build might not read it.
+	Ready  chan struct{}
+	parent *supervise.Ref
 }
 
 // Parent is how jobs reach the actor.

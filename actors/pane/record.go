@@ -1,7 +1,10 @@
 package pane
 
 import (
+	"context"
 	"math"
+	"slices"
+	"sync"
 	"time"
 
 	"tty7/actors/recorder"
@@ -35,6 +38,8 @@ type recorderState struct {
 	needed        int64
 	failing       bool
 
+	// serial counts the recorder's restarts, so that the answer to a batch that was given up is passed over.
+	serial    uint64
 	busy, due bool
 	timer     *time.Timer
 	// controls wait their turn. While busy, serving is the one that the batch is for.
@@ -44,20 +49,35 @@ type recorderState struct {
 
 // A control is a request that is answered once a batch has been written.
 type control struct {
-	caller      *supervise.Caller
-	start, stop bool
+	caller             *supervise.Caller
+	start, stop, force bool
 }
 
 type flushDue struct{}
 
 // switchRecording is answered by Done once what has been printed so far is written.
-type switchRecording struct{ On bool }
+// If the rest cannot be written the recording stays on, unless it is turned off by Force.
+type switchRecording struct{ On, Force bool }
 
-func (a *actor) switchRecording(set switchRecording, caller *supervise.Caller) {
-	a.control(control{caller, set.On, !set.On})
+// seal is answered by Done once what has been printed so far is written, if the pane is being recorded.
+type seal struct{}
+
+// SealRecordings writes what every pane has printed, as far as there is time.
+func (p Parent) SealRecordings() {
+	ctx, cancel := context.WithTimeout(context.Background(), recorder.CloseTime)
+	defer cancel()
+	var sealing sync.WaitGroup
+	for _, pane := range paneKind.Children(p.Actor()) {
+		sealing.Go(func() { _, _ = supervise.Await[messages.Done](ctx, pane, seal{}) }) // The recorder logs a failure.
+	}
+	sealing.Wait()
 }
 
-func (a *actor) seal(_ recorder.Seal, caller *supervise.Caller) { a.control(control{caller: caller}) }
+func (a *actor) switchRecording(set switchRecording, caller *supervise.Caller) {
+	a.control(control{caller, set.On, !set.On, set.Force})
+}
+
+func (a *actor) seal(_ seal, caller *supervise.Caller) { a.control(control{caller: caller}) }
 
 func (a *actor) flushDue(flushDue) { a.recorded.timer, a.recorded.due = nil, true }
 
@@ -71,6 +91,17 @@ func (a *actor) resumeRecording() {
 	if r := &a.recorded; a.Recording && r.sent == 0 {
 		r.commands, r.due = session.History(nil, a.notes), true
 	}
+}
+
+// recorderRestarted sends again what the recorder may have lost.
+func (a *actor) recorderRestarted(recorder.Restarted) {
+	r := &a.recorded
+	if r.busy && r.serving.caller != nil {
+		r.controls = slices.Insert(r.controls, 0, r.serving)
+	}
+	r.serial++
+	r.busy, r.sent = false, 0
+	a.resumeRecording()
 }
 
 // noteTime says when the output that has just been parsed came.
@@ -103,6 +134,8 @@ func (a *actor) record() {
 		switch {
 		case !a.Recording:
 			r.serving.caller.Reply(messages.Done{})
+		case r.serving.force:
+			a.sendBatch(recording.Abandon)
 		case r.serving.stop:
 			a.sendBatch(recording.Close)
 		default:
@@ -126,7 +159,7 @@ func (a *actor) record() {
 
 func (a *actor) sendBatch(step recording.Step) {
 	r := &a.recorded
-	a.Recorder.Actor.Tell(recorder.Batch{Pane: a.self.Ref, Log: a.log(), Progress: a.progress(step)})
+	a.Recorder.Actor.Tell(recorder.Batch{Pane: a.self.Ref, Serial: r.serial, Log: a.log(), Progress: a.progress(step)})
 	r.busy, r.sent, r.ticks, r.commands = true, a.Screen.Offset(), nil, nil
 	if step != recording.Fill {
 		r.due, r.flushed, r.facts = false, r.sent, a.recordedFacts()
@@ -147,14 +180,17 @@ func (a *actor) recordedFacts() recording.Facts {
 
 func (a *actor) written(w recorder.Written) {
 	r := &a.recorded
+	if w.Serial != r.serial {
+		return
+	}
 	r.busy, r.needed, r.failing = false, w.Needed, w.Failure != nil
-	if r.serving.stop {
+	if r.serving.stop && (!r.failing || r.serving.force) {
 		a.Recording, a.Unsaved, r.ticks, r.commands = false, true, nil, nil
 		a.commit()
 	}
 	if w.Failure != nil {
-		r.serving.caller.Fail(*w.Failure)
-	} else if r.serving.caller != nil {
+		r.serving.caller.Fail(messages.Failf("%s; the recording stays on, and the output is held in memory until it can be written", w.Failure.Message))
+	} else {
 		r.serving.caller.Reply(messages.Done{})
 	}
 	r.serving = control{}
@@ -178,5 +214,5 @@ func (a *actor) releaseSlot() {
 	}
 	a.Now = time.Now()
 	log := a.slot.Log.View(a.slot.Log.End()).Extent()
-	a.Recorder.Actor.Tell(recorder.Batch{Pane: a.self.Ref, Log: log, Progress: a.progress(recording.Close), Last: true})
+	a.Recorder.Actor.Tell(recorder.Batch{Pane: a.self.Ref, Log: log, Progress: a.progress(recording.Abandon), Closed: true})
 }

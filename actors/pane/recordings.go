@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"tty7/actors/recorder"
 	"tty7/actors/supervise"
 	"tty7/internal/session"
 	"tty7/messages"
@@ -80,7 +79,7 @@ func noRecording(pane uint64) error {
 }
 
 func (p handle) setRecording(ctx context.Context, request messages.SetRecording) (messages.Recording, error) {
-	if _, err := ask[messages.Done](ctx, p, switchRecording{request.On}); err != nil {
+	if _, err := ask[messages.Done](ctx, p, switchRecording{On: request.On}); err != nil {
 		return messages.Recording{}, err
 	}
 	rows, err := p.describeRecordings(ctx, p.ID)
@@ -117,7 +116,7 @@ func (s *Services) describeRecordings(ctx context.Context, ids ...uint64) (rows 
 func (a *parentActor) removeRecording(ctx context.Context, request messages.RemoveRecording) (messages.RecordingRemoved, error) {
 	if running := a.find(request.Pane); running != nil {
 		// The recording stops even if its end cannot be written, as on a full disk.
-		_, _ = supervise.AskWithin[messages.Done](ctx, running, switchRecording{})
+		_, _ = supervise.AskWithin[messages.Done](ctx, running, switchRecording{Force: true})
 	}
 	existed, err := a.Recorder.Store.Remove(request.Pane)
 	if !existed && !supervise.OriginOf(ctx).Again {
@@ -127,9 +126,14 @@ func (a *parentActor) removeRecording(ctx context.Context, request messages.Remo
 }
 
 func (p handle) export(ctx context.Context, _ messages.Export) (exported messages.Exported, err error) {
+	var unwritten *ptyio.View
 	if p.Actor != nil {
-		if _, err := ask[messages.Done](ctx, p, recorder.Seal{}); err != nil {
-			return exported, err
+		if _, failure := ask[messages.Done](ctx, p, seal{}); failure != nil {
+			log, err := ask[ptyio.Extent](ctx, p, getLog{})
+			if err != nil {
+				return exported, err
+			}
+			unwritten = new(p.Memory.Unarchived(log))
 		}
 	}
 	reader, err := p.Recorder.Store.Reader(p.ID)
@@ -137,6 +141,6 @@ func (p handle) export(ctx context.Context, _ messages.Export) (exported message
 		return exported, cmp.Or(err, noRecording(p.ID))
 	}
 	exported.Pane = p.ID
-	exported.Bytes, exported.Dropped, err = reader.Export(streamOf(ctx))
+	exported.Bytes, exported.Dropped, err = reader.Export(streamOf(ctx), unwritten)
 	return exported, err
 }

@@ -102,3 +102,23 @@ func (a *parentActor) closeAbandoned(left abandoned) {
 		}
 	})
 }
+
+// serverReady tells a pane that Ready has been closed.
+type serverReady struct{}
+
+// SetReady closes Ready.
+func (p Parent) SetReady() {
+	close(p.services.Ready)
+	for _, pane := range paneKind.Children(p.Actor()) {
+		pane.Tell(serverReady{})
+	}
+}
+
+func (s *Services) isReady() bool {
+	select {
+	case <-s.Ready:
+		return true
+	default:
+		return false
+	}
+}

@@ -22,6 +22,8 @@ type crashState struct {
 	suspectUntil int64
 	skips        int
 	replaying    bool
+	// blanked says that the screen could not be rebuilt, and the log has yet to be given a snapshot of the new one.
+	blanked bool
 	// checking is the caller whose request is being judged, if inCheck.
 	checking *supervise.Caller
 	inCheck  bool
@@ -50,6 +52,7 @@ func (a *actor) restore(supervise.Started) {
 	screen.OnBell = a.Rang
 	if !whole || screen.Offset() != parsed {
 		a.LoseTrack()
+		a.cutIfFull()
 	}
 	if a.reader == nil {
 		a.takeUpProcess()
@@ -123,10 +126,8 @@ func (a *actor) replayTo(offset int64) (_ *vtgrid.Terminal, whole bool) {
 		}
 	}
 	a.self.Log().Error("cannot rebuild a pane's screen, so it starts blank", "pane", a.id)
-	a.crash.replaying = false
-	screen := a.blankScreen(offset)
-	a.slot.Log.Cut(offset, screen.AppendSnapshot(nil))
-	return screen, false
+	a.crash.replaying, a.crash.blanked = false, true
+	return a.blankScreen(offset), false
 }
 
 func (a *actor) blankScreen(offset int64) *vtgrid.Terminal {

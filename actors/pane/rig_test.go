@@ -57,6 +57,8 @@ func newPane(t *testing.T) *testPane {
 	slot.Claim(1)
 	root := supervise.NewKind[struct{}]("root").SpawnRoot(supervise.NewSystem(slog.New(slog.DiscardHandler)), func(*supervise.Self) *struct{} { return &struct{}{} })
 	s := &Services{Config: config.Default(), Keeper: noKeeper{}, Memory: memory, Events: events.Spawn(root, memory), Index: index.Client{Root: root}, parent: root}
+	s.Ready = make(chan struct{})
+	close(s.Ready)
 	master, program := openTerminal()
 	t.Cleanup(func() {
 		root.Stop()

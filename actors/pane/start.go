@@ -65,6 +65,10 @@ func (s *Services) prepare(request Open, lineage []uint64) (started prepared, er
 	isCommand := len(process.Argv) > 0
 	first.Life = session.Life{Started: time.Now().UnixNano(), Command: isCommand, Name: request.Launch.Name}
 	if !isCommand {
+		// Whatever has happened to the scripts, a shell starts with this build's.
+		if err := shell.Install(s.Dir.Scripts()); err != nil {
+			return started, err
+		}
 		token := rand.Text()[:tokenSize]
 		launch := shell.Command(row.Shell, s.Dir.Scripts(), token, env)
 		if launch.Dialect == "" {

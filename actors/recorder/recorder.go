@@ -2,15 +2,16 @@
 //
 // A pane sends it ranges of its log, one at a time, and never waits for it. Each pane's writing and
 // its syncing are jobs of their own, so a slow disk holds up nothing but the recording, which gets a
-// gap if the log moves on meanwhile. The log is in shared memory, so what a killed server had not yet
-// written, the next one writes.
+// gap if the log moves on meanwhile.
+//
+// A restart loses no output, since a pane's log keeps what is not on disk. New writers carry on from
+// the files, and the panes send again. A new server does the same.
 package recorder
 
 import (
 	"context"
+	"strconv"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"tty7/actors/index"
 	"tty7/actors/supervise"
@@ -20,40 +21,39 @@ import (
 )
 
 const (
-	// closeTime is how long a pane that is closed, or a server that ends, waits for the disk.
-	closeTime = 3 * time.Second
+	// CloseTime is how long a pane that is closed, or a server that ends, waits for the disk.
+	CloseTime = 3 * time.Second
 	// pruneTime is how often recordings are looked at for their age alone.
 	pruneTime = time.Hour
 )
 
 type (
-	// A Batch is a pane's log so far. The pane is told Written, and sends no other until then, but for its Last.
+	// A Batch is a pane's log so far. The pane is told Written, and sends no other until then, but for
+	// the one with which it closes.
 	Batch struct {
 		Pane     *supervise.Ref
+		Serial   uint64
 		Log      ptyio.Extent
 		Progress recording.Progress
-		// Last says that the pane has closed, and leaves its slot for the recorder to release.
-		Last bool
+		// Closed says that the pane has closed, and leaves its slot for the recorder to release.
+		Closed bool
 	}
-	// Written ends a Batch. The log should keep its output from Needed on.
+	// Written ends the Batch of that Serial. The log should keep its output from Needed on.
 	Written struct {
+		Serial  uint64
 		Needed  int64
 		Failure *messages.Failure
 	}
-	// Seal asks a pane to have all its output so far put in its recording, if it is being recorded.
-	// It is answered by Done.
-	Seal struct{}
+	// Restarted tells a pane that its batch may never be answered, and that its commands may not be on disk.
+	Restarted struct{}
 
 	wrote struct {
 		Pane     uint64
-		Written  Written
-		Name     *string
+		Stopped  bool
 		Unsynced recording.Unsynced
 	}
 	synced        struct{ Pane uint64 }
-	overdue       struct{ Pane, Slot uint64 }
 	awaitReleased struct{ Pane uint64 }
-	listPanes     struct{}
 	prune         struct{}
 	pruned        struct{}
 )
@@ -64,91 +64,73 @@ type Recorder struct {
 	Store *recording.Store
 }
 
-// A track is one pane's work.
-type track struct {
-	writer *recording.Writer
-	pane   *supervise.Ref
-	// The first of batches is being written.
-	batches []Batch
-	// name is the last that the layout had for the pane, which outlasts its row there.
-	name     *string
-	failing  bool
-	unsynced recording.Unsynced
-	// syncDue says that a sync is wanted, once the one that is syncing has ended.
-	syncDue, syncing bool
-	// slot is that of a closed pane, until it is released, and closers wait for that.
-	slot    uint64
-	closers []*supervise.Caller
+// services never change, so jobs may use them.
+type services struct {
+	store  *recording.Store
+	memory *ptyio.Memory
+	index  index.Client
+	ready  <-chan struct{}
 }
 
 type actor struct {
-	self    *supervise.Self
-	store   *recording.Store
-	memory  *ptyio.Memory
-	index   index.Client
-	tracks  map[uint64]*track
-	pruning bool
-	pruner  *time.Timer
+	services
+	self   *supervise.Self
+	tracks map[uint64]*track
+	// unsynced waits, by pane, for the sync that is syncing.
+	unsynced map[uint64]recording.Unsynced
+	syncing  map[uint64]bool
+	pruning  bool
+	pruner   *time.Timer
+}
+
+// A track belongs to one pane's writes, which never overlap.
+type track struct {
+	writer *recording.Writer
+	// name is the last that the layout had for the pane, which outlasts its row there.
+	name    *string
+	failing bool
 }
 
 var kind = supervise.NewKind("recorder",
 	supervise.Note((*actor).accept),
 	supervise.Subscription((*actor).awaitReleased),
-	supervise.Request((*actor).listPanes),
 	supervise.Note((*actor).wrote),
 	supervise.Note((*actor).synced),
-	supervise.Note((*actor).overdue),
 	supervise.Note(func(a *actor, _ prune) { a.prune() }),
 	supervise.Note((*actor).pruned),
+	supervise.Note((*actor).started),
 )
 
-func (a *actor) synced(s synced) {
-	a.tracks[s.Pane].syncing = false
-	a.sync(s.Pane)
-}
-
-func (a *actor) overdue(o overdue) {
-	if t := a.tracks[o.Pane]; t != nil && t.slot == o.Slot {
-		a.release(t)
-	}
-}
-
-func (a *actor) awaitReleased(await awaitReleased, caller *supervise.Caller) {
-	if t := a.tracks[await.Pane]; t != nil && t.slot != 0 {
-		t.closers = append(t.closers, caller)
-	} else {
-		caller.Reply(messages.Done{})
-	}
-}
-
-func (a *actor) listPanes(listPanes) (panes []*supervise.Ref, _ error) {
-	for _, t := range a.tracks {
-		panes = append(panes, t.pane)
-	}
-	return panes, nil
-}
-
-func (a *actor) pruned(pruned) {
-	if a.pruning = false; a.store.Grown() {
-		a.prune()
-	}
-}
-
 // Spawn starts the actor, and makes every view of the memory reach back through the recordings.
-func Spawn(root index.Client, dir string, limits recording.Limits, memory *ptyio.Memory) Recorder {
+// It writes nothing until ready is closed, since the build before could not read that.
+func Spawn(root index.Client, dir string, limits recording.Limits, memory *ptyio.Memory, ready <-chan struct{}) Recorder {
 	recordings, err := recording.Open(dir, limits)
 	if err != nil {
 		root.Root.Log().Warn("cannot list the earlier recordings", "error", err)
 	}
 	memory.ArchiveOf = recordings.Archive
-	tracks := map[uint64]*track{}
-	ref := kind.Spawn(root.Root, "", func(self *supervise.Self) *actor {
-		return &actor{self: self, store: recordings, memory: memory, index: root, tracks: tracks}
-	})
-	if len(recordings.Panes()) > 0 {
-		ref.Tell(prune{})
+	return Recorder{Store: recordings, Actor: kind.Spawn(root.Root, "", func(self *supervise.Self) *actor {
+		return &actor{
+			services: services{recordings, memory, root, ready}, self: self,
+			tracks: map[uint64]*track{}, unsynced: map[uint64]recording.Unsynced{}, syncing: map[uint64]bool{},
+		}
+	})}
+}
+
+func (a *actor) started(supervise.Started) {
+	if len(a.store.Panes()) > 0 {
+		a.prune()
 	}
-	return Recorder{ref, recordings}
+	if a.self.Restarts() > 0 {
+		a.self.Job(func(ctx context.Context) {
+			panes, _ := a.index.Open(ctx)
+			for _, pane := range panes {
+				if running := pane.Running(); running != nil {
+					running.Tell(Restarted{})
+				}
+			}
+		})
+	}
 }
 
 // AwaitReleased returns once the slot of a pane whose actor has stopped is free.
@@ -156,116 +138,118 @@ func (r Recorder) AwaitReleased(pane uint64) {
 	_, _ = supervise.Ask[messages.Done](r.Actor, awaitReleased{pane})
 }
 
-// SealAll writes what every pane has printed, as far as there is time.
-func (r Recorder) SealAll() {
-	ctx, cancel := context.WithTimeout(context.Background(), closeTime)
-	defer cancel()
-	panes, _ := supervise.Await[[]*supervise.Ref](ctx, r.Actor, listPanes{})
-	var sealing errgroup.Group
-	for _, pane := range panes {
-		sealing.Go(func() error {
-			_, err := supervise.Await[messages.Done](ctx, pane, Seal{})
-			return err
-		})
-	}
-	_ = sealing.Wait() // Each failure has been logged.
+func (a *actor) awaitReleased(await awaitReleased, caller *supervise.Caller) {
+	a.enqueue(caller, "release", await.Pane, func(context.Context) {})
+}
+
+// enqueue runs work after the pane's earlier work of that sort.
+func (a *actor) enqueue(caller *supervise.Caller, sort string, pane uint64, work func(context.Context)) {
+	group := sort + strconv.FormatUint(pane, 10)
+	a.self.Enqueue(supervise.Operation{Caller: caller, Groups: []string{group}, Parallel: true, Run: func(ctx context.Context, _ supervise.Turn) (any, error) {
+		work(ctx)
+		return messages.Done{}, nil
+	}})
 }
 
 func (a *actor) accept(batch Batch) {
-	id := batch.Log.Pane
+	id, self, written := batch.Log.Pane, a.self.Ref, make(chan struct{})
+	if a.tracks[id] == nil {
+		a.tracks[id] = &track{}
+	}
 	t := a.tracks[id]
-	if t == nil {
-		t = &track{}
-		a.tracks[id] = t
+	if batch.Closed {
+		delete(a.tracks, id)
+		a.enqueue(nil, "release", id, func(context.Context) { a.release(batch.Log.Slot, written) })
 	}
-	if t.pane = batch.Pane; batch.Last {
-		t.slot = batch.Log.Slot
-		a.self.TellAfter(closeTime, overdue{id, t.slot})
-	}
-	if t.batches = append(t.batches, batch); len(t.batches) == 1 {
-		a.write(id)
-	}
-}
-
-func (a *actor) write(id uint64) {
-	t := a.tracks[id]
-	if t.writer == nil {
-		t.writer = a.store.Writer(id)
-	}
-	self, writer, progress, view := a.self.Ref, t.writer, t.batches[0].Progress, a.memory.Unarchived(t.batches[0].Log)
-	root, result := a.index, wrote{Pane: id, Name: t.name}
-	self.Job(func(ctx context.Context) {
-		err := self.Try(func() (err error) {
-			if progress.Step != recording.Fill {
-				if row, _ := root.Pane(ctx, id); row.Tab != "" {
-					result.Name = &row.Name
-				}
-			}
-			if result.Name != nil {
-				progress.Facts.Name = *result.Name
-			}
-			result.Written.Needed, err = writer.Append(view, progress)
-			return err
-		})
-		if err != nil {
-			result.Written.Failure = new(messages.Failf("cannot record pane %%%d: %v", id, err))
+	a.enqueue(nil, "write", id, func(ctx context.Context) {
+		defer close(written)
+		select {
+		case <-a.ready:
+			a.write(ctx, self, t, batch)
+		case <-ctx.Done():
 		}
-		result.Unsynced = writer.Unsynced()
-		self.Tell(result)
 	})
 }
 
+func (s services) release(address uint64, written <-chan struct{}) {
+	select {
+	case <-written:
+	case <-time.After(CloseTime):
+	}
+	if slot, inUse := s.memory.Slot(address); inUse {
+		slot.Release()
+	}
+}
+
+func (s services) write(ctx context.Context, self *supervise.Ref, t *track, batch Batch) {
+	id, progress := batch.Log.Pane, batch.Progress
+	if progress.Step != recording.Fill {
+		if row, _ := s.index.Pane(ctx, id); row.Tab != "" {
+			t.name = &row.Name
+		}
+	}
+	if t.name != nil {
+		progress.Facts.Name = *t.name
+	}
+	writer := t.writer
+	if writer == nil {
+		writer = s.store.Writer(id)
+	}
+	t.writer = nil // One that panics is not used again.
+	answer, result := Written{Serial: batch.Serial}, wrote{Pane: id}
+	err := self.Try(func() (err error) {
+		answer.Needed, err = writer.Append(s.memory.Unarchived(batch.Log), progress)
+		if !progress.Step.Ends(err) {
+			t.writer = writer
+		}
+		return err
+	})
+	if err != nil {
+		if answer.Failure = new(messages.Failf("cannot record pane %%%d: %v", id, err)); !t.failing {
+			self.Log().Warn(answer.Failure.Message)
+		}
+	}
+	if t.failing = err != nil; progress.Step != recording.Fill {
+		result.Unsynced = writer.Unsynced()
+	}
+	result.Stopped = progress.Step.Ends(err) && !batch.Closed
+	self.Tell(result)
+	batch.Pane.Tell(answer)
+}
+
 func (a *actor) wrote(result wrote) {
-	t := a.tracks[result.Pane]
-	batch, failure := t.batches[0], result.Written.Failure
-	if failure != nil && !t.failing {
-		a.self.Log().Warn(failure.Message)
+	if result.Stopped {
+		delete(a.tracks, result.Pane)
 	}
-	t.batches, t.failing, t.name = t.batches[1:], failure != nil, result.Name
-	t.unsynced.Join(result.Unsynced)
-	t.syncDue = t.syncDue || batch.Progress.Step != recording.Fill
-	batch.Pane.Tell(result.Written)
-	if batch.Progress.Step == recording.Close {
-		t.writer = nil
+	if len(result.Unsynced.Files) > 0 {
+		result.Unsynced.Join(a.unsynced[result.Pane])
+		a.unsynced[result.Pane] = result.Unsynced
+		a.sync(result.Pane)
 	}
-	if batch.Last && t.slot == batch.Log.Slot {
-		a.release(t)
-	}
-	if len(t.batches) > 0 {
-		a.write(result.Pane)
-	}
-	a.sync(result.Pane)
 	if a.pruner == nil || a.store.Grown() {
 		a.prune()
 	}
 }
 
-func (a *actor) release(t *track) {
-	if slot, inUse := a.memory.Slot(t.slot); inUse {
-		slot.Release()
-	}
-	for _, caller := range t.closers {
-		caller.Reply(messages.Done{})
-	}
-	t.slot, t.closers = 0, nil
+func (a *actor) synced(s synced) {
+	delete(a.syncing, s.Pane)
+	a.sync(s.Pane)
 }
 
-// sync starts one if it is due, and forgets a pane for which nothing is left to do.
 func (a *actor) sync(id uint64) {
-	switch t := a.tracks[id]; {
-	case t.syncing:
-	case t.syncDue:
-		self, log, unsynced := a.self.Ref, a.self.Log(), t.unsynced
-		t.syncDue, t.syncing, t.unsynced = false, true, recording.Unsynced{}
-		self.Job(func(context.Context) {
-			defer self.Tell(synced{id})
-			if err := unsynced.Sync(); err != nil {
-				log.Warn("a recording may not outlast a power cut", "pane", id, "error", err)
-			}
-		})
-	case t.writer == nil:
-		delete(a.tracks, id)
+	unsynced, due := a.unsynced[id]
+	if !due || a.syncing[id] {
+		return
 	}
+	delete(a.unsynced, id)
+	a.syncing[id] = true
+	self := a.self.Ref
+	self.Job(func(context.Context) {
+		defer self.Tell(synced{id})
+		if err := unsynced.Sync(); err != nil {
+			self.Log().Warn("a recording may not outlast a power cut", "pane", id, "error", err)
+		}
+	})
 }
 
 func (a *actor) prune() {
@@ -276,11 +260,17 @@ func (a *actor) prune() {
 		return
 	}
 	a.pruning = true
-	self, log, recordings := a.self.Ref, a.self.Log(), a.store
+	self := a.self.Ref
 	self.Job(func(context.Context) {
 		defer self.Tell(pruned{})
-		if err := recordings.Prune(time.Now()); err != nil {
-			log.Warn("cannot remove old recordings", "error", err)
+		if err := a.store.Prune(time.Now()); err != nil {
+			self.Log().Warn("cannot remove old recordings", "error", err)
 		}
 	})
+}
+
+func (a *actor) pruned(pruned) {
+	if a.pruning = false; a.store.Grown() {
+		a.prune()
+	}
 }

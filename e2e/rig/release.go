@@ -9,24 +9,27 @@ import (
 	"path/filepath"
 )
 
-// Release is the commit whose formats and interfaces every later build must still honour.
-const Release = "deb02db"
+// The commits whose stored formats, live panes and calls in flight every later build must take over.
+const (
+	FirstRelease = "deb02db"
+	LastRelease  = "7470208"
+)
 
-// ErrNoHistory says that the checkout does not hold the Release.
-var ErrNoHistory = errors.New("the git history does not reach the release " + Release)
+// ErrNoHistory says that the checkout does not hold a release.
+var ErrNoHistory = errors.New("the git history does not reach the release")
 
-// BuildRelease takes the Release out of the git history and compiles it. It returns the directories of
+// BuildRelease takes a release out of the git history and compiles it. It returns the directories of
 // its source and its programs, which are kept between runs.
-func BuildRelease() (source, bin string, err error) {
+func BuildRelease(commit string) (source, bin string, err error) {
 	root, err := ModuleRoot()
 	if err != nil {
 		return "", "", err
 	}
-	archive, err := exec.Command("git", "-C", root, "archive", Release).Output()
+	archive, err := exec.Command("git", "-C", root, "archive", commit).Output()
 	if err != nil {
-		return "", "", ErrNoHistory
+		return "", "", fmt.Errorf("%w %s", ErrNoHistory, commit)
 	}
-	source = filepath.Join(root, "bin", "release-"+Release)
+	source = filepath.Join(root, "bin", "release-"+commit)
 	if err := os.MkdirAll(source, 0o777); err != nil {
 		return "", "", err
 	}
@@ -36,7 +39,7 @@ func BuildRelease() (source, bin string, err error) {
 	for _, step := range []*exec.Cmd{unpack, build} {
 		step.Dir, step.Env = source, append(os.Environ(), "CGO_ENABLED=0")
 		if output, err := step.CombinedOutput(); err != nil {
-			return "", "", fmt.Errorf("building %s: %w\n%s", Release, err, output)
+			return "", "", fmt.Errorf("building %s: %w\n%s", commit, err, output)
 		}
 	}
 	return source, filepath.Join(source, "bin"), nil

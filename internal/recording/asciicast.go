@@ -31,6 +31,7 @@ type castHeader struct {
 type cast struct {
 	out      *json.Encoder
 	err      error
+	title    string
 	terminal *vtgrid.Terminal
 	// began and now are in Unix milliseconds.
 	began, now int64
@@ -38,16 +39,16 @@ type cast struct {
 	partial []byte
 }
 
-// Export writes the recording as an asciicast. Each gap has a marker.
-func (r *Reader) Export(out io.Writer) (exported, dropped int64, err error) {
-	c := &cast{out: json.NewEncoder(out)}
+// Export writes the recording as an asciicast. Each gap has a marker. While the disk fails, what it
+// lacks is taken from the pane's log, if one is given, and has no timing.
+func (r *Reader) Export(out io.Writer, log *ptyio.View) (exported, dropped int64, err error) {
+	c := &cast{out: json.NewEncoder(out), title: r.Facts().Name}
 	c.out.SetEscapeHTML(false)
 	var output []byte
-	previous := &header{Facts: Facts{Stopped: true}}
-	for _, b := range r.index().blocks {
-		if !previous.Facts.Stopped {
-			dropped += b.Offset - previous.end()
-		}
+	var previous *header
+	x := r.index()
+	for _, b := range x.blocks {
+		dropped += b.lostAfter(previous)
 		previous = &b.header
 		d, err := b.details()
 		if err == nil {
@@ -70,6 +71,14 @@ func (r *Reader) Export(out io.Writer) (exported, dropped int64, err error) {
 		}
 		exported += b.Size
 	}
+	if tried := r.recording.outcome.Load(); log != nil && tried != nil && c.err == nil {
+		from := max(tried.from, x.last().end())
+		kept, err := c.playLog(*log, from, x.last().Through)
+		if err != nil {
+			return exported, dropped, err
+		}
+		exported, dropped = exported+log.End-kept, dropped+kept-from
+	}
 	if c.terminal == nil {
 		return 0, dropped, errors.New("nothing of the recording can be read")
 	}
@@ -83,23 +92,55 @@ func (c *cast) resume(r *Reader, b *block) error {
 		return err
 	}
 	next, err := vtgrid.Restore(snapshot)
-	if err != nil {
-		return err
+	if err == nil {
+		c.jumpTo(next, b.Began)
 	}
+	return err
+}
+
+// playLog gives the output from an offset, and the entries after a position. It returns the first
+// offset that the log still had.
+func (c *cast) playLog(log ptyio.View, from, position int64) (int64, error) {
+	b := &block{header: header{Offset: log.KeptFrom(from), Position: position}}
+	b.Size = log.End - b.Offset
+	data := make([]byte, b.Size)
+	if err := log.Read(data, b.Offset); err != nil {
+		return 0, err
+	}
+	jumps := c.terminal == nil || c.terminal.Offset() < b.Offset
+	if jumps {
+		next, err := output.ScreenAt(log, b.Offset)
+		if err != nil {
+			return 0, err
+		}
+		c.jumpTo(next, time.Now().UnixMilli())
+	}
+	b.Entries = slices.DeleteFunc(slices.Clone(log.Entries), func(e ptyio.Entry) bool {
+		return e.Kind == ptyio.Snapshot || e.Offset < b.Offset || jumps && e.Offset == b.Offset
+	})
+	var ticks []Tick
+	for offset := b.Offset; offset < log.End; offset += blockSize {
+		ticks = append(ticks, Tick{Offset: offset})
+	}
+	c.play(b, ticks, data)
+	return b.Offset, nil
+}
+
+// jumpTo goes on from a screen that does not follow from the output so far.
+func (c *cast) jumpTo(next *vtgrid.Terminal, now int64) {
 	if c.terminal == nil {
-		first := castHeader{Version: 2, Timestamp: b.Began / 1000, Title: r.Facts().Name}
+		first := castHeader{Version: 2, Timestamp: now / 1000, Title: c.title}
 		first.Width, first.Height = next.Size()
 		first.Env.Term = "xterm-256color"
-		c.began, c.now, c.err = b.Began, b.Began, c.out.Encode(first)
+		c.began, c.now, c.err = now, now, c.out.Encode(first)
 	} else {
-		c.now = max(c.now, b.Began)
-		c.event("m", fmt.Sprintf("%d bytes are not in the recording", b.Offset-c.terminal.Offset()))
+		c.now = max(c.now, now)
+		c.event("m", fmt.Sprintf("%d bytes are not in the recording", next.Offset()-c.terminal.Offset()))
 		c.resize(next.Size())
 	}
-	if c.terminal = next; b.Offset > 0 {
+	if c.terminal = next; next.Offset() > 0 {
 		c.redraw()
 	}
-	return nil
 }
 
 func (c *cast) play(b *block, ticks []Tick, output []byte) {

@@ -64,6 +64,8 @@ type header struct {
 	Piece  bool `msgpack:",omitempty"`
 	// Offset and Size place the output in the log, and Stored is the size of its frame.
 	Offset, Size, Stored int64
+	// Lost counts the output just before the block that the disk was too full or too slow for.
+	Lost int64 `msgpack:",omitempty"`
 	// Position is that of the last entry that the snapshot takes into account, and Through that of
 	// the last before the block's end.
 	Position, Through int64
@@ -77,6 +79,14 @@ type header struct {
 }
 
 func (h *header) end() int64 { return h.Offset + h.Size }
+
+// lostAfter counts the output that is missing between the previous block, if there is one, and this.
+func (h *header) lostAfter(previous *header) int64 {
+	if previous == nil || previous.Facts.Stopped {
+		return h.Lost
+	}
+	return h.Offset - previous.end()
+}
 
 // details are the part of a block that only some readers need.
 type details struct {

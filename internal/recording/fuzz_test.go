@@ -49,6 +49,6 @@ func FuzzDamagedFile(f *testing.F) {
 		}
 		view := reader.View()
 		_, _ = output.Range{View: view, From: view.Start(), To: view.End}.Text(io.Discard, vtgrid.Everything, 0)
-		_, _, _ = reader.Export(io.Discard)
+		_, _, _ = reader.Export(io.Discard, nil)
 	})
 }

@@ -30,8 +30,8 @@ func (r *recording) files(pane uint64) (files []file) {
 // Grown reports that enough was written since the last Prune for another. It does not wait.
 func (s *Store) Grown() bool { return s.growth.Load() >= s.partSize() }
 
-// Prune removes the oldest files until the rest are within the limits. A recording that is being
-// written may lose its start, but not its tail.
+// Prune removes the oldest files until the rest are within the limits. It leaves room for what may
+// be written before the next Prune.
 func (s *Store) Prune(now time.Time) (err error) {
 	s.growth.Store(0)
 	var all []file
@@ -49,7 +49,7 @@ func (s *Store) Prune(now time.Time) (err error) {
 	slices.SortStableFunc(all, func(a, b file) int { return a.modified.Compare(b.modified) })
 	doomed := map[uint64][]string{}
 	for _, f := range all {
-		if total <= s.limits.Total && now.Sub(f.modified) <= s.limits.Age {
+		if total <= s.limits.Total-s.partSize() && now.Sub(f.modified) <= s.limits.Age {
 			break
 		}
 		doomed[f.pane], total = append(doomed[f.pane], f.path), total-f.size
@@ -68,8 +68,9 @@ func (s *Store) removeFiles(pane uint64, paths []string) (err error) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	w := r.writer.Load()
-	if w != nil {
-		paths = slices.DeleteFunc(paths, func(path string) bool { return path == w.tail() })
+	if w != nil && slices.Contains(paths, w.tail()) {
+		w.openNext()
+		r.newest.Store(nil)
 	}
 	if x := r.index.Load(); x != nil {
 		r.index.Store(x.without(paths))

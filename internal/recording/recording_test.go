@@ -125,7 +125,7 @@ func TestDamageCostsOneBlock(t *testing.T) {
 			t.Errorf("%s: reported as %+v", name, row)
 		}
 		var cast strings.Builder
-		if _, dropped, err := p.afterReboot().Export(&cast); err != nil || dropped != victim.Size || strings.Count(cast.String(), `,"m",`) != 1 {
+		if _, dropped, err := p.afterReboot().Export(&cast, nil); err != nil || dropped != victim.Size || strings.Count(cast.String(), `,"m",`) != 1 {
 			t.Errorf("%s: the export dropped %d bytes, with error %v", name, dropped, err)
 		}
 	}
@@ -273,7 +273,7 @@ func TestExport(t *testing.T) {
 	tick("\r\nb", 2250)
 	p.write(Close)
 	var cast strings.Builder
-	_, _, err := p.afterReboot().Export(&cast)
+	_, _, err := p.afterReboot().Export(&cast, nil)
 	want := `{"version":2,"width":40,"height":6,"timestamp":1700000000,"env":{"TERM":"xterm-256color"}}
 [0,"o","a<"]
 [1.5,"o","é"]
@@ -292,5 +292,59 @@ func TestVersionOneStaysReadable(t *testing.T) {
 	check(t, err)
 	if got := text(t, reader.View()); got != "red 日本\n" || len(screen.Spans()) != 1 || reader.Facts().Name != "old" {
 		t.Errorf("text %q, spans %v, facts %+v", got, screen.Spans(), reader.Facts())
+	}
+}
+
+// fill makes every write fail until free is called, as a full disk does.
+func (p *pane) fill() (free func()) {
+	dir, aside := filepath.Join(p.dir, fmt.Sprint(testPane)), p.dir+".aside"
+	check(p.t, cmp.Or(os.MkdirAll(dir, dirMode), os.Rename(dir, aside), os.WriteFile(dir, nil, fileMode)))
+	return func() { check(p.t, cmp.Or(os.Remove(dir), os.Rename(aside, dir))) }
+}
+
+func TestACloseThatFailsCanBeMadeAgain(t *testing.T) {
+	p := newPane(t)
+	p.count(1000)
+	p.write(Seal)
+	free := p.fill()
+	p.count(2 * perBlock)
+	p.resize(50, 7)
+	p.count(10)
+	if p.try(Close) == nil {
+		t.Fatal("the disk took it")
+	}
+	free()
+	var fromMemory strings.Builder
+	exported, dropped, err := must(p.store.Reader(testPane)).Export(&fromMemory, new(p.slot.Log.View(p.screen.Offset())))
+	if cast := fromMemory.String(); err != nil || dropped > 0 || exported != int64(len(p.printed)) ||
+		strings.Count(cast, "é") != p.lines || strings.Count(cast, `"r","50x7"`) != 1 {
+		t.Errorf("exported %d bytes of %d and dropped %d: %v", exported, len(p.printed), dropped, err)
+	}
+	p.write(Close)
+	if output, _ := raw(t, p.afterReboot().View()); !bytes.Equal(output, p.printed) {
+		t.Errorf("%d bytes of %d were recorded", len(output), len(p.printed))
+	}
+}
+
+func TestWhatAFullDiskCostsIsCounted(t *testing.T) {
+	p := newPane(t)
+	free := p.fill()
+	p.count(10)
+	if p.try(Flush) == nil {
+		t.Fatal("the disk took it")
+	}
+	p.needed = math.MaxInt64 // as when the log is full
+	p.count(2 * perBlock)
+	free()
+	p.write(Seal)
+	if row := p.describe(); row.LostBytes == 0 || row.Bytes+row.LostBytes != int64(len(p.printed)) {
+		t.Errorf("with its start lost, %d bytes are reported as %+v", len(p.printed), row)
+	}
+	free = p.fill()
+	p.count(10)
+	_ = p.try(Abandon)
+	free()
+	if row := p.describe(); row.Problem == nil || row.Bytes+row.LostBytes != int64(len(p.printed)) {
+		t.Errorf("with its end lost, %d bytes are reported as %+v", len(p.printed), row)
 	}
 }

@@ -48,9 +48,15 @@ type recording struct {
 	lock   sync.Mutex
 	index  atomic.Pointer[index]
 	writer atomic.Pointer[Writer]
-	// newest is the last block or piece that was written, and failure is how the last Append went.
+	// newest is the last block or piece that was written.
 	newest  atomic.Pointer[header]
-	failure atomic.Pointer[error]
+	outcome atomic.Pointer[outcome]
+}
+
+// An outcome is the range of output that the last Append was to have on disk, and its failure.
+type outcome struct {
+	from, end int64
+	err       error
 }
 
 // Open lists the recordings in a directory, which is made when the first is written.
@@ -192,11 +198,10 @@ func (s *Store) Describe(pane uint64) (row messages.Recording, exists bool) {
 		return row, false
 	}
 	r, x := reader.recording, reader.index()
-	damage, previous := slices.Clone(x.damage), &header{Facts: Facts{Stopped: true}}
+	damage := slices.Clone(x.damage)
+	var previous *header
 	for _, b := range x.blocks {
-		if !previous.Facts.Stopped {
-			row.LostBytes += b.Offset - previous.end()
-		}
+		row.LostBytes += b.lostAfter(previous)
 		if previous = &b.header; b.damaged.Load() {
 			row.LostBytes, damage = row.LostBytes+b.Size, append(damage, place(b.path, b.detailsAt))
 		} else {
@@ -217,8 +222,10 @@ func (s *Store) Describe(pane uint64) (row messages.Recording, exists bool) {
 	for _, f := range r.files(pane) {
 		row.StoredBytes += f.size
 	}
-	if failure := r.failure.Load(); failure != nil && *failure != nil {
-		row.Problem = new(fmt.Sprintf("cannot record: %v", *failure))
+	if tried := r.outcome.Load(); tried != nil && tried.err != nil {
+		if row.Problem = new(fmt.Sprintf("cannot record: %v", tried.err)); r.writer.Load() == nil {
+			row.LostBytes += tried.end - max(tried.from, last.end())
+		}
 	} else if len(damage) > 0 {
 		row.Problem = new("damaged at " + strings.Join(damage[:min(len(damage), 3)], ", and at "))
 	} else if row.LostBytes > 0 {

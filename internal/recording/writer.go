@@ -39,9 +39,14 @@ const (
 	Flush
 	// Seal makes a block of the rest, so that readers of the recording alone see it.
 	Seal
-	// Close is Seal, and ends the writer.
+	// Close is Seal, and ends the writer if that works.
 	Close
+	// Abandon is Close for a log that will not be offered again. It ends the writer in any case.
+	Abandon
 )
+
+// Ends reports that an Append of this step, which gave err, has ended its writer.
+func (s Step) Ends(err error) bool { return s == Abandon || s == Close && err == nil }
 
 // Progress is what a pane has done beside printing, since it last said.
 type Progress struct {
@@ -59,7 +64,8 @@ type Writer struct {
 	store     *Store
 	pane      uint64
 	recording *recording
-	started   bool
+	// tried says that there has been an Append, and started that the last one worked.
+	tried, started bool
 
 	// open is the block being filled, and flushed is how much of it is in the tail file.
 	open    header
@@ -92,8 +98,8 @@ func (w *Writer) Append(view ptyio.View, p Progress) (needed int64, err error) {
 	w.ticks = append(w.ticks[max(0, len(w.ticks)-maxTicks):], p.Ticks...)
 	w.note(p)
 	err = w.append(view, p)
-	r.failure.Store(&err)
-	if w.started = err == nil; p.Step == Close {
+	r.outcome.Store(&outcome{p.From, view.End, err})
+	if w.started, w.tried = err == nil, true; p.Step.Ends(err) {
 		r.writer.Store(nil)
 	}
 	if x := r.index.Load(); x != nil {
@@ -111,6 +117,9 @@ func (w *Writer) append(view ptyio.View, p Progress) error {
 	err := w.take(view)
 	for errors.Is(err, ptyio.ErrEvicted) && w.open.end() < view.Start() && view.Start() < view.End {
 		if err = w.seal(); err == nil {
+			if w.tried {
+				w.open.Lost += view.Start() - w.open.Offset
+			}
 			w.open.Offset = view.Start()
 			err = w.take(view)
 		}
@@ -120,7 +129,7 @@ func (w *Writer) append(view ptyio.View, p Progress) error {
 	switch full := len(w.open.Commands)+len(w.open.Entries) > maxNotes; {
 	case err != nil:
 		return errors.Join(err, w.seal())
-	case p.Step == Close:
+	case p.Step >= Close:
 		// An empty last block holds the last screen, which is what is read most.
 		if err := cmp.Or(w.seal(), w.begin(view)); err != nil {
 			return err
@@ -274,7 +283,7 @@ func (w *Writer) flush() error {
 		if piece.Size == 0 && len(piece.Entries)+len(piece.Commands) == 0 && piece.Facts == old.facts {
 			return nil
 		}
-		piece.HasSnapshot, piece.Position, extra.snapshot = false, old.position, nil
+		piece.HasSnapshot, piece.Position, piece.Lost, extra.snapshot = false, old.position, 0, nil
 	}
 	written, err := w.write(w.tail(), piece, extra, w.output[old.output:])
 	if err == nil {
@@ -312,9 +321,13 @@ func (w *Writer) seal() error {
 	if written.outputAt+written.Stored >= w.store.partSize() {
 		w.part = ""
 	}
+	w.openNext()
+	return nil
+}
+
+func (w *Writer) openNext() {
 	w.open = header{Serial: w.open.Serial + 1, Offset: w.open.end(), Through: w.open.Through, Facts: w.open.Facts}
 	w.details, w.output, w.flushed = details{}, w.output[:0], flushed{}
-	return nil
 }
 
 // write appends a block to a file. No file is kept open, since thousands of panes may be recorded.

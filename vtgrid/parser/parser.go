@@ -57,11 +57,9 @@ const (
 	// malformed stands in for the intermediate of a sequence that must be
 	// read to its end and then ignored.
 	malformed = 0xff
-	// keptDCS is the Prefix of a skippedString whose body is being kept. A state
-	// of its own would be refused by earlier builds, which read saved states.
-	keptDCS = 'P'
 )
 
+// The states' values are stored in snapshots.
 type state uint8
 
 const (
@@ -74,6 +72,7 @@ const (
 	oscEscape
 	oscTooLong
 	skippedString
+	dcsString
 	stateCount
 )
 
@@ -262,7 +261,7 @@ func (p *Parser) escape(b byte) Event {
 		p.state, p.body = oscString, p.body[:0]
 		return None
 	case b == 'P':
-		p.state, p.Prefix, p.body = skippedString, keptDCS, p.body[:0]
+		p.state, p.body = dcsString, p.body[:0]
 		return None
 	case b == 'X' || b == '^' || b == '_':
 		p.state = skippedString
@@ -336,9 +335,9 @@ func (p *Parser) controlString(data []byte) (Event, int) {
 		if len(p.body) > MaxCopy || len(p.body) > MaxString && !p.isCopy() {
 			p.state, p.body = oscTooLong, nil
 		}
-	case p.Prefix == keptDCS && len(p.body)+n > maxDCS:
-		p.Prefix, p.body = 0, nil
-	case p.Prefix == keptDCS:
+	case p.state == dcsString && len(p.body)+n > maxDCS:
+		p.state, p.body = skippedString, nil
+	case p.state == dcsString:
 		p.body = append(p.body, data[:n]...)
 	}
 	if n == len(data) {
@@ -349,7 +348,7 @@ func (p *Parser) controlString(data []byte) (Event, int) {
 		return p.finishOSC(b, n+1)
 	case b == esc && p.state == oscString:
 		p.state = oscEscape
-	case b == esc && p.Prefix == keptDCS:
+	case b == esc && p.state == dcsString:
 		body := p.body
 		p.beginEscape(n)
 		p.body = body
@@ -369,3 +368,6 @@ func (p *Parser) oscEscape(b byte) (Event, int) {
 	p.beginEscape(-1)
 	return None, 0
 }
+
+// Idle reports that no sequence or character has been begun and not finished.
+func (p *Parser) Idle() bool { return p.state == ground }

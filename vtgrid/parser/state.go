@@ -29,7 +29,7 @@ func (p *Parser) AppendState(dst []byte) []byte {
 		saved = savedSequence{p.state, p.Prefix, p.Intermediate, p.last, p.colons, p.start, p.params}
 		clear(saved.Params[p.last+1:])
 	}
-	hasBody := p.state == partialRune || p.state == oscString || p.state == oscEscape || p.state == skippedString && p.Prefix == keptDCS
+	hasBody := p.state == partialRune || p.state == oscString || p.state == oscEscape || p.state == dcsString
 	if hasBody && len(p.body) > MaxString {
 		saved.State, hasBody = oscTooLong, false
 		if p.state == oscEscape {
@@ -58,6 +58,9 @@ func Restore(data []byte) (Parser, error) {
 	if err != nil || saved.State >= stateCount || saved.Last > maxParams || len(body) > MaxString ||
 		saved.State == partialRune && (len(body) == 0 || utf8.FullRune(body)) {
 		return Parser{}, errBadState
+	}
+	if saved.State == skippedString && saved.Prefix == 'P' {
+		saved.State, saved.Prefix = dcsString, 0 // as version 1 of the snapshot has it
 	}
 	return Parser{
 		Prefix: saved.Prefix, Intermediate: saved.Intermediate,

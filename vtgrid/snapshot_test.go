@@ -1,8 +1,10 @@
 package vtgrid
 
 import (
-	"encoding/hex"
 	"fmt"
+	"hash/crc32"
+	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -96,14 +98,34 @@ func TestAScreenOfLongLinksIsBounded(t *testing.T) {
 	}
 }
 
-func TestFirstLayoutIsReadAndWrittenUnchanged(t *testing.T) {
-	const input = "\x1b]2;t\a\x1b[1;31m日e\u0301\x1b[?1049h\x1b[2;3rxxxxx\x1b]0;"
-	const released = "0106030102030007017400050000000000000081020000010003000000000000008102000001000003000181020000010002e5cb01030365cc8100000000000000000000000000000000000005000181020000010078040400000000540500000000000000000000002600000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000303b5ba1164f"
-	if got := hex.EncodeToString(drawn(t, 6, 3, input).AppendSnapshot(nil)); got != released {
-		t.Errorf("the snapshot is %s", got)
-	}
-	snapshot, _ := hex.DecodeString(released)
-	if term, err := Restore(snapshot); err != nil || shown(term) != "xxxxx" {
-		t.Errorf("restoring it: %v", err)
+// Each line of testdata/snapshotsN.txt is an input, and the snapshot that version N made of it.
+func TestSnapshotsOfEveryVersionAreRead(t *testing.T) {
+	// This ends any sequence that was cut, and then asks for the state that a view does not show.
+	const rest = "6f\x1b\\x\x1b[?J\x1bP$qs\x1b\\\x1b[?u\x1b[?4m\x1b]4;1;?\a\x1b]11;?\a\x1b[?1002l\x1b[?1002r\x1b8y\x1b[?1049l\x1b[?u"
+	for version := 1; version <= SnapshotVersion; version++ {
+		cases, err := os.ReadFile(fmt.Sprintf("testdata/snapshots%d.txt", version))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(cases)) {
+			var input string
+			var snapshot []byte
+			if _, err := fmt.Sscanf(line, "%q %x", &input, &snapshot); err != nil {
+				t.Fatal(err)
+			}
+			got, err := Restore(snapshot)
+			if err != nil {
+				t.Fatalf("version %d of %q: %v", version, input, err)
+			}
+			want := drawn(t, 10, 4, input)
+			if !reflect.DeepEqual(viewOf(got), viewOf(want)) || replies(got, rest) != replies(want, rest) || !reflect.DeepEqual(viewOf(got), viewOf(want)) {
+				t.Errorf("version %d of %q\n got %+v\nwant %+v", version, input, viewOf(got), viewOf(want))
+			}
+			for i := range len(snapshot) - crc32.Size {
+				torn := slices.Clone(snapshot[:len(snapshot)-crc32.Size])
+				torn[i]++
+				checkGarbage(t, torn)
+			}
+		}
 	}
 }
