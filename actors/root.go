@@ -50,9 +50,6 @@ var rootKind = supervise.NewKind("root",
 	supervise.Subscription((*root).movePane),
 	supervise.Subscription((*root).swapPanes),
 	supervise.Subscription((*root).transferTab),
-	supervise.Task((*root).newWorktree),
-	supervise.Task((*root).listWorktrees),
-	supervise.Task((*root).removeWorktree),
 
 	// The server and its account.
 	supervise.Task((*root).stopServer),
@@ -119,6 +116,9 @@ func (r *root) load(supervise.Started) {
 }
 
 func (r *root) getPanes(get index.GetPanes) ([]index.Pane, error) {
+	if get.All {
+		return r.known.Where(func(index.Pane) bool { return true }), nil
+	}
 	if get.Open {
 		return r.known.Open(), nil
 	}

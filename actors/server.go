@@ -23,6 +23,7 @@ import (
 	"tty7/actors/pane"
 	"tty7/actors/receipts"
 	"tty7/actors/recorder"
+	"tty7/actors/repository"
 	"tty7/actors/supervise"
 	"tty7/actors/triggers"
 	"tty7/actors/workspace"
@@ -159,6 +160,7 @@ func (s *server) spawnActors(slots []*ptyio.Slot) error {
 	s.links = link.Spawn(root, s.Store)
 	s.workspaces = workspace.Services{Store: s.Store, Events: s.Events, Panes: s.panes, Index: s.Index}
 	s.services = []*supervise.Ref{s.panes.Actor(), root, s.Events.Actor, s.holders.Actor, s.labels.Actor, s.links.Actor}
+	s.services = append(s.services, repository.Spawn(repository.Services{Server: string(s.Dir), Store: s.Store, Index: s.Index}))
 	if s.triggers, err = triggers.Spawn(root, s.Dir, s.Config.On, s.Events, s.links); err != nil {
 		return err
 	}

@@ -16,8 +16,8 @@ func TestEveryVerbHasAGroupInTheHelp(t *testing.T) {
 }
 
 func TestAFlagIsWrittenTheSameWayInEveryVerb(t *testing.T) {
-	// These take something else in one verb: an event's number, and a list of panes.
-	differing := map[string]bool{"tty7 events --since": true, "tty7 events --pane": true}
+	// These take something else in one verb: an event's number, a list of panes, and a tree.
+	differing := map[string]bool{"tty7 events --since": true, "tty7 events --pane": true, "tty7 worktree diff --since": true}
 	type form struct{ short, kind string }
 	forms := map[string]form{}
 	var visit func(*cobra.Command)

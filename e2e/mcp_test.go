@@ -114,7 +114,10 @@ func TestMCPDelegates(t *testing.T) {
 	m.gives("prompt", `{"pane":`+id+`,"text":"hello?"}`, "error: ", "dialog")
 	m.gives("list_agents", `{}`, `"agent":"Gemini"`)
 	m.gives("list_worktrees", `{"repo":"repo"}`, `"ahead":1`, `"status":"waiting"`)
-	m.gives("remove_worktree", `{"repo":"repo","name":"w"}`, `"branch_kept":true`)
+	m.gives("diff_worktree", `{"repo":"repo","name":"w"}`, `"path":"w.txt"`, `\n+x`)
+	m.gives("merge_worktree", `{"repo":"repo","name":"w"}`, "error: ", "is waiting")
+	m.gives("remove_worktree", `{"repo":"repo","name":"w"}`, "error: ", "`close_panes`")
+	m.gives("remove_worktree", `{"repo":"repo","name":"w","close_panes":true}`, `"branch_kept":true`)
 }
 
 func TestMCPReachesEveryOtherVerb(t *testing.T) {

@@ -2,31 +2,29 @@ package e2e
 
 import (
 	"fmt"
-	"strings"
-	"syscall"
 	"testing"
 
 	"tty7/messages"
 )
 
-func TestARestartDuringASetupLeavesNothing(t *testing.T) {
+func TestASetupCarriesOnAcrossARestartAndACrash(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
 	repo := s.newRepository()
-	s.write("repo/.tty7/setup", "#!/bin/sh\necho $TTY7_WORKTREE_NAME >\"$HOME/begun\"; exec sleep 100\n")
-	s.must(syscall.Mkfifo(s.Home+"/begun", 0o600))
-	making := s.background("worktree", "new", "w", "--setup", "--repo", repo)
-	if name := string(s.read(s.Home + "/begun")); name != "w\n" {
+	s.write("repo/.tty7/setup", "#!/bin/sh\necho ran >>\"$HOME/runs\"; echo $TTY7_WORKTREE_NAME >\"$HOME/begun\"; read go <\"$HOME/go\"\n")
+	s.bash(s.Home, "mkfifo begun go")
+	making := s.background("worktree", "new", "--repo", repo)
+	if name := string(s.read(s.Home + "/begun")); name != "worker-1\n" {
 		t.Errorf("the setup had the name %q", name)
 	}
 	s.ok("server", "restart")
-	if got := making.finish(); got.Code != 1 || !strings.Contains(got.Stderr, "was not made") {
-		t.Errorf("worktree new: %+v", got)
+	s.crashServer()
+	s.bash(s.Home, "echo >go")
+	if got := making.finish(); got.Code != 0 || string(s.read(s.Home+"/runs")) != "ran\n" {
+		t.Errorf("worktree new: %+v, after %q", got, s.read(s.Home+"/runs"))
 	}
-	if left := s.bash(repo, "git branch --list w; ls .tty7/worktrees"); left != "" {
-		t.Errorf("left %q", left)
-	}
-	s.ok("worktree", "new", "w", "--repo", repo)
+	c := console{server: s}
+	c.has(c.json(0, "worktree", "ls", "--repo", repo), "worktrees.len", "1", "worktrees.0.status", "null", "worktrees.0.panes.len", "1")
 }
 
 func TestTheOriginalsWorktreeFlags(t *testing.T) {

@@ -27,10 +27,10 @@ type (
 	}
 	// Closed is a pane's last word.
 	Closed struct{ Pane uint64 }
-	// GetPanes is answered by a []Pane: one for each id, or with Open all that have an actor.
+	// GetPanes is answered by a []Pane: one for each id, with Open all that have an actor, or All.
 	GetPanes struct {
-		Panes []uint64
-		Open  bool
+		Panes     []uint64
+		Open, All bool
 	}
 	// GetWorkspace is answered by the *layout.Workspace that an address names.
 	GetWorkspace struct{ Address string }

@@ -9,11 +9,14 @@ import (
 
 func init() {
 	register(tool{name: "new_worktree", verbs: []string{"worktree new"}, does: runs,
-		description: "Start an agent (claude, codex, gemini...) on a self-contained task in a new git branch and worktree. Tell it to commit; " +
-			"then wait with changed. setup runs .tty7/setup first; if the call times out, repeat it."}, newWorktree)
-	register(tool{name: "list_worktrees", verbs: []string{"worktree ls"}, does: reads, description: "List worktrees with agent status and unmerged work."}, listWorktrees)
+		description: "Start an agent (claude, codex...) on a task in a new git worktree; then wait with changed. If it times out, repeat it."}, newWorktree)
+	register(tool{name: "list_worktrees", verbs: []string{"worktree ls"}, does: reads, description: "List worktrees, their work and conflicts."}, listWorktrees)
+	register(tool{name: "diff_worktree", verbs: []string{"worktree diff"}, does: reads,
+		description: "Review a worktree's work, committed or not. since is an earlier tree."}, diffWorktree)
+	register(tool{name: "merge_worktree", verbs: []string{"worktree merge"}, does: runs,
+		description: "Check and land a worktree. tree is the reviewed diff's; resolve hands a conflict to its agent."}, mergeWorktree)
 	register(tool{name: "remove_worktree", verbs: []string{"worktree rm"}, does: ends,
-		description: "Delete a worktree, keeping an unmerged branch. Uncommitted work is refused, or with force saved to a ref."}, removeWorktree)
+		description: "Remove a worktree. Uncommitted work is refused, or with force saved to a ref."}, removeWorktree)
 }
 
 // repoInput names any directory of a repository, by default this server's.
@@ -90,12 +93,49 @@ func listWorktrees(ctx context.Context, s *session, in repoInput) (messages.Work
 	return s.client.Worktrees(ctx, in.Repo)
 }
 
+type diffWorktreeInput struct {
+	repoInput
+	Name  string   `json:"name,omitempty"`
+	Since string   `json:"since,omitempty"`
+	Paths []string `json:"paths,omitempty"`
+}
+
+func diffWorktree(ctx context.Context, s *session, in diffWorktreeInput) (client.DiffResult, error) {
+	var patch output
+	diff, err := s.client.DiffWorktree(ctx, in.Name, client.DiffOptions{Repo: in.Repo, Since: in.Since, Paths: in.Paths, Output: &patch})
+	diff.Patch = s.clip(patch.String())
+	return diff, err
+}
+
+type mergeWorktreeInput struct {
+	repoInput
+	Name    string `json:"name"`
+	Tree    string `json:"tree,omitempty"`
+	Commit  bool   `json:"commit,omitempty"`
+	Squash  bool   `json:"squash,omitempty"`
+	Resolve bool   `json:"resolve,omitempty"`
+}
+
+// mergeWorktree gives a conflict or a failed check as a result, since its details are what the caller needs.
+func mergeWorktree(ctx context.Context, s *session, in mergeWorktreeInput) (messages.WorktreeMerged, error) {
+	options := client.MergeOptions{Repo: in.Repo, Tree: in.Tree, Commit: in.Commit, Resolve: in.Resolve}
+	if in.Squash {
+		options.Strategy = messages.MergeSquash
+	}
+	merged, err := s.client.MergeWorktree(ctx, in.Name, options)
+	if merged.Problem != "" {
+		err = nil
+	}
+	return merged, err
+}
+
 type removeWorktreeInput struct {
 	repoInput
-	Name  string `json:"name"`
-	Force bool   `json:"force,omitempty"`
+	Name       string `json:"name"`
+	Force      bool   `json:"force,omitempty"`
+	ClosePanes bool   `json:"close_panes,omitempty"`
 }
 
 func removeWorktree(ctx context.Context, s *session, in removeWorktreeInput) (messages.WorktreeRemoved, error) {
-	return s.client.RemoveWorktree(ctx, in.Name, client.RemoveWorktreeOptions{Repo: in.Repo, Force: in.Force})
+	return s.client.RemoveWorktree(ctx, in.Name, client.RemoveWorktreeOptions{Repo: in.Repo, Force: in.Force, ClosePanes: in.ClosePanes})
 }

@@ -4,102 +4,188 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
+	"time"
 )
 
-const (
-	includeFile = ".worktreeinclude"
-	setupFile   = ".tty7/setup"
-	maxName     = 200 // leaves room for a suffix within a file name's 255 bytes
-)
+// maxName leaves room for a suffix within a file name's 255 bytes.
+const maxName = 200
 
-// Add makes a branch at base, by default the caller's HEAD, and checks it out with the
-// ignored files that .worktreeinclude lists. With no name it takes the first free worker-N.
-// The caller must then call Ready or Abandon.
-func (r *Repo) Add(ctx context.Context, name, branch, base string) (Worktree, error) {
-	r.clearHalfMade(ctx)
-	commit, err := r.git(ctx, r.checkout, "rev-parse", "--verify", "--quiet", "--end-of-options", cmp.Or(base, "HEAD")+"^{commit}")
-	if err != nil && base == "" {
-		return Worktree{}, errors.New("the repository has no commit to start from; make one first")
-	} else if err != nil {
-		return Worktree{}, fmt.Errorf("%q names no commit; pass a branch, a tag or a commit as --base", base)
-	}
-	w, err := r.checkOut(ctx, name, branch, commit)
-	if err != nil {
-		w.Ready()
-		return w, err
-	}
-	if err := r.copyIncluded(ctx, w); err != nil {
-		return w, errors.Join(fmt.Errorf("cannot copy the files that %s lists: %w", includeFile, err), r.Abandon(ctx, w))
-	}
-	return w, nil
+// Wanted describes a new worktree. Branch is by default Name, and is made at Base unless it exists.
+// PR is the number of a pull request, whose head is then the start.
+type Wanted struct {
+	Name, Branch, Base string
+	PR                 int
 }
 
-func (r *Repo) checkOut(ctx context.Context, name, branch, commit string) (Worktree, error) {
-	unlock, err := r.lock(ctx)
-	if err != nil {
-		return Worktree{}, err
-	}
-	defer unlock()
-	for n := 1; name == ""; n++ {
-		if candidate := fmt.Sprintf("worker-%d", n); r.taken(ctx, candidate, candidate) == nil {
-			name = candidate
+// Plan checks what is wanted and gives the worktree that Add would make.
+func (r *Repo) Plan(ctx context.Context, wanted Wanted) (w Worktree, err error) {
+	w = Worktree{Managed: true, Branch: cmp.Or(wanted.Branch, wanted.Name), Record: Record{
+		Name: wanted.Name, Path: filepath.Join(r.home(), wanted.Name), ID: rand.Text(), Stage: Adding, Created: time.Now(), Root: r.Root, From: r.checkout,
+	}}
+	for _, word := range []string{w.Name, w.Branch} {
+		if checked, err := r.git(ctx, r.Root, "check-ref-format", "--branch", word); err != nil || checked != word || len(word) > maxName {
+			return w, fmt.Errorf("%q cannot name a branch; use up to %d letters, digits, dashes and dots", word, maxName)
 		}
 	}
-	branch = cmp.Or(branch, name)
-	for _, word := range []string{name, branch} {
-		if checked, err := r.git(ctx, r.root, "check-ref-format", "--branch", word); err != nil || checked != word || len(word) > maxName {
-			return Worktree{}, fmt.Errorf("%q cannot name a branch; use up to %d letters, digits, dashes and dots", word, maxName)
-		}
-	}
-	if err := cmp.Or(r.taken(ctx, name, branch), r.exclude()); err != nil {
-		return Worktree{}, err
-	}
-	w := Worktree{Name: name, Path: filepath.Join(r.root, home, name), Branch: branch, ownBranch: branch, head: commit, base: commit}
-	if w.pending, err = r.markPending(name); err != nil {
+	if err := r.checkFree(w); err != nil {
 		return w, err
 	}
-	// A checkout that is killed half way leaves a locked worktree behind.
-	ctx = context.WithoutCancel(ctx)
-	if _, err := r.git(ctx, r.root, "worktree", "add", "--quiet", "-b", branch, w.Path, commit); err != nil {
-		return w, err
+	base := r.resolve(ctx, r.checkout, cmp.Or(wanted.Base, "HEAD")+"^{commit}")
+	switch w.head = r.tip(ctx, w.Branch); {
+	case base == "" && wanted.Base == "":
+		return w, errors.New("the repository has no commit to start from; make one first")
+	case base == "":
+		return w, fmt.Errorf("%q names no commit; pass a branch, a tag or a commit as --base", wanted.Base)
+	case w.head != "" && (wanted.Branch == "" || wanted.PR != 0):
+		return w, fmt.Errorf("branch %q already exists; choose another name, or carry on with it by --branch %[1]s", w.Branch)
+	case wanted.PR != 0:
+		w.OwnBranch = w.Branch
+		w.head, err = r.fetchRequest(ctx, wanted.PR, w.ID)
+	case w.head == "":
+		w.OwnBranch, w.head = w.Branch, base
 	}
-	_, err = r.git(ctx, r.root, "config", "--local", "tty7."+name+".base", commit)
-	if err == nil && branch != name {
-		_, err = r.git(ctx, r.root, "config", "--local", "tty7."+name+".branch", branch)
-	}
+	w.Target = r.branchOf(ctx, cmp.Or(wanted.Base, "HEAD"))
+	w.Base, _ = r.git(ctx, r.Root, "merge-base", base, w.head)
 	return w, err
 }
 
-// taken says why a name is not free.
-func (r *Repo) taken(ctx context.Context, name, branch string) error {
-	if _, err := os.Lstat(filepath.Join(r.root, home, name)); err == nil {
-		return fmt.Errorf("worktree %q already exists; choose another name, or remove it with `tty7 worktree rm`", name)
-	}
-	if _, err := r.git(ctx, r.root, "show-ref", "--verify", "--quiet", "refs/heads/"+branch); err == nil {
-		return fmt.Errorf("branch %q already exists; choose another name, and pass the branch as --base to carry on from it", branch)
+func (r *Repo) checkFree(w Worktree) error {
+	other := r.first(func(other Worktree) bool { return other.Managed && (other.Holds(w.Path) || w.Holds(other.Path)) })
+	_, absent := os.Lstat(w.Path)
+	switch {
+	case other.Path == w.Path && other.Stage != Ready:
+		return fmt.Errorf("worktree %q was left unfinished; remove it with `tty7 worktree rm`, or choose another name", w.Name)
+	case other.Path != "":
+		return fmt.Errorf("worktree %q already exists; choose another name, or remove it with `tty7 worktree rm`", other.Name)
+	case absent == nil:
+		return fmt.Errorf("%s already exists; choose another name", w.Path)
 	}
 	return nil
+}
+
+// TakenNames lists those that a new worktree cannot have.
+func (r *Repo) TakenNames(ctx context.Context) ([]string, error) {
+	branches, err := r.git(ctx, r.Root, "for-each-ref", "--format=%(refname:lstrip=2)", heads)
+	names := strings.Fields(branches)
+	entries, _ := os.ReadDir(r.home())
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	for _, w := range r.List(false) {
+		names = append(names, w.Name)
+	}
+	return names, err
+}
+
+// branchOf is the local branch that a revision names or that tracks it, and else the caller's.
+func (r *Repo) branchOf(ctx context.Context, revision string) string {
+	ref, _ := r.git(ctx, r.checkout, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision)
+	if branch, local := strings.CutPrefix(ref, heads); local {
+		return branch
+	}
+	if remote, isRemote := strings.CutPrefix(ref, "refs/remotes/"); isRemote {
+		if _, branch, _ := strings.Cut(remote, "/"); r.tip(ctx, branch) != "" {
+			return branch
+		}
+	}
+	return r.at(r.checkout).Branch
+}
+
+// fetchRequest gives the head of a pull request, under the names that GitHub, Gitea and GitLab have for it.
+func (r *Repo) fetchRequest(ctx context.Context, number int, id string) (string, error) {
+	names, _ := r.git(ctx, r.Root, "remote")
+	remotes := strings.Fields(names)
+	if len(remotes) == 0 {
+		return "", errors.New("the repository has no remote to fetch a pull request from")
+	}
+	// A fork's requests are with its upstream.
+	remote := remotes[max(0, slices.Index(remotes, "origin"))]
+	if slices.Contains(remotes, "upstream") {
+		remote = "upstream"
+	}
+	ref := "refs/tty7/fetched/" + id
+	defer r.git(context.WithoutCancel(ctx), r.Root, "update-ref", "-d", ref) //nolint:errcheck // A ref that is left harms nothing.
+	var first error
+	for _, kind := range []string{"pull", "merge-requests"} {
+		_, err := r.git(ctx, r.Root, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--", remote, fmt.Sprintf("refs/%s/%d/head:%s", kind, number, ref))
+		if err == nil {
+			return r.resolve(ctx, r.Root, ref), nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return "", fmt.Errorf("cannot fetch request %d from %s: %w", number, remote, first)
+}
+
+// Add makes a planned worktree, with its submodules and the ignored files that .worktreeinclude lists.
+// If it fails it leaves nothing.
+func (r *Repo) Add(ctx context.Context, w *Worktree) error {
+	args := []string{"worktree", "add", "--quiet", w.Path, w.Branch}
+	if w.OwnBranch != "" {
+		args = []string{"worktree", "add", "--quiet", "--no-track", "-b", w.Branch, w.Path, w.head}
+	}
+	err := errors.Join(r.exclude(), r.Save(*w))
+	if err == nil {
+		err = r.change(ctx, r.Root, args...)
+	}
+	if err == nil {
+		err = r.Furnish(ctx, w)
+	}
+	if w.Stage = SettingUp; err == nil {
+		err = r.Save(*w)
+	}
+	if err != nil {
+		return errors.Join(err, r.Erase(ctx, *w))
+	}
+	return nil
+}
+
+// Furnish checks a worktree's submodules out, and copies in the ignored files that .worktreeinclude lists.
+func (r *Repo) Furnish(ctx context.Context, w *Worktree) error {
+	if !isEmpty(filepath.Join(w.Path, ".gitmodules")) {
+		if _, err := r.git(ctx, w.Path, "submodule", "--quiet", "update", "--init", "--recursive"); err != nil {
+			w.Notes = append(w.Notes, fmt.Sprintf("not all submodules are checked out (%v)", err))
+		}
+	}
+	if err := r.copyIncluded(ctx, w); err != nil {
+		return fmt.Errorf("cannot copy the files that %s lists: %w", includeFile, err)
+	}
+	return ctx.Err()
+}
+
+// Erase deletes a worktree in which nobody has worked, with the branch that was made for it.
+func (r *Repo) Erase(ctx context.Context, w Worktree) error {
+	ctx = context.WithoutCancel(ctx)
+	if err := errors.Join(removeAll(w.Path), r.unregister(ctx, w)); err != nil {
+		return err
+	}
+	if w.OwnBranch != "" && w.head != "" {
+		_ = r.change(ctx, r.Root, "update-ref", "-d", heads+w.OwnBranch, w.head) // It may not have been made.
+	}
+	return r.forget(w)
 }
 
 // exclude keeps the worktrees out of git status without changing a tracked file.
 func (r *Repo) exclude() error {
 	const rule = "/" + home + "/"
-	path := filepath.Join(r.gitDir, "info", "exclude")
+	path := filepath.Join(r.GitDir, "info", "exclude")
+	lock, err := r.lock(context.Background())
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
 	rules, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = os.MkdirAll(filepath.Dir(path), 0o777)
 	}
-	if err != nil || slices.Contains(strings.Fields(string(rules)), rule) {
+	if err != nil || r.bare || slices.Contains(strings.Fields(string(rules)), rule) {
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
@@ -111,77 +197,4 @@ func (r *Repo) exclude() error {
 	}
 	_, written := file.WriteString(rule + "\n")
 	return errors.Join(err, written, file.Close())
-}
-
-// copyIncluded copies the files that are both ignored and listed. git reads the list, so it has gitignore's syntax.
-func (r *Repo) copyIncluded(ctx context.Context, w Worktree) error {
-	if _, err := os.Stat(filepath.Join(r.checkout, includeFile)); err != nil {
-		return nil
-	}
-	listed, err := r.git(ctx, r.checkout, "ls-files", "-z", "--others", "--ignored", "--exclude-from="+includeFile)
-	if err != nil || listed == "" {
-		return err
-	}
-	check := r.command(ctx, r.checkout, "check-ignore", "-z", "--stdin")
-	check.Stdin = strings.NewReader(listed)
-	ignored, err := output(check)
-	if err != nil && check.ProcessState.ExitCode() != 1 { // 1 means that none is
-		return err
-	}
-	destination, err := os.OpenRoot(w.Path)
-	if err != nil {
-		return err
-	}
-	defer destination.Close()
-	for name := range strings.SplitSeq(ignored, "\x00") {
-		if name == "" || strings.HasSuffix(name, "/") { // another repository, or another worktree
-			continue
-		}
-		// A file that the base tracks wins.
-		if err := copyFile(filepath.Join(r.checkout, name), destination, name); err != nil && !errors.Is(err, fs.ErrExist) {
-			return err
-		}
-	}
-	return nil
-}
-
-func copyFile(path string, destination *os.Root, name string) error {
-	info, err := os.Lstat(path)
-	if err := cmp.Or(err, destination.MkdirAll(filepath.Dir(name), 0o777)); err != nil {
-		return err
-	}
-	if link, err := os.Readlink(path); err == nil {
-		return destination.Symlink(link, name)
-	}
-	from, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	to, err := destination.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Close())
-}
-
-// Setup runs the repository's setup script in a worktree, with its output going to out.
-func (r *Repo) Setup(ctx context.Context, w Worktree, out io.Writer) error {
-	script := filepath.Join(r.checkout, setupFile)
-	cmd := exec.CommandContext(ctx, script)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = w.Path, out, out, pipeGrace
-	cmd.Env = slices.Concat(r.env, Variables(w.Path), []string{"PWD=" + w.Path, "TTY7_REPO=" + r.root, "TTY7_WORKTREE=" + w.Name})
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	switch err := cmd.Run(); {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return nil
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case cmd.Process == nil:
-		return fmt.Errorf("cannot run %s (%w); it must be an executable file whose first line is #!, ended by LF", script, errors.Unwrap(err))
-	default:
-		return fmt.Errorf("%s failed (%w); mend it, or leave out --setup", script, err)
-	}
 }

@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -78,7 +77,7 @@ func (p proof) checkout(ctx context.Context, dir string) error {
 	if err != nil {
 		return fmt.Errorf("cannot tell what the repository at %s holds (%w); move it away", dir, err)
 	}
-	if dirty, err := p.dirty(ctx, dir); err != nil || dirty {
+	if changes, err := p.status(ctx, dir); err != nil || changes != "" {
 		return cmp.Or(err, nowhereElse(dir, "uncommitted changes"))
 	}
 	listed, err := p.git(ctx, dir, "ls-files", "-z", "-v")
@@ -166,9 +165,7 @@ func (p proof) lasts(url, from string) bool {
 // inGitDir runs git in a repository whose checkout may have gone.
 func (r *Repo) inGitDir(ctx context.Context, gitDir string) func(...string) (string, error) {
 	return func(args ...string) (string, error) {
-		cmd := r.command(ctx, gitDir, append([]string{"--git-dir=.", "--work-tree=."}, args...)...)
-		cmd.Env, cmd.SysProcAttr = append(cmd.Env, "GIT_TERMINAL_PROMPT=0"), &syscall.SysProcAttr{Setsid: true}
-		return output(cmd)
+		return r.git(ctx, gitDir, append([]string{"--git-dir=.", "--work-tree=."}, args...)...)
 	}
 }
 
@@ -190,7 +187,7 @@ func (r *Repo) anchors(ctx context.Context, gitDir string) []string {
 
 // adminDir is where git keeps a worktree's HEAD, index and submodules.
 func (r *Repo) adminDir(w Worktree) (string, error) {
-	all := filepath.Join(r.gitDir, "worktrees")
+	all := filepath.Join(r.GitDir, "worktrees")
 	entries, err := os.ReadDir(all)
 	for _, entry := range entries {
 		dir := filepath.Join(all, entry.Name())

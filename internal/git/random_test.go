@@ -49,7 +49,7 @@ func TestRemovingARandomWorktreeLosesNothing(t *testing.T) {
 		t.Run(fmt.Sprint(chosen), func(t *testing.T) {
 			f := newFixture(t)
 			// The upstream has a tag that is on no branch, as releases often are.
-			f.sh(f.root, `git config --global protocol.file.allow always; git clone -q . ~/upstream
+			f.sh(f.Root, `git config --global protocol.file.allow always; git clone -q . ~/upstream
 				git -C ~/upstream tag v1 $(git -C ~/upstream commit-tree -m v1 HEAD^{tree})
 				git submodule -q add ~/upstream lib; git commit -qm lib`)
 			w, harmless := f.add("w", ""), true
@@ -70,28 +70,12 @@ func TestRemovingARandomWorktreeLosesNothing(t *testing.T) {
 				f.prints(w.Path, "test -f .git", "")
 				return
 			}
-			reachable := f.sh(f.root, "git rev-list --objects --all")
+			reachable := f.sh(f.Root, "git rev-list --objects --all")
 			for _, id := range precious {
 				if !strings.Contains(reachable, id) {
 					t.Errorf("%s is lost", id)
 				}
 			}
 		})
-	}
-}
-
-func TestAHalfMadeWorktreeIsClearedByTheNext(t *testing.T) {
-	f := newFixture(t)
-	w, err := f.Add(t.Context(), "fix/it", "topic", "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = f.Add(t.Context(), "fix/it", "", "")
-	f.refused(err, "already exists")
-	_ = w.pending.Unlock() // as when its maker dies
-	w = f.add("fix/it", "")
-	f.prints(f.root, "git branch --format='%(refname:short)'", "fix/it\nmain")
-	if got := Variables(w.Path + "/sub"); len(got) != 4 || got[2] != "TTY7_WORKTREE_NAME=fix/it" || got[0] != "TTY7_ROOT_PATH="+f.root {
-		t.Errorf("its variables are %q", got)
 	}
 }

@@ -1,188 +1,211 @@
-// Package git gives each worker its own checkout, through the real git.
-//
-// Worktree NAME is by default on branch NAME, in .tty7/worktrees/NAME of the main checkout.
-// What tty7 remembers of it is in the repository's git config, under tty7.NAME.
-// Removing one never loses a commit, or a file that git would track.
 package git
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os/exec"
+	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 )
 
 const (
-	home = ".tty7/worktrees"
-	// lockRetry is how often a caller tries again while another changes the repository.
-	lockRetry = 20 * time.Millisecond
-	// pipeGrace is how long a child's output is awaited after it exits, in case it left a daemon holding the pipe.
-	pipeGrace = time.Second
+	home  = ".tty7/worktrees"
+	heads = "refs/heads/"
 )
 
-// Repo is a git repository, as seen from one of its checkouts.
+// Repo is a git repository, as seen from one of its checkouts at the last Refresh.
 type Repo struct {
-	checkout string // the one that the caller is in
-	root     string // the main one
-	gitDir   string // shared by all of them
+	// GitDir is shared by all the checkouts. Root is the main one, or GitDir if there is none.
+	GitDir, Root string
+	// checkout is the caller's, or else Root.
+	checkout string
+	bare     bool
+	all      []Worktree
 	env      []string
 }
 
-// Worktree is one of tty7's worktrees.
+// Worktree is a checkout. One that tty7 does not manage has only a Name and a Path in its Record.
 type Worktree struct {
-	Name, Path string
-	Branch     string // empty if its HEAD is detached
-	Workspace  string // the id of the workspace that was opened on it
-	Tab        string // or the id of the tab, if it was opened in a workspace that is not its own
-	head, base string
-	ownBranch  string // the one that was made for it
-	pending    *flock.Flock
-	locked     bool
-	missing    bool // its directory was deleted behind git's back
+	Record
+	Main, Managed bool
+	// Branch is empty if its HEAD is detached, other than by a paused rebase.
+	Branch string
+	// head is empty before the first commit.
+	head             string
+	locked, rebasing bool
+	// missing says that its directory is gone, and unknown that git has no record of it.
+	missing, unknown bool
 }
 
-// Open finds the repository that dir is in. git and the setup script run with env.
-func Open(ctx context.Context, dir string, env []string) (*Repo, error) {
-	// A caller inside a git hook has these set for its own checkout.
-	r := &Repo{env: slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
-	})}
-	found, err := r.git(ctx, dir, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--git-dir")
-	places := strings.Split(found, "\n")
-	if err != nil || len(places) != 3 {
-		return nil, fmt.Errorf("no git checkout at %s; run this inside one or pass --repo (%w)", dir, cmp.Or(err, errors.New("git 2.31 or later is needed")))
+// GitDir finds the shared git directory of the repository that holds dir.
+func GitDir(ctx context.Context, dir string, env []string) (string, error) {
+	gitDir, err := (&Repo{env: cleanEnv(env)}).git(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	if err != nil {
+		return "", fmt.Errorf("no git checkout at %s; run this inside one or pass --repo (%w)", dir, err)
 	}
-	r.checkout, r.root, r.gitDir = places[0], places[0], places[1]
-	if linked := places[2] != r.gitDir; linked {
-		listing, err := r.git(ctx, dir, "worktree", "list", "--porcelain")
-		if err != nil {
-			return nil, err
-		}
-		first, _, _ := strings.Cut(listing, "\n")
-		r.root = strings.TrimPrefix(first, "worktree ")
-	}
-	return r, nil
+	return gitDir, nil
 }
 
-// List gives tty7's worktrees, by name.
-func (r *Repo) List(ctx context.Context) ([]Worktree, error) {
-	listing, err := r.git(ctx, r.root, "worktree", "list", "--porcelain")
+// Open reads the repository of a GitDir, as seen from dir. git runs with env.
+func Open(ctx context.Context, gitDir, dir string, env []string) (*Repo, error) {
+	r := &Repo{GitDir: gitDir, checkout: CheckoutOf(dir), env: cleanEnv(env)}
+	return r, r.Refresh(ctx)
+}
+
+// OpenSettled is Open for a change. It first waits for any command that a dead server has left running.
+func OpenSettled(ctx context.Context, gitDir, dir string, env []string) (*Repo, error) {
+	lock, err := (&Repo{GitDir: gitDir}).lock(ctx)
 	if err != nil {
 		return nil, err
 	}
-	config, _ := r.git(ctx, r.root, "config", "--local", "--get-regexp", `^tty7\.`) // fails if there are none
-	settings := fields(config)
-	var all []Worktree
-	for block := range strings.SplitSeq(listing, "\n\n") {
-		facts := fields(block)
-		name, ours := strings.CutPrefix(facts["worktree"], filepath.Join(r.root, home)+"/")
-		if !ours {
+	defer lock.Close()
+	return Open(ctx, gitDir, dir, env)
+}
+
+// Refresh reads the checkouts again.
+func (r *Repo) Refresh(ctx context.Context) error {
+	listing, err := r.git(ctx, r.GitDir, "--git-dir=.", "worktree", "list", "--porcelain", "-z")
+	if err != nil {
+		return err
+	}
+	r.all, r.bare = nil, false
+	for block := range strings.SplitSeq(strings.TrimSuffix(listing, "\x00\x00"), "\x00\x00") {
+		facts := fields(block, " ")
+		w := Worktree{Branch: strings.TrimPrefix(facts["branch"], heads), Main: r.all == nil && !r.bare}
+		if _, bare := facts["bare"]; bare {
+			r.bare = true
 			continue
 		}
-		w := Worktree{
-			Name: name, Path: facts["worktree"], Branch: strings.TrimPrefix(facts["branch"], "refs/heads/"), head: facts["HEAD"],
-			Workspace: settings["tty7."+name+".workspace"], base: settings["tty7."+name+".base"],
-			Tab: settings["tty7."+name+".tab"], ownBranch: cmp.Or(settings["tty7."+name+".branch"], name),
+		if w.Path, w.Name = facts["worktree"], filepath.Base(facts["worktree"]); strings.Trim(facts["HEAD"], "0") != "" {
+			w.head = facts["HEAD"]
 		}
 		_, w.locked = facts["locked"]
 		_, w.missing = facts["prunable"]
-		all = append(all, w)
+		r.all = append(r.all, w)
 	}
-	slices.SortFunc(all, func(a, b Worktree) int { return strings.Compare(a.Name, b.Name) })
-	return all, nil
+	r.findRoot(ctx)
+	for i := range r.all {
+		r.all[i].findRebase()
+	}
+	return r.readRecords(ctx)
 }
 
-// fields reads lines that each hold a key, a space and a value.
-func fields(text string) map[string]string {
+// findRoot picks the main checkout. In a bare clone that is the one which has the default branch.
+func (r *Repo) findRoot(ctx context.Context) {
+	switch {
+	case r.bare:
+		branch, _ := r.git(ctx, r.GitDir, "--git-dir=.", "symbolic-ref", "--quiet", "HEAD")
+		if at := slices.IndexFunc(r.all, func(w Worktree) bool { return heads+w.Branch == branch && !w.missing }); at >= 0 {
+			r.all[at].Main = true
+		}
+	case r.all[0].Path == r.GitDir: // A submodule keeps its git directory apart from its files.
+		if adminOf(r.checkout) == r.GitDir {
+			r.all[0].Path = r.checkout
+		} else if top, err := r.git(ctx, r.GitDir, "rev-parse", "--show-toplevel"); err == nil {
+			r.all[0].Path = top
+		}
+		r.all[0].Name = filepath.Base(r.all[0].Path)
+	}
+	r.Root = cmp.Or(r.main().Path, r.GitDir)
+	if r.at(r.checkout).Path == "" {
+		r.checkout = r.Root
+	}
+}
+
+// findRebase gives a worktree with a paused rebase its branch, as `git status` does.
+func (w *Worktree) findRebase() {
+	if w.Branch != "" {
+		return
+	}
+	for _, state := range []string{"rebase-merge", "rebase-apply"} {
+		if name, err := os.ReadFile(filepath.Join(adminOf(w.Path), state, "head-name")); err == nil {
+			branch, onBranch := strings.CutPrefix(strings.TrimSpace(string(name)), heads)
+			if w.rebasing = true; onBranch {
+				w.Branch = branch
+			}
+		}
+	}
+}
+
+// fields reads the entries of a -z listing that each hold a key, a separator and a value.
+func fields(text, separator string) map[string]string {
 	found := map[string]string{}
-	for line := range strings.SplitSeq(text, "\n") {
-		key, value, _ := strings.Cut(line, " ")
+	for _, entry := range splitZ(text) {
+		key, value, _ := strings.Cut(entry, separator)
 		found[key] = value
 	}
 	return found
 }
 
-// Find gives one worktree, by its name or its absolute path.
-func (r *Repo) Find(ctx context.Context, name string) (Worktree, error) {
-	all, err := r.List(ctx)
-	path, _ := filepath.EvalSymlinks(name)
-	if at := slices.IndexFunc(all, func(w Worktree) bool { return w.Name == name || w.Path == cmp.Or(path, name) }); at >= 0 {
-		return all[at], nil
+// first is the zero Worktree if none matches.
+func (r *Repo) first(matches func(Worktree) bool) Worktree {
+	if at := slices.IndexFunc(r.all, matches); at >= 0 {
+		return r.all[at]
 	}
-	return Worktree{}, cmp.Or(err, fmt.Errorf("no worktree %q in %s; `tty7 worktree ls` lists them", name, r.root))
+	return Worktree{}
 }
 
-// Progress counts the commits that the main checkout lacks, and says whether anything is uncommitted.
-func (r *Repo) Progress(ctx context.Context, w Worktree) (ahead int, dirty bool, err error) {
-	count, err := r.git(ctx, r.root, "rev-list", "--count", "--ignore-missing", w.head, "--not", "HEAD", cmp.Or(w.base, "HEAD"), "--")
-	if err != nil {
-		return 0, false, err
-	}
-	if ahead, err = strconv.Atoi(count); err != nil || w.missing {
-		return ahead, false, err
-	}
-	dirty, err = r.dirty(ctx, w.Path)
-	return ahead, dirty, err
+func (r *Repo) main() Worktree { return r.first(func(w Worktree) bool { return w.Main }) }
+
+func (r *Repo) at(path string) Worktree {
+	return r.first(func(w Worktree) bool { return w.Path == path })
 }
 
-// dirty takes no lock on the index, which would make a worker's own commit fail.
-func (r *Repo) dirty(ctx context.Context, dir string) (bool, error) {
-	changes, err := r.git(ctx, dir, "--no-optional-locks", "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
-	return changes != "", err
-}
-
-// SetPlace remembers the worktree's Tab or, if it has none, its Workspace.
-func (r *Repo) SetPlace(ctx context.Context, w Worktree) error {
-	key, id := "workspace", w.Workspace
-	if w.Tab != "" {
-		key, id = "tab", w.Tab
+// Here is the caller's checkout.
+func (r *Repo) Here() (Worktree, error) {
+	if w := r.at(r.checkout); w.Path != "" {
+		return w, nil
 	}
-	ctx = context.WithoutCancel(ctx) // the worker is running by now
-	unlock, err := r.lock(ctx)
-	if err != nil {
-		return err
+	return Worktree{}, fmt.Errorf("%s is a bare repository; name one of its worktrees", r.GitDir)
+}
+
+// List gives tty7's worktrees by name. With all, the main checkout and the others come first.
+func (r *Repo) List(all bool) []Worktree {
+	var managed, others []Worktree
+	for _, w := range r.all {
+		switch {
+		case w.isTrial():
+		case w.Managed:
+			managed = append(managed, w)
+		case all:
+			others = append(others, w)
+		}
 	}
-	defer unlock()
-	_, err = r.git(ctx, r.root, "config", "--local", "tty7."+w.Name+"."+key, id)
-	return err
+	slices.SortFunc(managed, func(a, b Worktree) int { return strings.Compare(a.Name, b.Name) })
+	return append(others, managed...)
 }
 
-// lock makes changes to the repository take turns, since git fails where it finds another at work.
-func (r *Repo) lock(ctx context.Context) (unlock func(), err error) {
-	file := flock.New(filepath.Join(r.gitDir, "tty7.lock"))
-	if _, err := file.TryLockContext(ctx, lockRetry); err != nil {
-		return nil, err
+// Find gives one of tty7's worktrees by its name or its absolute path. With all it may be any checkout.
+func (r *Repo) Find(name string, all bool) (Worktree, error) {
+	path := name
+	if resolved, err := filepath.EvalSymlinks(name); err == nil && filepath.IsAbs(name) {
+		path = resolved
 	}
-	return func() { _ = file.Unlock() }, nil
-}
-
-func (r *Repo) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...)
-	cmd.Env, cmd.WaitDelay = slices.Clone(r.env), pipeGrace
-	return cmd
-}
-
-func (r *Repo) git(ctx context.Context, dir string, args ...string) (string, error) {
-	return output(r.command(ctx, dir, args...))
-}
-
-// output runs git and gives what it printed, or its complaint as the error.
-func output(cmd *exec.Cmd) (string, error) {
-	printed, err := cmd.Output()
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
-		err = fmt.Errorf("git: %s", bytes.TrimPrefix(bytes.TrimSpace(failed.Stderr), []byte("fatal: ")))
-	} else if errors.Is(err, exec.ErrWaitDelay) {
-		err = nil
+	for _, w := range slices.Backward(r.List(all)) {
+		if w.Name == name || w.Path == path {
+			return w, nil
+		}
 	}
-	return strings.TrimSuffix(string(printed), "\n"), err
+	return Worktree{}, fmt.Errorf("no worktree %q in %s; `tty7 worktree ls` lists them", name, r.Root)
 }
+
+// home is the directory that holds new worktrees. A bare clone has them beside its other checkouts.
+func (r *Repo) home() string {
+	if r.bare {
+		return filepath.Dir(r.Root)
+	}
+	return filepath.Join(r.Root, home)
+}
+
+// Target is the branch that a checkout's work is for. The main checkout has none.
+func (r *Repo) Target(w Worktree) string {
+	if w.Main {
+		return ""
+	}
+	return cmp.Or(w.Target, r.main().Branch)
+}
+
+// Holds reports that a path is in the worktree.
+func (w Worktree) Holds(path string) bool { return strings.HasPrefix(path+"/", w.Path+"/") }

@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"testing"
 )
 
@@ -21,7 +20,7 @@ func newFixture(t *testing.T) fixture {
 	f.sh(dir, `git config --global user.name t; git config --global user.email t@example.com
 		git init -q -b main 'my répo'; cd 'my répo'; mkdir sub; echo one >file; printf '*.env\nbuild/\n' >.gitignore; git add .; git commit -qm first`)
 	var err error
-	if f.Repo, err = Open(t.Context(), dir+"/my répo/sub", append(env, "GIT_DIR=/elsewhere")); err != nil {
+	if f.Repo, err = open(t, dir+"/my répo/sub", append(env, "GIT_DIR=/elsewhere")); err != nil {
 		t.Fatal(err)
 	}
 	return f
@@ -45,33 +44,73 @@ func (f fixture) prints(dir, script, want string) {
 	}
 }
 
-func (f fixture) add(name, base string) Worktree {
+func open(t *testing.T, dir string, env []string) (*Repo, error) {
+	gitDir, err := GitDir(t.Context(), dir, env)
+	if err != nil {
+		return nil, err
+	}
+	return Open(t.Context(), gitDir, dir, env)
+}
+
+func (f fixture) must(err error) {
 	f.t.Helper()
-	w, err := f.Add(f.t.Context(), name, "", base)
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	w.Ready()
+}
+
+func (f fixture) try(wanted Wanted) (w Worktree, err error) {
+	f.must(f.Refresh(f.t.Context()))
+	if w, err = f.Plan(f.t.Context(), wanted); err == nil {
+		err = f.Add(f.t.Context(), &w)
+	}
+	if w.Stage = Ready; err == nil {
+		err = f.Save(w)
+	}
+	return w, err
+}
+
+func (f fixture) add(name, base string) Worktree {
+	f.t.Helper()
+	w, err := f.try(Wanted{Name: name, Base: base})
+	f.must(err)
 	return w
 }
 
-// remove runs lastWords in the worktree as the worker is being stopped.
-func (f fixture) remove(name string, force bool, lastWords string) (Removed, error) {
-	w, err := f.Find(f.t.Context(), name)
-	if err != nil {
-		return Removed{}, err
-	}
-	return f.Remove(f.t.Context(), w, force, func() error {
-		if lastWords != "" {
-			f.sh(w.Path, lastWords)
-		}
-		return nil
-	})
+func (f fixture) find(name string) Worktree {
+	f.t.Helper()
+	f.must(f.Refresh(f.t.Context()))
+	w, err := f.Find(name, true)
+	f.must(err)
+	return w
 }
 
-func (f fixture) removes(name string, force bool, want Removed) {
+func (f fixture) progress(name string) Progress {
 	f.t.Helper()
-	if got, err := f.remove(name, force, ""); got != want || err != nil {
+	w := f.find(name)
+	p, err := f.Progress(f.t.Context(), w, f.Targets(f.t.Context(), w)[0], Progress{})
+	f.must(err)
+	return p
+}
+
+// remove runs lastWords in the worktree as the worker is being stopped.
+func (f fixture) remove(name string, force bool, lastWords string) (Removal, error) {
+	w := f.find(name)
+	if err := f.CheckRemovable(f.t.Context(), w, force); err != nil {
+		return Removal{}, err
+	}
+	if lastWords != "" {
+		f.sh(w.Path, lastWords)
+	}
+	if err := f.Remove(f.t.Context(), &w, force, false); err != nil {
+		return Removal{}, err
+	}
+	return w.Removal, f.Forget(f.t.Context(), w)
+}
+
+func (f fixture) removes(name string, force bool, want Removal) {
+	f.t.Helper()
+	if got, err := f.remove(name, force, ""); got.Saved != want.Saved || got.BranchKept != want.BranchKept || got.Kept != "" || err != nil {
 		f.t.Fatalf("removing %s: got %+v, %v; want %+v", name, got, err, want)
 	}
 }
@@ -86,32 +125,28 @@ func (f fixture) refused(err error, reason string) {
 func TestAWorkersLife(t *testing.T) {
 	f := newFixture(t)
 	w := f.add("fix/login", "")
-	f.prints(f.root, "git status --porcelain", "")
+	f.prints(f.Root, "git status --porcelain", "")
 	f.sh(w.Path, "echo two >file; git commit -qam second; touch new")
 
-	inside, err := Open(t.Context(), w.Path, f.env)
-	if err != nil {
-		t.Fatal(err)
+	if p := f.progress("fix/login"); p.Ahead != 1 || !p.Dirty || p.Added != 1 || p.Removed != 1 {
+		t.Errorf("%+v", p)
 	}
-	if w, err = inside.Find(t.Context(), "fix/login"); err != nil {
-		t.Fatal(err)
+	if got := Variables(w.Path + "/sub"); len(got) != 4 || got[2] != "TTY7_WORKTREE_NAME=fix/login" || got[0] != "TTY7_ROOT_PATH="+f.Root {
+		t.Errorf("its variables are %q", got)
 	}
-	if ahead, dirty, err := inside.Progress(t.Context(), w); ahead != 1 || !dirty || err != nil {
-		t.Errorf("ahead %d, dirty %v, %v", ahead, dirty, err)
-	}
-	f.sh(f.root, "git merge -q fix/login; rm .tty7/worktrees/fix/login/new")
-	f.removes("fix/login", false, Removed{})
-	f.prints(f.root, "git branch --format='%(refname:short)'; ls .tty7/worktrees; git config --get-regexp tty7 || true", "main")
+	f.sh(f.Root, "git merge -q fix/login; rm .tty7/worktrees/fix/login/new")
+	f.removes("fix/login", false, Removal{})
+	f.prints(f.Root, "git branch --format='%(refname:short)'; ls .tty7/worktrees; git config --get-regexp tty7 || true", "main")
 }
 
 func TestOnlyAnUnmergedBranchIsKept(t *testing.T) {
 	f := newFixture(t)
 	f.sh(f.add("a", "").Path, "git commit -q --allow-empty -m work")
 	f.add("b", "a")
-	f.removes("b", false, Removed{})
-	f.sh(f.root, "rm -r .tty7/worktrees/a")
-	f.removes("a", false, Removed{BranchKept: true})
-	_, err := f.Add(t.Context(), "a", "", "")
+	f.removes("b", false, Removal{})
+	f.sh(f.Root, "rm -r .tty7/worktrees/a")
+	f.removes("a", false, Removal{BranchKept: true})
+	_, err := f.try(Wanted{Name: "a"})
 	f.refused(err, `branch "a" already exists`)
 }
 
@@ -130,8 +165,8 @@ func TestNoWorkIsLost(t *testing.T) {
 			f.sh(f.add("w", "").Path, c.work)
 			_, err := f.remove("w", false, "false")
 			f.refused(err, "--force")
-			f.removes("w", true, Removed{Saved: "refs/tty7/trash/w", BranchKept: name == "conflicted"})
-			f.prints(f.root, "T=refs/tty7/trash/w; "+c.check, c.want)
+			f.removes("w", true, Removal{Saved: "refs/tty7/trash/w", BranchKept: name == "conflicted"})
+			f.prints(f.Root, "T=refs/tty7/trash/w; "+c.check, c.want)
 		})
 	}
 }
@@ -141,10 +176,10 @@ func TestLateAndEarlierWorkIsKeptToo(t *testing.T) {
 	f.add("w", "")
 	_, err := f.remove("w", false, "echo first >late")
 	f.refused(err, "uncommitted")
-	f.removes("w", true, Removed{Saved: trash + "w"})
+	f.removes("w", true, Removal{Saved: trash + "w"})
 	f.sh(f.add("w", "").Path, "echo second >late")
-	f.removes("w", true, Removed{Saved: trash + "w"})
-	f.prints(f.root, "for r in $(git for-each-ref --format='%(refname)' refs/tty7); do git show $r:late; done", "second\nfirst")
+	f.removes("w", true, Removal{Saved: trash + "w"})
+	f.prints(f.Root, "for r in $(git for-each-ref --format='%(refname)' refs/tty7); do git show $r:late; done", "second\nfirst")
 }
 
 func TestWorkThatACommitCannotHoldIsRefused(t *testing.T) {
@@ -154,46 +189,24 @@ func TestWorkThatACommitCannotHoldIsRefused(t *testing.T) {
 	f.refused(err, "nowhere else")
 }
 
-func TestIncludedFilesAndSetup(t *testing.T) {
+func TestIncludedFiles(t *testing.T) {
 	f := newFixture(t)
-	f.sh(f.root, `printf '\357\273\277*.env\r\n# why\r\nnotes\r\n' >.worktreeinclude
+	f.sh(f.Root, `printf '\357\273\277*.env\r\n# why\r\nnotes\r\n' >.worktreeinclude
 		echo key >sub/a.env; chmod 600 sub/a.env; ln -s sub/a.env b.env; touch notes; mkdir build; touch build/out`)
 	f.add("other", "")
 	w := f.add("w", "")
 	f.prints(w.Path, "find . -perm 600; cat b.env; ls", "./sub/a.env\nkey\nb.env\nfile\nsub")
-
-	var out strings.Builder
-	f.refused(f.Setup(t.Context(), w, &out), "cannot run")
-	f.sh(f.root, `printf '#!/bin/sh\necho "$TTY7_WORKTREE ${PWD#"$TTY7_REPO"}"; exit 3' >.tty7/setup; chmod +x .tty7/setup`)
-	f.refused(f.Setup(t.Context(), w, &out), "exit status 3")
-	if out.String() != "w /.tty7/worktrees/w\n" {
-		t.Errorf("setup printed %q", &out)
-	}
 }
 
 func TestBadNamesAndBases(t *testing.T) {
 	f := newFixture(t)
 	for _, name := range []string{"../out", "a b", "-f", "/abs", "HEAD", "@{-1}", strings.Repeat("n", 300)} {
-		_, err := f.Add(t.Context(), name, "", "")
+		_, err := f.try(Wanted{Name: name})
 		f.refused(err, "cannot name a branch")
 	}
-	_, err := f.Add(t.Context(), "w", "", "--all")
+	_, err := f.try(Wanted{Name: "w", Base: "--all"})
 	f.refused(err, "names no commit")
-	_, err = Open(t.Context(), t.TempDir(), f.env)
+	_, err = open(t, t.TempDir(), f.env)
 	f.refused(err, "--repo")
-	f.prints(f.root, "git worktree list | grep -c .", "1")
-}
-
-func TestWorkersStartedAtOnceGetTheirOwnNames(t *testing.T) {
-	f := newFixture(t)
-	var group sync.WaitGroup
-	for range 4 {
-		group.Go(func() {
-			if _, err := f.Add(t.Context(), "", "", ""); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	group.Wait()
-	f.prints(f.root, "echo $(ls .tty7/worktrees); grep -c tty7 .git/info/exclude", "worker-1 worker-2 worker-3 worker-4\n1")
+	f.prints(f.Root, "git worktree list | grep -c .", "1")
 }
