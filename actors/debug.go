@@ -50,7 +50,7 @@ func (s *server) actorID(ctx context.Context, request messages.CrashActor) (stri
 		return s.links.Label(request.ID)
 	case "connection":
 		return request.ID, nil
-	case "events", "holders", "labels", "links", "panes", "receipts", "recorder", "root", "triggers":
+	case "attachments", "events", "holders", "labels", "links", "panes", "receipts", "recorder", "root", "triggers":
 		return "", nil
 	}
 	return "", messages.CauseUsage.Failf("cannot crash a %q; the kinds are pane, tab, workspace, agent, input, root, link and events", request.Kind)

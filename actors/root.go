@@ -21,6 +21,7 @@ type root struct {
 	// saving says that a write of the panes' rows is due to begin.
 	saving     bool
 	rebuilding bool
+	changes    uint64
 }
 
 // rebuilt ends the time in which a restarted root holds requests back.
@@ -62,9 +63,11 @@ var rootKind = supervise.NewKind("root",
 	supervise.Task((*root).crashActor),
 
 	// What workspaces and panes tell the index, and what jobs ask of it.
-	supervise.Note(func(r *root, change layout.Change) { r.known.Apply(change) }),
-	supervise.Note(func(r *root, entry *index.Entry) { r.known.Put(entry) }),
-	supervise.Note(func(r *root, closed index.Closed) { r.known.Close(closed) }),
+	supervise.Note(func(r *root, change layout.Change) { r.changing().Apply(change) }),
+	supervise.Note(func(r *root, entry *index.Entry) { r.changing().Put(entry) }),
+	supervise.Note(func(r *root, closed index.Closed) { r.changing().Close(closed) }),
+	supervise.Note(func(r *root, _ index.Touched) { r.changing() }),
+	supervise.Subscription((*root).awaitChange),
 	supervise.Note((*root).closeDue),
 	supervise.Request((*root).getPanes),
 	supervise.Request((*root).getOwner),
@@ -112,6 +115,21 @@ func (r *root) load(supervise.Started) {
 			r.panes.Relist(ctx)
 			return messages.Done{}, nil
 		}})
+	}
+}
+
+// changing gives the index to one who is about to change it.
+func (r *root) changing() *index.Index {
+	r.changes++
+	r.self.Wake()
+	return r.known
+}
+
+func (r *root) awaitChange(wait index.AwaitChange, caller *supervise.Caller) {
+	if count := uint64(r.self.Restarts())<<48 + r.changes + 1; count != wait.Seen {
+		caller.Reply(count)
+	} else {
+		r.self.Park(caller, wait)
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"tty7/actors/attachments"
 	"tty7/actors/events"
 	"tty7/actors/holders"
 	"tty7/actors/labels"
@@ -157,14 +158,22 @@ func (s *server) spawnActors(slots []*ptyio.Slot) error {
 	s.Ready = make(chan struct{})
 	s.Recorder = recorder.Spawn(s.Index, s.Dir.Recordings(), limits, s.Memory, s.Ready)
 	s.panes = pane.SpawnParent(s.Services)
-	s.links = link.Spawn(root, s.Store)
+	s.links = link.Spawn(s.Index, s.Store)
 	s.workspaces = workspace.Services{Store: s.Store, Events: s.Events, Panes: s.panes, Index: s.Index}
 	s.services = []*supervise.Ref{s.panes.Actor(), root, s.Events.Actor, s.holders.Actor, s.labels.Actor, s.links.Actor}
 	s.services = append(s.services, repository.Spawn(repository.Services{Server: string(s.Dir), Store: s.Store, Index: s.Index}))
-	if s.triggers, err = triggers.Spawn(root, s.Dir, s.Config.On, s.Events, s.links); err != nil {
+	s.services = append(s.services, attachments.Spawn(s.Index, s.Dir.Attachments(), s.holdsProcess))
+	latest, _ := s.Events.Latest()
+	forTriggers := triggers.Services{Dir: s.Dir, Store: s.Store, Links: s.links, Serving: s.serving, Key: key, KeyIsNew: keyIsNew}
+	if s.triggers, err = triggers.Spawn(root, forTriggers, s.Config.On, latest); err != nil {
 		return err
 	}
 	return s.panes.Recover(slots, unfinished)
+}
+
+func (s *server) holdsProcess(pane uint64) bool {
+	_, held := s.Keeper.Process(pane)
+	return held
 }
 
 func (s *server) notice(format string, args ...any) {

@@ -27,7 +27,7 @@ An agent that runs but has given no status is named below the table, with the fi
 		Example: `  tty7 agents --json | jq '.agents[] | select(.state.status == "waiting") | .pane_id'`,
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			return list(a, (*client.Client).Agents, agentTable)
+			return listBy(a, (*client.Client).Agents, (*client.Client).AgentsEverywhere, agentTable)
 		},
 	}
 }

@@ -15,7 +15,7 @@ var helpGroups = [...]struct{ title, verbs string }{
 	{"Hand work to agents:", "agents prompt reply worktree hooks skill"},
 	{"Watch:", "attach web"},
 	{"Drive from a program:", "batch mcp tmux"},
-	{"Servers and machines:", "server status machine doctor debug"},
+	{"Servers and machines:", "server status machine forward doctor debug"},
 	{"Set up:", "shell-init completion help"},
 }
 

@@ -18,7 +18,7 @@ func newLs(a *app) *cobra.Command {
 		Example: `  tty7 ls --json | jq -r '.workspaces[].id'`,
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			return list(a, (*client.Client).Workspaces, workspaceTable)
+			return listBy(a, (*client.Client).Workspaces, (*client.Client).WorkspacesEverywhere, workspaceTable)
 		},
 	}
 }

@@ -52,6 +52,7 @@ The link is stored, and is dialled again whenever it is lost.`,
 	flags.StringVar(&options.Via, "via", "", "link through the shell `COMMAND` in place of ssh")
 	flags.StringVar(&options.RemoteBin, "remote-bin", "", "the `PATH` of tty7 on the machine")
 	flags.BoolVar(&options.Install, "install", false, "first copy tty7 there, to ~/.local/bin or to --remote-bin")
+	flags.StringVar(&options.Archive, "archive", "", "with --install, copy the build in this .tar.gz `FILE`, for another system or architecture")
 	return cmd
 }
 

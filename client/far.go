@@ -3,9 +3,7 @@ package client
 import (
 	"context"
 	"iter"
-	"maps"
 	"strings"
-	"time"
 
 	"tty7/internal/wire"
 	"tty7/messages"
@@ -63,53 +61,18 @@ func (c *Client) EventsEverywhere(ctx context.Context, options EventsOptions) it
 		if _, _, err := c.eventFilter(ctx, options); err != nil {
 			return err
 		}
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		merged, following := make(chan MachineEvent), map[string]context.CancelFunc{}
-		for relink := time.After(0); ; {
-			var err error
-			select {
-			case <-ctx.Done():
-				err = context.Cause(ctx)
-			case event := <-merged:
-				err = each(event)
-			case <-relink:
-				err, relink = c.followLinked(ctx, options, following, merged), time.After(relinkPause)
+		filter := messages.EventFilter{Kinds: options.Kinds}
+		for news, err := range c.On("").FollowMachines(ctx, messages.FollowMachines{Events: true}) {
+			if news.Subscribed != nil && options.Subscribed != nil {
+				options.Subscribed()
+			}
+			if news.Event != nil && filter.Keeps(*news.Event) {
+				err = each(MachineEvent{news.Machine, *news.Event})
 			}
 			if err != nil {
 				return err
 			}
 		}
+		return nil
 	})
-}
-
-// followLinked starts to follow each machine that is new, and stops following those that have gone.
-func (c *Client) followLinked(ctx context.Context, options EventsOptions, following map[string]context.CancelFunc, merged chan<- MachineEvent) error {
-	linked, err := c.On("").Machines(ctx)
-	gone := maps.Clone(following)
-	for _, machine := range linked.Machines {
-		name := machine.Label()
-		if delete(gone, name); following[name] == nil {
-			own, stop := context.WithCancel(ctx)
-			following[name] = stop
-			go c.On(name).followEvents(own, name, options, merged)
-		}
-	}
-	for name, stop := range gone {
-		stop()
-		delete(following, name)
-	}
-	return err
-}
-
-func (c *Client) followEvents(ctx context.Context, name string, options EventsOptions, merged chan<- MachineEvent) {
-	for since := options.Since; ctx.Err() == nil; wire.Pause(ctx, relinkPause) {
-		_ = c.streamEvents(ctx, &since, messages.EventFilter{Kinds: options.Kinds}, options.Subscribed, func(event messages.Event) error {
-			select {
-			case merged <- MachineEvent{name, event}:
-			case <-ctx.Done():
-			}
-			return ctx.Err()
-		})
-	}
 }

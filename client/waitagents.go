@@ -3,15 +3,15 @@ package client
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
+	"tty7/internal/agent"
 	"tty7/internal/wire"
 	"tty7/messages"
 )
-
-// relinkPause is how often a machine that does not answer is tried again.
-const relinkPause = 2 * time.Second
 
 // WaitAgentsOptions are the flags of wait --agents.
 type WaitAgentsOptions struct {
@@ -25,53 +25,33 @@ type WaitAgentsOptions struct {
 }
 
 // WaitAgents is WaitAny or WaitAll over every pane that has an agent, now or later, except the caller's own.
-// An agent that leaves its pane drops out. Without All there is one result, which on a timeout has no pane.
+// An agent that leaves its pane drops out, but with All one that does so in its turn is a result that has not Matched.
+// Without All there is one result, which on a timeout has no pane.
 func (c *Client) WaitAgents(ctx context.Context, options WaitAgentsOptions) ([]WaitResult, error) {
 	request, err := options.request()
 	if err != nil {
 		return nil, err
 	}
-	ctx = wire.Within(ctx, options.Timeout)
-	machines := []*Client{c}
-	if options.Everywhere {
-		if machines, err = c.everyMachine(ctx); err != nil {
-			return nil, err
-		}
+	if ctx = wire.Within(ctx, options.Timeout); options.Everywhere {
+		c = c.On("")
 	}
-	w := agentWait{
-		WaitAgentsOptions: options, request: request, unlisted: len(machines),
-		panes: map[Target]*watchedAgent{}, down: map[*Client]bool{}, news: make(chan agentNews), answers: make(chan answer),
-	}
+	w := agentWait{WaitAgentsOptions: options, client: c, request: request, panes: map[Target]*watchedAgent{}, answers: make(chan answer)}
 	others, cancel := context.WithCancel(ctx)
 	defer cancel()
-	for _, machine := range machines {
-		go w.follow(others, machine)
-	}
 	if err := w.run(others); err != nil {
 		return nil, err
 	}
 	return w.finish(ctx)
 }
 
-func (c *Client) everyMachine(ctx context.Context) (machines []*Client, _ error) {
-	linked, err := c.On("").Machines(ctx)
-	for _, machine := range linked.Machines {
-		machines = append(machines, c.On(machine.Label()))
-	}
-	return machines, err
-}
-
-// agentNews is what one machine says of where its agents are.
-type agentNews struct {
-	machine    *Client
-	came, left []uint64
-	// first is set once for each machine, on its first list or failure.
-	first bool
-	err   error
+type watchedMachine struct {
+	client *Client
+	// heard says that it has listed its agents, or failed to.
+	heard, down bool
 }
 
 type watchedAgent struct {
-	present, watching bool
+	present, inTurn, watching bool
 	// again says that an agent was seen there after the watch began, which may have given up on an earlier one.
 	again  bool
 	answer *answer
@@ -80,99 +60,159 @@ type watchedAgent struct {
 // An agentWait is run by one goroutine, to which the others send news and answers.
 type agentWait struct {
 	WaitAgentsOptions
-	request  messages.Wait
-	news     chan agentNews
-	answers  chan answer
+	client  *Client
+	request messages.Wait
+	answers chan answer
+	// machines is nil until they have been listed.
+	machines map[string]*watchedMachine
 	panes    map[Target]*watchedAgent
-	down     map[*Client]bool
-	unlisted int
 	late     bool
 }
 
-// follow lists a machine's agents, and then tells of each that comes or goes.
-func (w *agentWait) follow(ctx context.Context, machine *Client) {
-	first := true
-	tell := func(news agentNews) {
-		news.machine, news.first, first = machine, first, false
-		select {
-		case w.news <- news:
-		case <-ctx.Done():
-		}
-	}
-	list := func() {
-		listed, err := machine.Agents(ctx)
-		news := agentNews{err: err}
-		for _, row := range listed.Agents {
-			news.came = append(news.came, row.PaneID)
-		}
-		for _, silent := range listed.Diagnostics {
-			news.came = append(news.came, silent.Panes...)
-		}
-		tell(news)
-	}
-	for ; ctx.Err() == nil; wire.Pause(ctx, relinkPause) {
-		for event, err := range machine.Events(ctx, EventsOptions{Subscribed: list}) {
-			switch facts := event.Facts(); {
-			case err != nil:
-				tell(agentNews{err: err})
-			case event.Resync != nil:
-				list()
-			case facts == nil || !facts.Pane.Live:
-			case facts.Pane.Agent != nil:
-				tell(agentNews{came: []uint64{facts.Pane.ID}})
-			default:
-				tell(agentNews{left: []uint64{facts.Pane.ID}})
+func (w *agentWait) run(ctx context.Context) (err error) {
+	news, ended := make(chan messages.MachineNews), make(chan error, 1)
+	go func() {
+		for next, err := range w.client.FollowMachines(ctx, messages.FollowMachines{Alone: !w.Everywhere, Events: true, Agents: true}) {
+			if err != nil {
+				ended <- err
+				return
+			}
+			select {
+			case news <- next:
+			case <-ctx.Done():
 			}
 		}
-	}
-}
-
-func (w *agentWait) run(ctx context.Context) (err error) {
+	}()
 	var due <-chan time.Time
 	if left := wire.TimeLeft(ctx); left != nil {
 		due = time.After(*left)
 	}
 	for err == nil && !w.over() {
 		select {
-		case news := <-w.news:
-			err = w.heard(ctx, news)
+		case next := <-news:
+			w.heard(ctx, next)
 		case next := <-w.answers:
 			err = w.answered(ctx, next)
 		case <-due:
 			w.late = true
-		case <-ctx.Done():
-			err = context.Cause(ctx)
+		case err = <-ended:
+			// A stream with nothing to say counts as silent soon after the timeout, and machines that are get left out.
+			if w.machines != nil && messages.CauseOf(err) == messages.CauseTimeout {
+				for _, machine := range w.machines {
+					if !machine.heard {
+						w.lost(machine, err)
+					}
+				}
+				err = nil
+			}
 		}
 	}
 	return err
 }
 
-func (w *agentWait) heard(ctx context.Context, news agentNews) error {
-	if news.first {
-		w.unlisted--
-	}
-	if news.err != nil {
-		return w.lost(news.machine, news.err)
-	}
-	delete(w.down, news.machine)
-	own, _ := ParsePane(wire.Here(news.machine, PaneVariable))
-	for _, id := range news.came {
-		target := Target{Client: news.machine, ID: id}
-		if id == own || w.late && !news.first {
-			continue
-		}
-		if w.panes[target] == nil {
-			w.panes[target] = &watchedAgent{}
-		}
-		w.panes[target].present = true
-		w.watch(ctx, target)
-	}
-	for _, id := range news.left {
-		if pane := w.panes[Target{Client: news.machine, ID: id}]; pane != nil {
-			pane.present = false
+func (w *agentWait) heard(ctx context.Context, news messages.MachineNews) {
+	switch machine := w.machines[news.Machine]; {
+	case news.Machines != nil:
+		w.setMachines(news.Machines)
+	case machine == nil:
+	case news.Problem != "":
+		w.lost(machine, errors.New(news.Problem))
+	case news.Agents != nil:
+		w.setAgents(ctx, machine, *news.Agents)
+	case news.Event != nil && news.Event.Facts() != nil:
+		facts := news.Event.Facts().Pane
+		target := Target{machine.client, facts.ID}
+		switch {
+		case !facts.Live && w.awaitsExit(): // The pane's own answer is on its way.
+		case !facts.Live || facts.Agent == nil:
+			w.left(target)
+		case !w.late:
+			w.seen(ctx, target, agent.Status(*cmp.Or(facts.Agent.Status, new(""))))
 		}
 	}
-	return nil
+}
+
+func (w *agentWait) awaitsExit() bool {
+	byDefault := len(w.Until) == 0 && w.Text == "" && w.Regex == "" && w.Settled == 0 && w.Port == 0
+	return byDefault || slices.Contains(w.Until, messages.StateExit)
+}
+
+func (w *agentWait) setMachines(all []messages.Machine) {
+	gone := w.machines
+	w.machines = make(map[string]*watchedMachine, len(all))
+	for _, machine := range all {
+		label := machine.Label()
+		if w.machines[label] = gone[label]; gone[label] == nil && machine.Kind == messages.MachineLocal {
+			w.machines[label] = &watchedMachine{client: w.client}
+		} else if gone[label] == nil {
+			w.machines[label] = &watchedMachine{client: w.client.On(label)}
+		}
+		delete(gone, label)
+	}
+	for label, machine := range gone {
+		for target, pane := range w.panes {
+			if target.Client == machine.client && pane.present {
+				w.fail(target, messages.StateUnknown, "%s was disconnected before its agent in pane %%%d matched", label, target.ID)
+			}
+		}
+	}
+}
+
+func (w *agentWait) setAgents(ctx context.Context, machine *watchedMachine, listed messages.Agents) {
+	now := map[uint64]agent.Status{}
+	for _, row := range listed.Agents {
+		now[row.PaneID] = row.State.Status
+	}
+	for _, silent := range listed.Diagnostics {
+		for _, id := range silent.Panes {
+			now[id] = agent.Unknown
+		}
+	}
+	for target := range w.panes {
+		if _, there := now[target.ID]; target.Client == machine.client && !there {
+			w.left(target)
+		}
+	}
+	for id, status := range now {
+		if !w.late || !machine.heard {
+			w.seen(ctx, Target{machine.client, id}, status)
+		}
+	}
+	machine.heard, machine.down = true, false
+}
+
+func (w *agentWait) seen(ctx context.Context, target Target, status agent.Status) {
+	if own, _ := ParsePane(wire.Here(target.Client, PaneVariable)); target.ID == own {
+		return
+	}
+	if w.panes[target] == nil {
+		w.panes[target] = &watchedAgent{}
+	}
+	w.panes[target].present, w.panes[target].inTurn = true, status == agent.Working || status == agent.Waiting
+	w.watch(ctx, target)
+}
+
+func (w *agentWait) left(target Target) {
+	pane := w.panes[target]
+	if pane == nil || !pane.present {
+		return
+	}
+	if pane.present = false; pane.inTurn {
+		address := Pane(target.ID)
+		if target.Client.Machine != "" {
+			address = Address(target.Client.Machine+":") + address
+		}
+		w.fail(target, messages.StateNoAgent, "the agent in pane %[1]s ended in the middle of its turn; `tty7 capture %[1]s --plain` may show why", address)
+	}
+}
+
+// fail is for an agent that can no longer match. A wait for the first of several goes on without it.
+func (w *agentWait) fail(target Target, status messages.State, format string, args ...any) {
+	pane := w.panes[target]
+	if pane.present = false; w.All && pane.answer == nil {
+		report := messages.WaitReport{Pane: target.ID, Status: status}
+		pane.answer = &answer{target: target, Waited: messages.Waited{Report: report, Problem: fmt.Sprintf(format, args...)}}
+	}
 }
 
 func (w *agentWait) watch(ctx context.Context, target Target) {
@@ -191,51 +231,52 @@ func (w *agentWait) watch(ctx context.Context, target Target) {
 	}()
 }
 
+// answered leaves it to the events to say that an agent has gone, since only they tell whether it was in its turn.
 func (w *agentWait) answered(ctx context.Context, next answer) error {
 	pane := w.panes[next.target]
 	pane.watching = false
 	switch report := next.Report; {
-	case next.err != nil && messages.CauseOf(next.err) != messages.CauseNoPane:
-		return w.lost(next.target.Client, next.err)
+	case messages.CauseOf(next.err) == messages.CauseNoPane:
+		if w.awaitsExit() {
+			w.left(next.target)
+		}
+	case next.err != nil && next.target.Client == w.client:
+		return next.err
+	case next.err != nil:
+		if machine := w.machines[next.target.Client.Machine]; machine != nil {
+			w.lost(machine, next.err)
+		}
 	case report.Matched && (pane.present || report.Status != messages.StateExit), report.TimedOut && pane.present:
 		pane.answer = &next
 	case pane.again && pane.present:
 		w.watch(ctx, next.target)
-	default:
-		pane.present = false
+	case report.Status == messages.StateUnknown:
+		w.fail(next.target, report.Status, "%s", next.Problem)
 	}
 	return nil
 }
 
-// lost ends the wait with a machine's error, unless that is one linked machine of several.
-func (w *agentWait) lost(machine *Client, err error) error {
-	if !w.Everywhere || machine.Machine == "" {
-		return err
+func (w *agentWait) lost(machine *watchedMachine, err error) {
+	if !machine.down && w.Unreachable != nil {
+		w.Unreachable(cmp.Or(machine.client.Machine, messages.MachineLocal), err)
 	}
-	if !w.down[machine] && w.Unreachable != nil {
-		w.Unreachable(machine.Machine, err)
-	}
-	w.down[machine] = true
-	return nil
+	machine.heard, machine.down = true, true
 }
 
 func (w *agentWait) over() bool {
-	matched, awaited, watching := 0, 0, 0
-	for _, pane := range w.panes {
-		if pane.answer != nil && pane.answer.Report.Matched {
-			matched++
-		} else if pane.present {
-			awaited++
-		}
-		if pane.watching {
-			watching++
-		}
+	allHeard, answered, awaited, watching := w.machines != nil, false, false, false
+	for _, machine := range w.machines {
+		allHeard = allHeard && machine.heard
 	}
-	if matched > 0 && (!w.All || w.unlisted == 0 && awaited == 0) {
+	for _, pane := range w.panes {
+		final := pane.answer != nil && !pane.answer.Report.TimedOut
+		answered, awaited, watching = answered || final, awaited || pane.present && !final, watching || pane.watching
+	}
+	if answered && (!w.All || allHeard && !awaited) {
 		return true
 	}
 	// A timeout counts only when every pane has had its say, as with a timeout of 0.
-	return w.late && w.unlisted == 0 && watching == 0
+	return w.late && allHeard && !watching
 }
 
 // finish gives the results in order. Marks move only if no wait timed out.

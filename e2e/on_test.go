@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,4 +62,42 @@ func TestOnCommandsAndEventFilters(t *testing.T) {
 	}
 	s.exits(2, "events", "--kind", "agent.finished")
 	s.exits(1, "events", "--pane", "%99")
+}
+
+func TestQueuedOnCommandsRunOnce(t *testing.T) {
+	t.Parallel()
+	s := newStoppedServer(t)
+	// Each run notes its event, and then holds its place for as long as the gate is there.
+	gate, log := s.write("home/gate", ""), filepath.Join(s.Home, "log")
+	s.write("config/config.toml", "[[on]]\nevent = 'command.failed'\nrun = ['sh', '-c', 'cat >>log; while test -e gate; do sleep 0.1; done']\n")
+	s.ok("server", "start")
+	shell := s.shellConsole("bash")
+	notices := func() []string {
+		text, _ := os.ReadFile(log)
+		return slices.Collect(strings.Lines(string(text)))
+	}
+	const events = 22
+	for code := 1; code <= events; code++ {
+		shell.exec(code, fmt.Sprintf("(exit %d)", code))
+	}
+	for i, mishap := range []func(){
+		s.crashServer,
+		func() { s.ok("server", "restart") },
+		func() { request(s, s.client(), messages.CrashActor{Kind: "triggers"}) },
+		func() { s.ok("server", "stop"); s.ok("server", "start") },
+		func() { s.must(os.Remove(gate)) },
+	} {
+		s.eventually("four more are running", func() bool { return len(notices()) >= 4*(i+1) })
+		mishap()
+	}
+	s.eventually("all have run", func() bool { return len(notices()) >= events })
+	codes := map[string]bool{}
+	for _, notice := range notices() {
+		if codes[field(t, notice, "exit_code")] = true; field(t, notice, "workspace") == "null" || field(t, notice, "cwd") != s.Dir {
+			t.Errorf("a command was told %s", notice)
+		}
+	}
+	if len(codes) != events || len(notices()) != events {
+		t.Errorf("%d runs for %d of the events", len(notices()), len(codes))
+	}
 }

@@ -146,7 +146,7 @@ func TestFrozenLink(t *testing.T) {
 
 	survives(t, near, far, func() {
 		far.sshd.Signal(syscall.SIGSTOP)
-		if got := near.field("machines.1.result", "-m", "all", "ls"); got != "null" {
+		if got := field(t, near.exits(1, "-m", "all", "pane", "ls", "--json").Stdout, "machines.1.result"); got != "null" {
 			t.Errorf("the frozen machine answered %s", got)
 		}
 	})
@@ -218,8 +218,8 @@ func TestLinkThatStaysDown(t *testing.T) {
 		t.Errorf("exec: %+v", got)
 	}
 	near.refuses("is down", "-m", "box", "ls")
-	if got := near.ok("-m", "all", "ls"); !strings.Contains(got, "is down") {
-		t.Errorf("-m all printed %q", got)
+	if got := near.exits(1, "-m", "all", "ls"); !strings.Contains(got.Stdout, "is down") || !strings.Contains(got.Stderr, "lacks") {
+		t.Errorf("-m all gave %+v", got)
 	}
 	near.ok("machine", "disconnect", "box")
 	if got := run.finish(); got.Code != 255 || !strings.Contains(got.Stderr, pane) {

@@ -54,6 +54,9 @@ type CommandEvent struct {
 	Pane      uint64 `json:"pane"`
 	Exit      *int   `json:"exit"`
 	ElapsedMs int64  `json:"elapsed_ms"`
+	// Workspace is null for a pane that no tab holds. Cwd is where the command began.
+	Workspace *string `json:"workspace"`
+	Cwd       string  `json:"cwd"`
 }
 
 // Delta has exactly one field set.

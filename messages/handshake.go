@@ -27,6 +27,8 @@ type Hello struct {
 	// Origin is the caller's OriginVariable. It names the caller's pane where its ancestry cannot:
 	// in a job that has left its session, or over a link that leads back to the same server.
 	Origin string
+	// SSHAgent is the socket of the caller's agent, for a link that has been refused for want of a key.
+	SSHAgent string
 }
 
 // A Header goes before a request. A server from before version 2 does not know it, and says so.

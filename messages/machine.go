@@ -1,5 +1,7 @@
 package messages
 
+import "time"
+
 // The kinds of machine.
 const (
 	MachineLocal = "local"
@@ -9,6 +11,9 @@ const (
 
 // AllMachines is the name under which a verb runs on every machine. No link may have it.
 const AllMachines = "all"
+
+// MachineTimeout is how long a list of all machines waits for one, whose link may be frozen and not yet known to be lost.
+const MachineTimeout = 5 * time.Second
 
 // A Route says how to reach a machine: by ssh to Destination, or through the shell command Via.
 type Route struct {
@@ -23,10 +28,12 @@ type Route struct {
 }
 
 // ConnectMachine links a machine, or links it anew. It is answered by Machine once the far server
-// has answered. Env is the environment of ssh or Via; it is never stored.
+// has answered. Env is the environment of ssh or Via.
 type ConnectMachine struct {
 	Route   Route
 	Install bool
+	// Archive is the path of the build to install, if that is not this machine's.
+	Archive string
 	Env     []string
 }
 
@@ -41,13 +48,15 @@ type Machines struct {
 	Machines List[Machine] `json:"machines"`
 }
 
-// Machine is one row of Machines. Reason says why it is not connected.
+// Machine is one row of Machines. One that is Stale is connected, but its server does not answer, so that
+// what is known of it may be out of date. Reason says why it is that, or not connected.
 type Machine struct {
 	Key       string  `json:"key"`
 	Kind      string  `json:"kind"`
 	Connected bool    `json:"connected"`
 	Name      *string `json:"name"`
 	Reason    *string `json:"reason"`
+	Stale     bool    `json:"stale,omitempty"`
 }
 
 // Label is the shortest word that -m is sure to take for the machine.

@@ -120,6 +120,7 @@ func (a *actor) claim(t take) (Taken, error) {
 		return Taken{}, err
 	}
 	taken, err := a.take(t)
+	a.index.Root.Tell(index.Touched{})
 	if taken.From != "" {
 		a.events.Publish(messages.Event{Preempted: &messages.Preempted{Workspace: t.Claim.Workspace, By: t.Claim.By}})
 	}
@@ -144,6 +145,7 @@ func (a *actor) tellNews(supervise.Handled) {
 
 func (a *actor) leave(r release) (Released, error) {
 	delete(a.callers, r.Claim.ID)
+	a.index.Root.Tell(index.Touched{})
 	return a.release(r.Claim), nil
 }
 
@@ -156,6 +158,7 @@ func (a *actor) attachWorkspace(request messages.AttachWorkspace, caller *superv
 
 func (a *actor) detachWorkspace(_ messages.DetachWorkspace, caller *supervise.Caller) {
 	a.detach(workspaceOf(caller.Context()))
+	a.index.Root.Tell(index.Touched{})
 	caller.Reply(messages.WorkspaceDetached{Detached: workspaceOf(caller.Context())})
 }
 

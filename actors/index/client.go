@@ -43,6 +43,10 @@ type (
 		Pane, Maker uint64
 		Key, Name   string
 	}
+	// AwaitChange is answered by a uint64 that counts the changes in what the lists show, once that is not Seen.
+	// It is never 0. Touched tells of such a change outside the index.
+	AwaitChange struct{ Seen uint64 }
+	Touched     struct{}
 	// Flush is answered by Done once every pane's row so far is stored. After a Final one no more are.
 	Flush struct{ Final bool }
 )
@@ -139,6 +143,11 @@ func (c Client) Tab(ctx context.Context, address string) (*layout.Tab, error) {
 // Owner is the actor of the workspace with this id.
 func (c Client) Owner(ctx context.Context, workspace string) (*supervise.Ref, error) {
 	return supervise.AskWithin[*supervise.Ref](ctx, c.Root, GetOwner{workspace})
+}
+
+// AwaitChange returns the count of changes once it is not seen, and so with 0 at once.
+func (c Client) AwaitChange(ctx context.Context, seen uint64) (uint64, error) {
+	return supervise.Await[uint64](ctx, c.Root, AwaitChange{seen})
 }
 
 // Save returns once every pane's row is in the store, with the present directory of each of these.

@@ -87,6 +87,9 @@ type Self struct {
 	*Ref
 	// queue is nil until the first operation.
 	queue *queue
+	// parked and incarnation are nil until they are used.
+	parked      map[*Caller]any
+	incarnation *incarnation
 }
 
 // Log is the server's log.

@@ -74,6 +74,9 @@ func (p *process[A]) deliver(message any, caller *Caller) {
 	if p.state == nil {
 		p.start()
 	}
+	if left, is := message.(Withdrawn); is {
+		delete(p.self.parked, left.Caller)
+	}
 	if p.self.queue.take(message) {
 		return
 	}
@@ -105,6 +108,7 @@ func (p *process[A]) tryStart() (started bool) {
 			p.report(recover(), Started{})
 		}
 	}()
+	p.self.reincarnate()
 	p.state = p.fresh(&p.self)
 	p.dispatch(Started{}, nil)
 	p.dispatch(Handled{}, nil)

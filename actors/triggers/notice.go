@@ -28,14 +28,19 @@ type Notice struct {
 	Message   string             `json:"message"`
 	Outcome   string             `json:"outcome,omitempty"`
 	ExitCode  *int               `json:"exit_code"`
+	// Said is the agent's own words, which a command is given as the Message.
+	Said string `json:"-"`
 }
 
 // Notices gives one for each thing that an event says has happened.
 func Notices(machine string, event messages.Event) (notices []Notice) {
 	for _, happening := range event.Happened() {
-		n := Notice{Event: happening, Seq: event.Sequence().Seq, Machine: messages.OrNull(machine)}
+		n := Notice{Event: happening, Seq: event.Sequence().Seq}
+		if machine != messages.MachineLocal {
+			n.Machine = &machine
+		}
 		if ended := event.Command; ended != nil {
-			n.Pane, n.ExitCode = ended.Pane, ended.Exit
+			n.Pane, n.ExitCode, n.Workspace, n.Cwd = ended.Pane, ended.Exit, ended.Workspace, messages.OrNull(ended.Cwd)
 			n.Message = fmt.Sprintf("a command exited with code %d after %v", *ended.Exit, time.Duration(ended.ElapsedMs)*time.Millisecond)
 		} else {
 			n.Workspace = event.Layout.Workspace
@@ -53,9 +58,9 @@ func (n *Notice) describe(pane messages.PaneFacts) {
 	program, said := cmp.Or(known.Agent, pane.Title, "the program"), *cmp.Or(known.Message, new(""))
 	switch n.Event {
 	case messages.AgentWaiting:
-		n.Message = cmp.Or(said, program+" needs an answer")
+		n.Said, n.Message = said, program+" needs an answer"
 	case messages.AgentDone:
-		n.Message, n.Outcome = cmp.Or(said, program+" is "+messages.StatusText(agent.Done, known.Outcome)), known.Outcome
+		n.Said, n.Message, n.Outcome = said, program+" is "+messages.StatusText(agent.Done, known.Outcome), known.Outcome
 	case messages.PaneBell:
 		n.Message = program + " rang the bell"
 	case messages.PaneExited:

@@ -6,50 +6,88 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
+
+	"tty7/internal/host"
 )
 
+// A command runs under a process of its own, `tty7-server on`, which times it. So a command that is running when
+// the server stops, restarts or is killed can finish its work, and is still ended in time.
+
+// Role is the first argument of that process. The others are the time allowed, and the command.
+const Role = "on"
+
 const (
-	// RunTime is how long a command may take.
-	RunTime = 30 * time.Second
+	// runTime is how long a command may take.
+	runTime = 30 * time.Second
 	// lingerTime is how long a child that a command leaves behind may hold its standard error open.
 	lingerTime = time.Second
 	// maxComplaint is a line or two of standard error.
 	maxComplaint = 300
 )
 
-// Run gives a notice to a command in the home directory, and kills its process group when ctx ends.
-// complaint is the start of its standard error, which may quote the notice and so is not for a log.
-func Run(ctx context.Context, argv, env []string, notice Notice) (complaint string, err error) {
+// An outcome has no Failure for a success. Complaint is the start of the standard error, which may quote the
+// notice and so is not for a log.
+type outcome struct{ Failure, Complaint string }
+
+// run gives a notice to a command.
+func run(argv, env []string, notice Notice) (result outcome) {
 	var input bytes.Buffer
 	encoder := json.NewEncoder(&input)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(notice); err != nil {
-		return "", err
+	program, err := host.Program("tty7-server")
+	if err = errors.Join(err, encoder.Encode(notice)); err != nil {
+		return outcome{Failure: err.Error()}
 	}
+	timer := exec.Command(program, append([]string{Role, runTime.String()}, argv...)...)
+	timer.Env, timer.Stdin, timer.SysProcAttr = slices.Concat(env, notice.variables()), &input, &syscall.SysProcAttr{Setsid: true}
+	report, err := timer.Output()
+	if err == nil {
+		err = json.Unmarshal(report, &result)
+	}
+	if err != nil {
+		result.Failure = err.Error()
+	}
+	return result
+}
+
+// Supervise is that process. It runs the command in the home directory, and reports its outcome.
+func Supervise(args []string, input io.Reader, report io.Writer) error {
+	if len(args) < 2 {
+		return errors.New("this role is for the server's own use")
+	}
+	limit, err := time.ParseDuration(args[0])
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
 	home, _ := os.UserHomeDir()
-	program := argv[0]
+	program := args[1]
 	if rest, found := strings.CutPrefix(program, "~/"); found {
 		program = home + "/" + rest
 	}
 	var stderr head
-	command := exec.CommandContext(ctx, program, argv[1:]...)
-	command.Dir, command.Env = home, slices.Concat(env, notice.variables())
-	command.Stdin, command.Stderr, command.WaitDelay = &input, &stderr, lingerTime
+	command := exec.CommandContext(ctx, program, args[2:]...)
+	command.Dir, command.Stdin, command.Stderr, command.WaitDelay = home, input, &stderr, lingerTime
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
+	var result outcome
 	switch err = command.Run(); {
-	case errors.Is(err, exec.ErrWaitDelay):
-		err = nil
-	case err != nil && ctx.Err() != nil:
-		err = fmt.Errorf("it was killed: %w", context.Cause(ctx))
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+	case ctx.Err() != nil:
+		result.Failure = fmt.Sprintf("it was killed: it took over %v", limit)
+	default:
+		result.Failure = err.Error()
 	}
-	return strings.ToValidUTF8(strings.TrimSpace(string(stderr)), ""), err
+	result.Complaint = strings.ToValidUTF8(strings.TrimSpace(string(stderr)), "")
+	return json.NewEncoder(report).Encode(result)
 }
 
 // head keeps the start of what is written to it.

@@ -1,9 +1,9 @@
 package triggers
 
 import (
-	"context"
+	"bytes"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -38,7 +38,8 @@ func TestWhatACommandIsTold(t *testing.T) {
 		{"", messages.Event{Resync: &messages.Sequenced{}}, ""},
 	} {
 		var values []string
-		for _, notice := range Notices(c.machine, c.event) {
+		for _, notice := range Notices(cmp.Or(c.machine, messages.MachineLocal), c.event) {
+			notice.Message = cmp.Or(notice.Said, notice.Message)
 			for _, variable := range notice.variables() {
 				_, value, _ := strings.Cut(variable, "=")
 				values = append(values, value)
@@ -50,63 +51,36 @@ func TestWhatACommandIsTold(t *testing.T) {
 	}
 }
 
-func TestRunsAreBounded(t *testing.T) {
-	var q Queue
-	started, dropped := 0, 0
-	for seq := range uint64(maxRunning + maxQueued + 2) {
-		if q.Add(Notice{Seq: seq}) {
-			dropped++
-		}
-		if _, ok := q.Next(); ok {
-			started++
-		}
+// supervised runs a script as the server's child would, for at most so long.
+func supervised(t *testing.T, limit, script string) (result outcome) {
+	var report bytes.Buffer
+	if err := Supervise([]string{limit, "sh", "-c", script}, strings.NewReader("notice"), &report); err != nil {
+		t.Error(err)
 	}
-	q.Done()
-	if next, ok := q.Next(); started != maxRunning || dropped != 2 || !ok || next.Seq != maxRunning+2 {
-		t.Errorf("%d started and %d were dropped, and the next is %d", started, dropped, next.Seq)
-	}
+	_ = json.Unmarshal(report.Bytes(), &result)
+	return result
 }
 
-func TestAMessageIsData(t *testing.T) {
-	home := t.TempDir()
-	t.Setenv("HOME", home)
-	const message = `$(touch ran); "a" <b>`
-	script := `cat >input; printf %s "$TTY7_EVENT_MESSAGE" >&2; exit 3`
-	complaint, err := Run(t.Context(), []string{"sh", "-c", script}, os.Environ(), Notice{Message: message})
-	if err == nil || complaint != message {
-		t.Errorf("got %q, %v", complaint, err)
-	}
-	var notice Notice
-	input, _ := os.ReadFile(filepath.Join(home, "input"))
-	if err := json.Unmarshal(input, &notice); err != nil || notice.Message != message {
-		t.Errorf("its input was %s", input)
-	}
-	if _, err := os.Stat(filepath.Join(home, "ran")); err == nil {
-		t.Error("the message was run")
+func TestAFailureHasItsComplaint(t *testing.T) {
+	if got := supervised(t, "1m", "cat >&2; exit 3"); got != (outcome{"exit status 3", "notice"}) {
+		t.Errorf("got %+v", got)
 	}
 }
 
 func TestACommandThatHangsIsKilledWithItsChildren(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
-	pipe, late := filepath.Join(home, "pipe"), errors.New("too late")
+	pipe := filepath.Join(home, "pipe")
 	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	ctx, cancel := context.WithCancelCause(t.Context())
-	ended := make(chan error)
-	go func() {
-		_, err := Run(ctx, []string{"sh", "-c", "sleep 600 >pipe & wait"}, os.Environ(), Notice{})
-		ended <- err
-	}()
-	held, err := os.Open(pipe)
+	held, err := os.OpenFile(pipe, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer held.Close()
-	cancel(late)
-	_, _ = io.Copy(io.Discard, held) // The pipe ends with the child.
-	if err := <-ended; !errors.Is(err, late) {
-		t.Errorf("got %v", err)
+	if got := supervised(t, "300ms", "sleep 600 >pipe & wait"); !strings.Contains(got.Failure, "took over 300ms") {
+		t.Errorf("got %+v", got)
 	}
+	_, _ = io.Copy(io.Discard, held) // The pipe ends with the child.
 }

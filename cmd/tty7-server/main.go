@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tty7/actors"
+	"tty7/actors/triggers"
 	"tty7/internal/host"
 	"tty7/internal/ssh"
 	"tty7/ptyio/keeper"
@@ -20,18 +21,21 @@ func main() {
 		fmt.Fprintln(os.Stderr, "tty7:", err)
 		os.Exit(code)
 	}
-	if err := run(strings.Join(os.Args[1:], " ")); err != nil {
+	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "tty7-server:", err)
 		os.Exit(1)
 	}
 }
 
-func run(role string) error {
+func run(args []string) error {
+	if len(args) > 0 && args[0] == triggers.Role {
+		return triggers.Supervise(args[1:], os.Stdin, os.Stdout)
+	}
 	dir, err := host.FindDir()
 	if err != nil {
 		return err
 	}
-	switch role {
+	switch strings.Join(args, " ") {
 	case "keeper":
 		return keeper.Main(dir)
 	case "serve":

@@ -71,6 +71,9 @@ func (d Dir) Database() string { return filepath.Join(d.Private(), "state.db") }
 // Recordings is the directory of the panes' output that was asked to be kept.
 func (d Dir) Recordings() string { return filepath.Join(d.Private(), "recordings") }
 
+// Attachments is the directory of the files that have been sent to panes.
+func (d Dir) Attachments() string { return filepath.Join(d.Private(), "attachments") }
+
 // Scripts is the directory of the shell integration scripts.
 func (d Dir) Scripts() string { return filepath.Join(d.Private(), "shell") }
 

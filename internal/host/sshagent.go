@@ -79,3 +79,6 @@ func dead(socket string) bool {
 	}
 	return errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ECONNREFUSED)
 }
+
+// SSHAgentLives reports that something listens at the socket.
+func SSHAgentLives(socket string) bool { return filepath.IsAbs(socket) && !dead(socket) }

@@ -21,7 +21,9 @@ type batcher struct {
 	mu    sync.Mutex
 	held  []byte
 	timer *time.Timer
-	err   error
+	// inBody says that the last write was the header of some data.
+	inBody bool
+	err    error
 }
 
 func newBatcher(out io.Writer) *batcher {
@@ -41,7 +43,8 @@ func (b *batcher) Write(p []byte) (int, error) {
 		b.timer.Reset(holdTime)
 	}
 	b.held = append(b.held, p...)
-	if len(p) != headerSize || onlyOpensWindow(p) {
+	header := !b.inBody && len(p) == headerSize
+	if b.inBody = header && p[1] == 0; !header || onlyOpensWindow(p) {
 		b.timer.Stop()
 		b.flush()
 	}

@@ -1,6 +1,8 @@
 package ssh
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -21,7 +23,7 @@ func Bridge(dir host.Dir, in io.Reader, out io.Writer) error {
 		_, _ = io.WriteString(out, report{reportFailed, summary(err.Error())}.line())
 		return err
 	}
-	greeting := report{reportReady, fmt.Sprint(messages.Framing, " ", host.Version())}
+	greeting := report{reportReady, fmt.Sprint(messages.Framing, " ", host.Version(), " ", identityOf(dir), " ", network())}
 	if _, err := io.WriteString(out, greeting.line()); err != nil {
 		return err
 	}
@@ -40,13 +42,24 @@ func Bridge(dir host.Dir, in io.Reader, out io.Writer) error {
 }
 
 func serveStream(dir host.Dir, stream net.Conn) {
+	// The first message comes in one piece. It is only looked at, so that a server gets it as it was sent.
+	unread := bufio.NewReader(stream)
+	_, _ = unread.Peek(1)
+	opening, _ := unread.Peek(unread.Buffered())
+	if first, _ := messages.Read(bytes.NewReader(opening)); first != nil {
+		if to, isPort := first.(messages.OpenPort); isPort {
+			_, _ = messages.Read(unread)
+			servePort(to, stream, unread)
+			return
+		}
+	}
 	socket, err := wire.Dial(context.Background(), dir)
 	if err == nil {
-		splice(socket, stream)
+		splice(socket, readWriteCloser{unread, stream})
 		return
 	}
 	defer stream.Close()
-	reply, err := standIn(dir, stream, err)
+	reply, err := standIn(dir, unread, err)
 	if err != nil {
 		reply = messages.FailureOf(err)
 	}
@@ -54,7 +67,7 @@ func serveStream(dir host.Dir, stream net.Conn) {
 }
 
 // standIn answers a caller who finds no server.
-func standIn(dir host.Dir, stream net.Conn, dialErr error) (messages.Message, error) {
+func standIn(dir host.Dir, stream io.Reader, dialErr error) (messages.Message, error) {
 	_, _ = messages.Read(stream) // The Hello.
 	switch request, _ := messages.Read(stream); request.(type) {
 	case messages.StartServer:

@@ -18,9 +18,9 @@ const (
 
 // A Refusal is a failure that dialling again is unlikely to mend. Repeating one quickly can get
 // the caller banned.
-type Refusal struct{ message string }
+type Refusal struct{ Message string }
 
-func (r Refusal) Error() string { return r.message }
+func (r Refusal) Error() string { return r.Message }
 
 func refusef(format string, args ...any) error { return Refusal{fmt.Sprintf(format, args...)} }
 

@@ -16,7 +16,7 @@ import (
 // before it is the noise of rc files.
 const (
 	marker = "tty7-link"
-	// reportReady is the bridge's greeting, with its protocol version and build. yamux follows.
+	// reportReady is the bridge's greeting, with its protocol version, build, identity and network. yamux follows.
 	reportReady   = "ready"
 	reportFailed  = "failed"
 	reportMissing = "missing"

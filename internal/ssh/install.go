@@ -8,29 +8,20 @@ import (
 	"io"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"tty7/internal/host"
 	"tty7/messages"
 )
 
-// programs are in the order of their replacement, so that tty7 never lacks the others.
-var programs = []string{"tty7-server", "tty7-app", "tty7"}
-
-// unames holds the shell patterns for what `uname -sm` prints where our programs run.
-var unames = map[string]string{
-	"linux/amd64":  "'Linux x86_64'",
-	"linux/arm64":  "'Linux aarch64'|'Linux arm64'",
-	"darwin/amd64": "'Darwin x86_64'",
-	"darwin/arm64": "'Darwin arm64'",
-}
-
-// Install copies this machine's programs to the target, beside RemoteBin or into ~/.local/bin.
-// They replace the old ones only once all have arrived, and a running server is not disturbed.
-func Install(ctx context.Context, target Target, env []string) error {
+// Install copies an archive's programs, or with none this machine's, to the target: beside RemoteBin or into
+// ~/.local/bin. They replace the old ones only once all have arrived, and a running server is not disturbed.
+func Install(ctx context.Context, target Target, env []string, archive string) error {
+	b, err := openBuild(archive)
+	if err != nil {
+		return err
+	}
 	dir := installDir
 	if target.RemoteBin != "" {
 		if path.Base(target.RemoteBin) != "tty7" {
@@ -39,7 +30,7 @@ func Install(ctx context.Context, target Target, env []string) error {
 		dir = strings.TrimSuffix(target.RemoteBin, "tty7")
 	}
 	target.SSHArgs = append(slices.Clip(target.SSHArgs), "-o", "Compression=yes")
-	far, answer, err := runScript(ctx, target, env, installScript(dir))
+	far, answer, err := runScript(ctx, target, env, installScript(dir, b.platform))
 	if err != nil {
 		return err
 	}
@@ -47,7 +38,7 @@ func Install(ctx context.Context, target Target, env []string) error {
 	if answer.word == reportSend {
 		defer context.AfterFunc(ctx, far.close)()
 		// If the far side stops reading, its report says why.
-		if err := pack(patientWriter{far.in}); err != nil && !errors.Is(err, errNotTaken) {
+		if err := b.pack(patientWriter{far.in}); err != nil && !errors.Is(err, errNotTaken) {
 			return fmt.Errorf("cannot install on %s: %w", target.Label(), err)
 		}
 		far.in.Close()
@@ -59,57 +50,49 @@ func Install(ctx context.Context, target Target, env []string) error {
 	case reportInstalled:
 		return nil
 	case reportForeign:
-		return fmt.Errorf("%s is %s, and the programs here are for %s/%s; install a build for that system there, then connect without --install",
-			target.Label(), answer.detail, runtime.GOOS, runtime.GOARCH)
+		return b.foreign(target, answer.detail)
 	}
 	return fmt.Errorf("cannot install in %s on %s (%s); choose another place with --remote-bin DIR/tty7", dir, target.Label(), summary(far.finish().stderr))
 }
 
-func installScript(dir string) string {
-	here, known := unames[runtime.GOOS+"/"+runtime.GOARCH]
-	if !known {
-		here = "''"
+// foreign is the refusal for a machine whose `uname -sm` is not that of the build's platform.
+func (b build) foreign(target Target, uname string) error {
+	needed := platformWhere(func(p platform) bool { return slices.Contains(p.unames, uname) })
+	switch {
+	case needed.name == "":
+		return fmt.Errorf("%s is %s, for which tty7 has no build", target.Label(), uname)
+	case b.archive == "":
+		return fmt.Errorf("%s is %s, and the programs here are for %s; add --archive %s", target.Label(), needed.name, b.platform.name, needed.archive())
 	}
+	return fmt.Errorf("%s is %s, and %s is for %s; it needs %s", target.Label(), needed.name, b.archive, b.platform.name, needed.archive())
+}
+
+func installScript(dir string, on platform) string {
+	here := "'" + strings.Join(on.unames, "'|'") + "'"
 	return strings.Join([]string{
 		`case $(uname -sm) in ` + here + `) ;; *) ` + say(reportForeign, "$(uname -sm)") + `; exit ;; esac`,
 		`dir=` + farPath(dir),
 		`new=$dir/.tty7-install.$$`,
 		`trap 'rm -rf "$new"' EXIT`,
 		`trap exit HUP PIPE TERM`,
-		`mkdir -p "$new" && cd "$new" && ` + say(reportSend, "") + ` && tar -xof - &&`,
+		`mkdir -p "$new" && cd "$new" && ` + say(reportSend, "") + ` && tar -xmof - &&`,
 		`mv -f ` + strings.Join(programs, " ") + ` .. && ` + say(reportInstalled, "") + ` || ` + say(reportFailed, ""),
 	}, "\n")
 }
 
-func pack(w io.Writer) error {
+func (b build) pack(w io.Writer) error {
 	archive := tar.NewWriter(w)
-	for _, name := range programs {
-		if err := packProgram(archive, name); err != nil {
+	err := b.each(func(name string, size int64, content io.Reader) error {
+		if err := archive.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: size, ModTime: time.Now()}); err != nil {
 			return err
 		}
+		_, err := io.Copy(archive, content)
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	return archive.Close()
-}
-
-func packProgram(archive *tar.Writer, name string) error {
-	program, err := host.Program(name)
-	if err != nil {
-		return err
-	}
-	file, err := os.Open(program)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	if err := archive.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: info.Size(), ModTime: info.ModTime()}); err != nil {
-		return err
-	}
-	_, err = io.Copy(archive, file)
-	return err
 }
 
 var errNotTaken = errors.New("the far side stopped reading")

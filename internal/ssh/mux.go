@@ -2,7 +2,6 @@ package ssh
 
 import (
 	"io"
-	"net"
 	"sync/atomic"
 	"time"
 
@@ -14,6 +13,8 @@ const (
 	// own keepalive waits for the answer instead, and would drop a slow link that is merely busy.
 	pingInterval = 4 * time.Second
 	silenceLimit = 13 * time.Second
+	// quietLimit is a ping that is late. From then on what is known of the far side is in doubt.
+	quietLimit = pingInterval + time.Second
 	// writeTimeout is for a peer that talks but does not read.
 	writeTimeout = 2 * time.Minute
 	// streamWindow is what one stream may have in flight, and so what a stalled one costs and how
@@ -29,14 +30,25 @@ type pipe struct {
 	silence *time.Timer
 	// silent tells that the session was closed for that.
 	silent atomic.Bool
+	// quiet tells that nothing has come for quietLimit, and onQuiet, if set, is called when that changes.
+	quiet   atomic.Bool
+	onQuiet func()
 }
 
 func (w *pipe) Read(p []byte) (int, error) {
 	n, err := w.Reader.Read(p)
 	if n > 0 {
-		w.silence.Reset(silenceLimit)
+		w.silence.Reset(quietLimit)
+		w.setQuiet(false)
 	}
 	return n, err
+}
+
+func (w *pipe) setQuiet(quiet bool) (changed bool) {
+	if changed = w.quiet.Swap(quiet) != quiet; changed && w.onQuiet != nil {
+		w.onQuiet()
+	}
+	return changed
 }
 
 func (w *pipe) Close() error {
@@ -53,7 +65,7 @@ func (w *pipe) multiplex(side func(io.ReadWriteCloser, *yamux.Config) (*yamux.Se
 	config.MaxStreamWindowSize = streamWindow
 	config.LogOutput = io.Discard
 	w.Writer = newBatcher(w.Writer)
-	w.silence = time.NewTimer(silenceLimit)
+	w.silence = time.NewTimer(quietLimit)
 	session, err := side(w, config)
 	if err == nil {
 		go w.keepAlive(session)
@@ -69,6 +81,10 @@ func (w *pipe) keepAlive(session *yamux.Session) {
 		case <-pings.C:
 			go session.Ping() //nolint:errcheck // Any answer counts, whenever it comes.
 		case <-w.silence.C:
+			if w.setQuiet(true) {
+				w.silence.Reset(silenceLimit - quietLimit)
+				continue
+			}
 			w.silent.Store(true)
 			session.Close()
 			return
@@ -78,9 +94,14 @@ func (w *pipe) keepAlive(session *yamux.Session) {
 	}
 }
 
+type readWriteCloser struct {
+	io.Reader
+	io.WriteCloser
+}
+
 // splice copies both ways until either end closes, and then closes both. Closing a yamux stream
 // ends only its writing, so the other side's splice finishes the job.
-func splice(socket io.ReadWriteCloser, stream net.Conn) {
+func splice(socket, stream io.ReadWriteCloser) {
 	go func() {
 		_, _ = io.Copy(stream, socket)
 		stream.Close()

@@ -6,10 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/hashicorp/yamux"
 
@@ -20,40 +19,44 @@ import (
 // installDir is where --install puts the programs, from the far home. It is searched first.
 const installDir = ".local/bin"
 
-// A Session is a link that is up, or was.
+// A Session is one connection to a machine. No other method may be called until Dial has succeeded.
 type Session struct {
+	// OnQuiet, if set, is called whenever Quiet changes.
+	OnQuiet func()
+
 	mux  *yamux.Session
 	wire *pipe
 	far  *shell
+	// identity and network are as the far side gave them. An older build gives neither.
+	identity, network string
 	// users counts the relays, and the owner until it retires the session.
-	users atomic.Int64
+	users   atomic.Int64
+	traffic atomic.Uint64
 }
 
 // Dial links to the target's server, which is started if none runs. With no env the carrier gets
 // this process's. The session outlives ctx.
-func Dial(ctx context.Context, target Target, env []string) (*Session, error) {
+func (s *Session) Dial(ctx context.Context, target Target, env []string) error {
 	far, greeting, err := runScript(ctx, target, env, bridgeScript(target.RemoteBin))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// Closing the pipes leaves the carrier its moment to say why it ended.
-	s := &Session{far: far, wire: &pipe{Reader: far.reader, Writer: far.in, hangUp: func() { far.in.Close(); far.out.Close() }}}
-	if err = checkGreeting(target, greeting); err == nil {
+	s.far, s.wire = far, &pipe{Reader: far.reader, Writer: far.in, onQuiet: s.OnQuiet, hangUp: func() { far.in.Close(); far.out.Close() }}
+	if err = s.takeGreeting(target, greeting); err == nil {
 		s.mux, err = s.wire.multiplex(yamux.Client)
 	}
+	if err == nil {
+		s.users.Store(1)
+		ctx, cancel := context.WithTimeout(ctx, greetingTimeout)
+		defer cancel()
+		defer context.AfterFunc(ctx, s.Close)()
+		err = s.checkServer(ctx, target)
+	}
 	if err != nil {
-		far.close()
-		return nil, err
-	}
-	s.users.Store(1)
-	ctx, cancel := context.WithTimeout(ctx, greetingTimeout)
-	defer cancel()
-	defer context.AfterFunc(ctx, s.Close)()
-	if err := s.checkServer(ctx, target); err != nil {
 		s.Close()
-		return nil, err
 	}
-	return s, nil
+	return err
 }
 
 // bridgeScript looks beyond PATH, which under ssh lacks what the user's rc files add to it.
@@ -65,9 +68,13 @@ func bridgeScript(remoteBin string) string {
 	return `for tty7 in ` + places + `; do test -f "$tty7" && test -x "$tty7" && exec "$tty7" bridge; done` + "\n" + say(reportMissing, "")
 }
 
-func checkGreeting(target Target, greeting report) error {
+func (s *Session) takeGreeting(target Target, greeting report) error {
 	name := target.Label()
-	version, farBuild, _ := strings.Cut(greeting.detail, " ")
+	var version, farBuild string
+	_, _ = fmt.Sscan(greeting.detail, &version, &farBuild, &s.identity, &s.network)
+	if s.identity == unknownIdentity || target.Via == "" {
+		s.identity = ""
+	}
 	switch {
 	case greeting.word == reportMissing && target.RemoteBin != "":
 		return refusef("%s has no program at %s; correct --remote-bin, or add --install to put one there", name, target.RemoteBin)
@@ -78,6 +85,9 @@ func checkGreeting(target Target, greeting report) error {
 	case version != strconv.Itoa(messages.Framing):
 		return refusef("tty7 %s on %s speaks protocol %s, and %s here speaks %d; connect with --install, or upgrade the older one",
 			farBuild, name, version, host.Version(), messages.Framing)
+	case target.Identity != "" && s.identity != "" && s.identity != target.Identity:
+		return refusef("%s now leads to another machine than the one that was linked, as after a change of cluster or a new container; "+
+			"to accept it, run `tty7 machine connect` again", target.trial())
 	}
 	return nil
 }
@@ -102,29 +112,38 @@ func relayed(origin string) messages.Hello {
 }
 
 // Call makes one request of the far server and returns its reply. For a request that streams, each
-// is given every message and reports whether it was the reply. The far side waits while each runs.
-func (s *Session) Call(ctx context.Context, request messages.Message, each func(messages.Message) (last bool)) (messages.Message, error) {
+// is given every message before Done. The far side waits while each runs.
+func (s *Session) Call(ctx context.Context, request messages.Message, each func(messages.Message) error) (messages.Message, error) {
 	stream, err := s.mux.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer stream.Close()
-	defer context.AfterFunc(ctx, func() { _ = stream.SetDeadline(time.Unix(1, 0)) })()
-	if err := messages.Write(stream, relayed(""), request); err != nil {
-		return nil, err
+	defer context.AfterFunc(ctx, func() { _ = stream.SetDeadline(longAgo) })()
+	frames := []messages.Message{relayed(""), messages.Header{Version: messages.Version}, request}
+	if messages.Unversioned(request) {
+		frames = slices.Delete(frames, 1, 2)
 	}
-	for {
-		reply, err := messages.Read(stream)
-		if failure, failed := reply.(messages.Failure); failed {
-			return nil, failure
-		}
-		if _, newer := errors.AsType[messages.UnknownKindError](err); newer && each != nil {
-			continue
-		}
-		if err != nil || each == nil || each(reply) {
-			return reply, err
+	for err = messages.Write(stream, frames...); err == nil; {
+		var reply messages.Message
+		reply, err = messages.Read(stream)
+		switch reply := reply.(type) {
+		case nil:
+			if _, newer := errors.AsType[messages.UnknownKindError](err); newer && each != nil {
+				err = nil
+			}
+		case messages.Failure:
+			return nil, reply
+		case messages.Done:
+			return reply, nil
+		default:
+			if each == nil {
+				return reply, nil
+			}
+			err = each(reply)
 		}
 	}
+	return nil, err
 }
 
 // Relay hands the rest of a client's connection, after its Hello, to the far server, and returns
@@ -138,23 +157,42 @@ func (s *Session) Relay(client io.ReadWriteCloser, origin string) error {
 	}
 	stream, err := s.mux.Open()
 	if err == nil {
-		splice(&prefixed{client, hello.Bytes()}, stream)
+		splice(&relayedClient{client, hello.Bytes(), &s.traffic}, stream)
 	}
 	return err
 }
 
-// prefixed puts a few bytes before the first read, so that they travel with it.
-type prefixed struct {
+// A relayedClient has its Hello before its first read, so that the two travel together.
+type relayedClient struct {
 	io.ReadWriteCloser
-	prefix []byte
+	hello   []byte
+	traffic *atomic.Uint64
 }
 
-func (p *prefixed) Read(buffer []byte) (int, error) {
-	size := copy(buffer, p.prefix)
-	p.prefix = p.prefix[size:]
-	n, err := p.ReadWriteCloser.Read(buffer[size:])
+func (c *relayedClient) Read(buffer []byte) (int, error) {
+	size := copy(buffer, c.hello)
+	c.hello = c.hello[size:]
+	n, err := c.ReadWriteCloser.Read(buffer[size:])
 	return size + n, err
 }
+
+func (c *relayedClient) Write(data []byte) (int, error) {
+	c.traffic.Add(1)
+	return c.ReadWriteCloser.Write(data)
+}
+
+// Traffic rises before any client hears anything from the far server. While it stays the same, no client has
+// been told of a change there, its own or another's.
+func (s *Session) Traffic() uint64 { return s.traffic.Load() }
+
+// Quiet tells that the far side's pings are late.
+func (s *Session) Quiet() bool { return s.wire.quiet.Load() }
+
+// Identity is the Target.Identity of the machine that answered.
+func (s *Session) Identity() string { return s.identity }
+
+// SharesLoopback tells that the far side's ports are this machine's, as for another account here.
+func (s *Session) SharesLoopback() bool { return s.network == network() }
 
 // Retire closes the session once its relays have ended.
 func (s *Session) Retire() {

@@ -40,7 +40,7 @@ func TestEachFailureHasItsOwnMessage(t *testing.T) {
 		{"env", say(reportReady, "1 v") + "; echo this is not yamux", "does not answer"},
 	} {
 		target, env := farMachine(t, c.via, c.script)
-		if _, err := Dial(t.Context(), target, env); err == nil || !strings.Contains(err.Error(), c.want) {
+		if err := new(Session).Dial(t.Context(), target, env); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q running %q gave %v, want %q", c.via, c.script, err, c.want)
 		}
 	}

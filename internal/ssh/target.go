@@ -25,6 +25,9 @@ type Target struct {
 	// Key is user@host:port, or the name of a link that does not use ssh.
 	Key  string
 	Host string
+	// Selectors and Identity bring the link back to the same machine. See identity.go.
+	Selectors []string
+	Identity  string
 }
 
 // Kind is messages.MachineSSH or messages.MachineVia.
@@ -50,13 +53,13 @@ func Resolve(ctx context.Context, route messages.Route, env []string) (Target, e
 		return Target{}, err
 	}
 	if route.Via != "" {
-		return Target{Route: route, Key: route.Name}, nil
+		return Target{Route: route, Key: route.Name, Selectors: selectorsOf(env)}, nil
 	}
 	where, err := parseDestination(route.Destination)
 	if err != nil {
 		return Target{}, err
 	}
-	target := Target{Route: route, Key: route.Destination, Host: where.host}
+	target := Target{Route: route, Key: route.Destination, Host: where.host, Selectors: selectorsOf(env)}
 	query := slices.Concat([]string{"-G"}, where.arguments(), route.SSHArgs, []string{"--", where.host})
 	settings, err := output(ctx, target, env, append([]string{"ssh"}, query...))
 	if err != nil {

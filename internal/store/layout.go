@@ -58,12 +58,16 @@ func (s *Store) Receipts() (map[string][]byte, error) {
 	return outcomes, err
 }
 
-// Apply stores all of a change or nothing, with the receipts of the requests that it answers.
-func (s *Store) Apply(change layout.Change, receipts ...Receipt) error {
-	var steps []step
+func (s *Store) keep(receipts []Receipt) (steps []step) {
 	for _, r := range receipts {
 		steps = append(steps, do(`REPLACE INTO receipts (place, key, outcome) VALUES (?, ?, ?)`, s.receipts.Add(1)%maxReceipts, r.Key, r.Outcome))
 	}
+	return steps
+}
+
+// Apply stores all of a change or nothing, with the receipts of the requests that it answers.
+func (s *Store) Apply(change layout.Change, receipts ...Receipt) error {
+	steps := s.keep(receipts)
 	for _, w := range change.Workspaces {
 		steps = append(steps, do(`INSERT INTO workspaces (id, name, active_tab, last_active) VALUES (?1, ?2, ?3, ?4)
 			ON CONFLICT (id) DO UPDATE SET name = ?2, active_tab = ?3, last_active = ?4`, w.ID, w.Name, w.ActiveTab, w.LastActive))

@@ -20,6 +20,8 @@ ALTER TABLE tabs ADD COLUMN zoomed INTEGER NOT NULL DEFAULT 0`},
 	{"conversations", `ALTER TABLE panes ADD COLUMN conversation TEXT NOT NULL DEFAULT 'null'`},
 	{"receipts", `CREATE TABLE receipts (place INTEGER PRIMARY KEY, key TEXT NOT NULL, outcome BLOB NOT NULL)`},
 	{"worktree ports", `CREATE TABLE worktree_ports (port INTEGER PRIMARY KEY, holder TEXT NOT NULL UNIQUE)`},
+	{"selectors and forwards", linkColumns},
+	{"triggers", triggerTables},
 }
 
 // add makes the additions that the database lacks, all or none.

@@ -92,6 +92,9 @@ func (c *Endpoint) connect(ctx context.Context, patience time.Duration) (*connec
 		return nil, err
 	}
 	hello := messages.Hello{Version: messages.Framing, Build: host.Version(), Machine: c.Machine, Patience: patience, Origin: os.Getenv(messages.OriginVariable)}
+	if c.Machine != "" {
+		hello.SSHAgent = os.Getenv(host.SSHAgentVariable)
+	}
 	return &connection{Conn: conn, replies: bufio.NewReader(conn), hello: []messages.Message{hello}}, nil
 }
 
