@@ -18,8 +18,6 @@ import (
 const (
 	// redialPause spaces the attempts to reach a machine whose link is down.
 	redialPause = time.Second
-	// linksPeriod is how often the links are listed, since no event tells of a new one.
-	linksPeriod = 5 * time.Second
 )
 
 // A Follower keeps a Mirror up to date. It is safe for concurrent use.
@@ -104,15 +102,12 @@ func (f *Follower) start(machine string) {
 }
 
 func (f *Follower) followLinks() {
-	for ticker := time.NewTicker(linksPeriod); ; {
-		// The local feed tells of a failure.
-		if listed, err := wire.Call(f.ctx, f.local, messages.ListMachines{}); err == nil {
-			f.setLinks(listed.Machines)
-		}
-		select {
-		case <-ticker.C:
-		case <-f.ctx.Done():
-			return
+	// The local feed tells of a failure, such as a server that has been stopped.
+	for ; f.ctx.Err() == nil; wire.Pause(f.ctx, redialPause) {
+		for news, err := range f.local.FollowMachines(f.ctx, messages.FollowMachines{}) {
+			if err == nil {
+				f.setLinks(news.Machines)
+			}
 		}
 	}
 }
