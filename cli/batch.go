@@ -23,6 +23,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"tty7/client"
+	"tty7/internal/text"
 )
 
 const (
@@ -125,7 +126,7 @@ func (b *batch) serve() error {
 	defer close(b.next)
 	lines := bufio.NewReaderSize(b.parent.stdin, 64<<10)
 	for {
-		line, tooLong, err := readLine(lines, maxBatchLine)
+		line, tooLong, err := text.ReadLine(lines, maxBatchLine)
 		if tooLong {
 			b.refuse(nil, codeTooLarge, "a request is at most %d MiB", maxBatchLine>>20)
 		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
@@ -136,21 +137,6 @@ func (b *batch) serve() error {
 		}
 		if err != nil {
 			return fmt.Errorf("cannot read the requests: %w", err)
-		}
-	}
-}
-
-// readLine reads to the end of a line, and keeps none of one that is over the limit.
-func readLine(in *bufio.Reader, limit int) (line []byte, tooLong bool, err error) {
-	for {
-		part, err := in.ReadSlice('\n')
-		if tooLong = tooLong || len(line)+len(part) > limit; tooLong {
-			line = nil
-		} else {
-			line = append(line, part...)
-		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, tooLong, err
 		}
 	}
 }

@@ -62,7 +62,7 @@ its shell is not bash, zsh or fish. On a timeout the command keeps running.`,
 			return err
 		}
 		a.noteDropped(result.Dropped)
-		return a.printFailing(result, "", exitStatus{execCode(result), result.Problem})
+		return a.printFailing(result, "", exitStatus{execCode(result), advised(result.Problem, result.Advice, a.machineOf(pane), result.Pane)})
 	}
 	return cmd
 }

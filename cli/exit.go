@@ -48,7 +48,7 @@ func (a *app) exit(err error) int {
 		return exitSignalled + int(syscall.SIGPIPE)
 	}
 	if err.Error() != "" {
-		a.note("%v", err)
+		a.note("%s", failureOf(err).Message)
 		a.printError(err)
 	}
 	return exitCode(err)
@@ -75,6 +75,7 @@ func failureOf(err error) *client.Error {
 	if status, ok := errors.AsType[exitStatus](err); ok && status.code == exitTimeout {
 		failure.Code = messages.CauseTimeout
 	}
+	failure.Message = advised(failure.Message, failure.Advice, failure.Machine, failure.Pane)
 	return failure
 }
 

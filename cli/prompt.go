@@ -57,11 +57,11 @@ With --reply it is that of reply, and a turn that stops at a dialog exits 1.`,
 			if err := a.printReply(*result.Reply); err != nil {
 				return err
 			}
-			return waitStatus(*turn, check)
+			return a.waitStatus(*turn, check)
 		case turn != nil && options.Reply && turn.Matched:
 			return a.printFailing(turn, "", exitStatus{exitFailure, cmp.Or(turn.Check(), errors.New("the agent ended before its turn did")).Error()})
 		case turn != nil:
-			return a.printFailing(turn, waitLine(*turn), waitStatus(*turn, check))
+			return a.printFailing(turn, waitLine(*turn), a.waitStatus(*turn, check))
 		case result.TimedOut:
 			return a.printFailing(result, "", exitStatus{exitTimeout, result.Problem})
 		}

@@ -132,7 +132,7 @@ func (a *app) reportRun(result client.RunResult, err error, output *errorTracker
 	if plain {
 		report = plainRunReport{result, result.Output}
 	}
-	return a.printFailing(report, "", exitStatus{result.Exit, result.Problem})
+	return a.printFailing(report, "", exitStatus{result.Exit, advised(result.Problem, result.Advice, a.machine, result.Pane)})
 }
 
 // interrupted dies of the signal, so that a shell's loop around it stops too.

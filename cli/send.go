@@ -172,7 +172,7 @@ func (a *app) step(pane client.Address, options client.StepOptions, report sendR
 	}
 	a.noteDropped(result.Dropped)
 	report.SendResult, report.Response = result.SendResult, &result.Response
-	status := exitStatus{problem: result.Problem}
+	status := exitStatus{problem: advised(result.Problem, result.Advice, a.machineOf(pane), result.Pane)}
 	switch {
 	case result.TimedOut:
 		status.code = exitTimeout

@@ -92,7 +92,7 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 		if all {
 			return a.printWaits(replies, check)
 		}
-		return a.printFailing(replies[0], waitLine(replies[0]), waitStatus(replies[0], check))
+		return a.printFailing(replies[0], waitLine(replies[0]), a.waitStatus(replies[0], check))
 	}
 	return cmd
 }
@@ -128,23 +128,24 @@ func (a *app) printWaits(replies []client.WaitResult, check bool) error {
 	for _, reply := range replies {
 		report.Panes = append(report.Panes, reply)
 		text.WriteString(waitLine(reply))
-		if status := waitStatus(reply, check); status.code > worst.code {
+		if status := a.waitStatus(reply, check); status.code > worst.code {
 			worst = status
 		}
 	}
 	return a.printFailing(report, text.String(), worst)
 }
 
-func waitStatus(reply client.WaitResult, check bool) exitStatus {
+func (a *app) waitStatus(reply client.WaitResult, check bool) exitStatus {
+	problem := advised(reply.Problem, reply.Advice, cmp.Or(reply.Machine, a.machine), reply.Pane)
 	switch {
 	case reply.Matched && check && reply.Check() != nil:
 		return exitStatus{exitFailure, reply.Check().Error()}
 	case reply.Matched:
 		return exitStatus{}
 	case reply.TimedOut:
-		return exitStatus{exitTimeout, reply.Problem}
+		return exitStatus{exitTimeout, problem}
 	}
-	return exitStatus{exitFailure, reply.Problem}
+	return exitStatus{exitFailure, problem}
 }
 
 // waitLine is empty for a wait that failed, which is explained on stderr.

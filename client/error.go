@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,12 +24,13 @@ const (
 // An Error is a failure with its code, and with what the request named.
 type Error struct {
 	Code Code `json:"code"`
-	// Message is one line that names the cause and the fix.
-	Message   string `json:"message"`
-	Machine   string `json:"machine,omitempty"`
-	Pane      uint64 `json:"pane,omitempty"`
-	Tab       string `json:"tab,omitempty"`
-	Workspace string `json:"workspace,omitempty"`
+	// Message is one line that names the cause, and the fix unless Advice does.
+	Message   string          `json:"message"`
+	Advice    messages.Advice `json:"advice,omitempty"`
+	Machine   string          `json:"machine,omitempty"`
+	Pane      uint64          `json:"pane,omitempty"`
+	Tab       string          `json:"tab,omitempty"`
+	Workspace string          `json:"workspace,omitempty"`
 
 	cause error
 }
@@ -65,6 +67,9 @@ func ErrorOf(err error) *Error {
 		case messages.ScopeWorkspace:
 			described.Workspace = failed.Target.Address
 		}
+	}
+	if failure := messages.FailureOf(err); failure.Advice != "" {
+		described.Advice, described.Pane = failure.Advice, cmp.Or(failure.Pane, described.Pane)
 	}
 	described.Code, described.Message, described.cause = CodeOf(err), err.Error(), err
 	return &described

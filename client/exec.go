@@ -24,10 +24,12 @@ type ExecOptions struct {
 	Output io.Writer
 }
 
-// ExecResult tells how an exec ended. Exit is nil if the code is not known.
+// ExecResult tells how an exec ended. ExitCode is nil if the code is not known.
 type ExecResult struct {
-	Pane          uint64 `json:"pane"`
-	Command       string `json:"command"`
+	Pane     uint64 `json:"pane"`
+	Command  string `json:"command"`
+	ExitCode *int   `json:"exit_code"`
+	// Exit and ExitCodeKnown are ExitCode as the original tty7 gives it.
 	Exit          *int   `json:"exit"`
 	ExitCodeKnown bool   `json:"exit_code_known"`
 	TimedOut      bool   `json:"timed_out"`
@@ -45,7 +47,8 @@ type ExecResult struct {
 	// N is the command's number in History, by which Capture gives all of its output.
 	N int `json:"n,omitempty"`
 	// Problem says why, unless the command finished.
-	Problem string `json:"-"`
+	Problem string          `json:"problem,omitempty"`
+	Advice  messages.Advice `json:"advice,omitempty"`
 }
 
 // Exec runs a line, or a script of several, at a pane's prompt, and returns when the prompt is back.
@@ -65,6 +68,7 @@ func (c *Client) Exec(ctx context.Context, pane Address, line string, options Ex
 	return ExecResult{
 		Pane:          target.ID,
 		Command:       line,
+		ExitCode:      reply.Exit,
 		Exit:          reply.Exit,
 		ExitCodeKnown: reply.Exit != nil,
 		TimedOut:      reply.Ending == messages.EndingTimedOut,
@@ -77,6 +81,7 @@ func (c *Client) Exec(ctx context.Context, pane Address, line string, options Ex
 		Refused:       reply.Refused,
 		Dropped:       reply.Dropped,
 		Problem:       reply.Problem,
+		Advice:        reply.Advice,
 		Truncated:     reply.Truncated,
 		Omission:      omission,
 		N:             reply.Command,

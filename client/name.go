@@ -26,7 +26,7 @@ func (c *Client) named(ctx context.Context, name string) (uint64, error) {
 	case err != nil:
 		return 0, err
 	case len(found.Panes) == 0:
-		return 0, messages.CauseNoPane.Failf("no pane is named %q; `tty7 pane ls` lists them", name)
+		return 0, messages.CauseNoPane.Failf("no pane is named %q", name).Advise(messages.AdviceListPanes, 0)
 	case len(found.Panes) == 1:
 		return found.Panes[0].Pane, nil
 	}

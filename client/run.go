@@ -51,11 +51,14 @@ type RunOptions struct {
 // RunResult tells how a run ended. With an error it still has the Pane, if one was started.
 type RunResult struct {
 	messages.Exited
+	// ExitCode is Exit if that is the command's own, and otherwise nil.
+	ExitCode *int   `json:"exit_code"`
 	TimedOut bool   `json:"timed_out,omitempty"`
 	Output   string `json:"output,omitempty"`
 	Exact
 	// Problem says why, unless Exit is the command's own.
-	Problem string `json:"-"`
+	Problem string          `json:"problem,omitempty"`
+	Advice  messages.Advice `json:"advice,omitempty"`
 }
 
 // Run runs a command, with no shell, in a new pane, and returns when it has ended.
@@ -80,6 +83,9 @@ func (c *Client) Run(ctx context.Context, options RunOptions) (RunResult, error)
 	result, err := r.supervise(ctx, request)
 	if options.Plain {
 		err = cmp.Or(err, r.plain.close())
+	}
+	if result.ExitCodeKnown {
+		result.ExitCode = new(result.Exit)
 	}
 	result.Pane, result.Output, result.Exact = r.pane, r.sink.text(options.Plain), r.sink.exact(options.Plain)
 	return result, err
@@ -212,7 +218,9 @@ func (r *running) expire(ctx context.Context) RunResult {
 	case err != nil:
 		return r.timedOut(fmt.Sprintf("%s; %v", problem, err))
 	case foreground.AwaitsInput:
-		return r.timedOut(fmt.Sprintf("%s and closed pane %s; %s was waiting for input, which --stdin forwards", problem, Pane(r.pane), foreground.Name))
+		result := r.timedOut(fmt.Sprintf("%s and closed pane %s; %s was waiting for input", problem, Pane(r.pane), foreground.Name))
+		result.Advice = messages.AdviceGiveStdin
+		return result
 	}
 	return r.timedOut(fmt.Sprintf("%s and closed pane %s", problem, Pane(r.pane)))
 }

@@ -33,7 +33,7 @@ type SendResult struct {
 	Enter              bool                  `json:"enter"`
 	Keys               messages.List[string] `json:"keys"`
 	// Notes are warnings, one line each.
-	Notes []string `json:"-"`
+	Notes []string `json:"notes,omitempty"`
 
 	cursor int64
 }

@@ -51,7 +51,8 @@ type Response struct {
 	Dropped   int64 `json:"dropped,omitempty"`
 	Omission
 	// Problem says why nothing matched, or why more may be coming.
-	Problem string `json:"-"`
+	Problem string          `json:"problem,omitempty"`
+	Advice  messages.Advice `json:"advice,omitempty"`
 }
 
 // Step is Send, and then waits until the program wants more input, the shell is back or the pane has
@@ -92,7 +93,7 @@ func (c *Client) Step(ctx context.Context, pane Address, options StepOptions) (r
 		Earlier: earlier.text(true), Output: sink.text(true), Exact: sink.exact(true),
 		Status: reply.Status, Matched: reply.Matched, Match: reply.Match, Groups: reply.Groups,
 		Submitted: reply.Submitted, ExitCode: reply.ExitCode, Cursor: reply.Cursor,
-		TimedOut: reply.Status == messages.StateUnknown, Dropped: reply.Dropped, Problem: reply.Problem,
+		TimedOut: reply.Status == messages.StateUnknown, Dropped: reply.Dropped, Problem: reply.Problem, Advice: reply.Advice,
 		Omission: Omission{before.Omitted + omission.Omitted, before.OmittedLines + omission.OmittedLines},
 	}
 	// Only now has the caller had the output, so only now may the pane take it as returned.

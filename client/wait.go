@@ -56,8 +56,9 @@ func (o WaitOptions) request() (messages.Wait, error) {
 type WaitResult struct {
 	messages.WaitReport
 	// Machine is set when the wait was over several, or an address named one.
-	Machine string `json:"machine,omitempty"`
-	Problem string `json:"-"`
+	Machine string          `json:"machine,omitempty"`
+	Problem string          `json:"problem,omitempty"`
+	Advice  messages.Advice `json:"advice,omitempty"`
 }
 
 // Wait waits on one pane, and on a match moves its mark.
@@ -133,7 +134,7 @@ type answer struct {
 }
 
 func (a answer) result() WaitResult {
-	return WaitResult{WaitReport: a.Report, Machine: a.machine, Problem: a.Problem}
+	return WaitResult{WaitReport: a.Report, Machine: a.machine, Problem: a.Problem, Advice: a.Advice}
 }
 
 // watchEach gives one answer for each pane. The channel's capacity is their number.

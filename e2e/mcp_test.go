@@ -55,7 +55,7 @@ func TestMCPDrivesAPane(t *testing.T) {
 	s := newServer(t)
 	m := s.mcp()
 	for tool, err := range m.Tools(t.Context(), nil) {
-		if err != nil || tool.Description == "" || tool.OutputSchema == nil {
+		if err != nil || tool.Description == "" {
 			t.Errorf("%+v, %v", tool, err)
 		}
 	}

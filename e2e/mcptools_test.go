@@ -32,12 +32,13 @@ func TestMCPDoesWhatTheCommandLineDoes(t *testing.T) {
 	m.gives("run", `{"command":["sh","-c","echo $FROM_LOGIN $BOTH $OWN '<&>' $(stty size) $(cat); exit 3"],"env":{"OWN":"own"},"cols":77,"rows":9,"stdin":"fed"}`,
 		`"output":"login client own <&> 9 77 fed"`, `"exit_code":3`)
 	m.gives("run", `{"command":["sleep","99"],"timeout_seconds":0.1}`, `"timed_out":true`, `"exit_code":null`)
+	m.gives("run", `{"command":["pwd"],"cwd":"~"}`, `/home"`)
 	m.gives("run", `{"command":["no-such-command"]}`, "error: ", "no-such-command")
 
 	id := field(t, m.call("new_pane", `{"name":"scratch"}`), "pane")
 	pane := `{"pane":"%` + id + `"`
 	beside := field(t, m.call("new_pane", `{"split":`+id+`,"beside":true,"pane_name":"web","command":["cat"]}`), "pane")
-	if got := m.gives("list_panes", `{"mine":true}`, `"workspace":"scratch"`, `"name":"web"`, `"pane":`+beside); field(t, got, "panes.len") != "2" {
+	if got := m.gives("list_panes", `{"mine":true}`, `"workspace_name":"scratch"`, `"name":"web"`, `"pane":`+beside); field(t, got, "panes.len") != "2" {
 		t.Errorf("%s is not mine: %s", theirs, got)
 	}
 	m.gives("resize_pane", `{"pane":"%web","cols":90}`, `"cols":90`, `"pane":`+beside)
@@ -51,7 +52,7 @@ func TestMCPDoesWhatTheCommandLineDoes(t *testing.T) {
 	m.gives("capture", pane+`,"command":1,"tail":1}`, `"text":"20000"`)
 
 	m.gives("capture", `{"pane":"%99"}`, "error: no pane %99; `list_panes` lists them")
-	m.gives("new_worktree", `{"task":"x"}`, "error: ", "`agent`")
+	m.gives("new_worktree", `{"task":"x"}`, "error: ", "agent")
 	if got := m.gives("exec", pane+`,"command":"cat","timeout_seconds":0.3}`, `"ending":"timed_out"`); strings.Contains(got, "--") {
 		t.Errorf("the advice has flags: %s", got)
 	}

@@ -82,10 +82,12 @@ type History struct {
 	Commands List[Command] `json:"commands"`
 }
 
-// Command is one line that a shell ran. Started is in RFC 3339. Exit is null while it runs.
+// Command is one line that a shell ran. Started is in RFC 3339. ExitCode is null while it runs, and
+// Exit is its older name.
 type Command struct {
 	N         int    `json:"n"`
 	Command   string `json:"command"`
+	ExitCode  *int   `json:"exit_code"`
 	Exit      *int   `json:"exit"`
 	Cwd       string `json:"cwd"`
 	Started   string `json:"started"`

@@ -51,9 +51,11 @@ type Preempted struct {
 // CommandEvent says that a shell finished a command.
 type CommandEvent struct {
 	Sequenced
-	Pane      uint64 `json:"pane"`
-	Exit      *int   `json:"exit"`
-	ElapsedMs int64  `json:"elapsed_ms"`
+	Pane     uint64 `json:"pane"`
+	ExitCode *int   `json:"exit_code"`
+	// Exit is the older name of ExitCode.
+	Exit      *int  `json:"exit"`
+	ElapsedMs int64 `json:"elapsed_ms"`
 	// Workspace is null for a pane that no tab holds. Cwd is where the command began.
 	Workspace *string `json:"workspace"`
 	Cwd       string  `json:"cwd"`

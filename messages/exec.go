@@ -50,6 +50,7 @@ type Executed struct {
 	Exit *int
 	// Problem is the line for stderr, empty for a command that finished.
 	Problem string
+	Advice  Advice
 	// Bytes counts the raw output that is kept, and Dropped what was cut from its front.
 	Bytes, Dropped int64
 	Elapsed        time.Duration

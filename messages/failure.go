@@ -33,10 +33,19 @@ const (
 	CauseTimeout Cause = "timeout"
 )
 
-// Failure ends a request that failed. Message is one line that names the cause and the fix.
+// Failure ends a request that failed. Message is one line that names the cause, and the fix unless Advice does.
 type Failure struct {
 	Cause   Cause
 	Message string
+	Advice  Advice `msgpack:",omitempty"`
+	// Pane is the one that the advice is about.
+	Pane uint64 `msgpack:",omitempty"`
+}
+
+// Advise adds what would help.
+func (f Failure) Advise(advice Advice, pane uint64) Failure {
+	f.Advice, f.Pane = advice, pane
+	return f
 }
 
 func (f Failure) Error() string { return f.Message }
@@ -56,11 +65,15 @@ func CauseOf(err error) Cause {
 }
 
 // FailureOf puts any error into the form that travels.
-func FailureOf(err error) Failure { return Failure{Cause: CauseOf(err), Message: err.Error()} }
+func FailureOf(err error) Failure {
+	failure, _ := errors.AsType[Failure](err)
+	failure.Message = err.Error()
+	return failure
+}
 
 // NoPane is the failure for a pane that is closed or never was.
 func NoPane(pane uint64) Failure {
-	return CauseNoPane.Failf("no pane %%%d; `tty7 pane ls --all` lists them", pane)
+	return CauseNoPane.Failf("no pane %%%d", pane).Advise(AdviceListPanes, pane)
 }
 
 func init() { register[Failure]() }

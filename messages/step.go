@@ -34,6 +34,7 @@ type Responded struct {
 	Mark uint64
 	// Problem is the line for stderr.
 	Problem string
+	Advice  Advice
 }
 
 // FollowOutput streams a pane's bytes from a cursor as Output, until the pane ends, and is answered

@@ -54,6 +54,7 @@ type Waited struct {
 	Report WaitReport
 	// Problem is the line for stderr, empty on a match.
 	Problem string
+	Advice  Advice
 	// Mark is the moment of the change that matched, or 0 if the pane's mark is already there.
 	Mark uint64
 }

@@ -80,24 +80,23 @@ func (p handle) exec(ctx context.Context, request messages.Exec) (messages.Execu
 
 func (p handle) refuse(ctx context.Context, r refusal) messages.Executed {
 	var problem string
-	switch r.Refused {
-	case messages.RefusedNoMarks:
-		problem = fmt.Sprintf("pane %%%d has no shell that sends prompt marks; use `send --wait`, or load `tty7 shell-init` in it", p.ID)
-		if r.Why != "" {
-			problem = fmt.Sprintf("the shell of pane %%%d sends no prompt marks, because %s; use `send --wait`, or skip that when TTY7 is set", p.ID, r.Why)
-		}
-	case messages.RefusedControl:
-		problem = fmt.Sprintf("nothing was typed into pane %%%d, because %s; use `send`", p.ID, cmp.Or(r.Why, "its shell takes no line breaks or tabs within a command"))
-	case messages.RefusedTyped:
-		problem = fmt.Sprintf("pane %%%d has text typed at its prompt; clear it with `send --key C-u`, or run it with `send --enter`", p.ID)
+	var advice messages.Advice
+	switch {
+	case r.Refused == messages.RefusedNoMarks && r.Why == "":
+		problem, advice = fmt.Sprintf("pane %%%d has no shell that sends prompt marks", p.ID), messages.AdviceGiveMarks
+	case r.Refused == messages.RefusedNoMarks:
+		problem, advice = fmt.Sprintf("the shell of pane %%%d sends no prompt marks, because %s", p.ID, r.Why), messages.AdviceSkipStartup
+	case r.Refused == messages.RefusedControl:
+		why := cmp.Or(r.Why, "its shell takes no line breaks or tabs within a command")
+		problem, advice = fmt.Sprintf("nothing was typed into pane %%%d, because %s", p.ID, why), messages.AdviceSendInstead
+	case r.Refused == messages.RefusedTyped:
+		problem, advice = fmt.Sprintf("pane %%%d has text typed at its prompt", p.ID), messages.AdviceClearLine
+	case r.Why != "":
+		problem, advice = fmt.Sprintf("not at its prompt: the shell of pane %%%d is starting, and %s", p.ID, r.Why), messages.AdviceAnswerStartup
 	default:
-		problem = fmt.Sprintf("not at its prompt: the shell of pane %%%[1]d is starting, and %[2]s; answer it with `tty7 send %%%[1]d KEY`", p.ID, r.Why)
-		if r.Why == "" {
-			work := p.work(ctx)
-			problem = fmt.Sprintf("not at its prompt: %v; %s", work, work.advice())
-		}
+		problem, advice = p.explainWork(ctx, "not at its prompt: ")
 	}
-	return messages.Executed{Ending: messages.EndingRefused, Refused: r.Refused, Problem: problem}
+	return messages.Executed{Ending: messages.EndingRefused, Refused: r.Refused, Problem: problem, Advice: advice}
 }
 
 func (p handle) execute(ctx context.Context, line typeExec, again, stopAtInput bool) (state execState, err error) {
@@ -123,7 +122,7 @@ func (p handle) execute(ctx context.Context, line typeExec, again, stopAtInput b
 	case state.Ending == session.EndingLost && state.From == state.To:
 		return p.execute(ctx, line, false, stopAtInput)
 	case state.Ending == session.EndingLost:
-		err = messages.Failf("the server restarted while the line was being typed, and it did not run; clear it with `send %%%d --key C-c`", p.ID)
+		err = messages.Failf("the server restarted while the line was being typed, and it did not run").Advise(messages.AdviceCancelLine, p.ID)
 	}
 	return state, err
 }
@@ -157,11 +156,9 @@ func (p handle) report(ctx context.Context, state execState, raw bool, out io.Wr
 	case state.Ending == messages.EndingTimedOut && state.Key == "":
 		result.Problem = fmt.Sprintf("timed out before pane %%%d showed a prompt; nothing was typed", p.ID)
 	case state.Ending == messages.EndingTimedOut:
-		work := p.work(ctx)
-		result.Problem = fmt.Sprintf("timed out: %v; %s", work, work.advice())
+		result.Problem, result.Advice = p.explainWork(ctx, "timed out: ")
 	case state.Ending == messages.EndingAwaitingInput:
-		work := p.work(ctx)
-		result.Problem = fmt.Sprintf("%v; %s", work, work.advice())
+		result.Problem, result.Advice = p.explainWork(ctx, "")
 	}
 	span := output.Range{View: p.view(ctx, state.Log), From: state.From, To: max(state.From, state.To)}
 	if !state.Echoed {

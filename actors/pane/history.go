@@ -16,7 +16,7 @@ func (p handle) history(ctx context.Context, _ messages.GetHistory) (history mes
 	all, err := p.commands(ctx)
 	for _, c := range all {
 		history.Commands = append(history.Commands, messages.Command{
-			N: c.N, Command: c.Text, Exit: c.Exit, Cwd: c.Cwd,
+			N: c.N, Command: c.Text, ExitCode: c.Exit, Exit: c.Exit, Cwd: c.Cwd,
 			Started: c.Started.UTC().Format("2006-01-02T15:04:05.000Z07:00"), ElapsedMs: c.Elapsed.Milliseconds(),
 		})
 	}
@@ -37,7 +37,7 @@ func (p handle) command(ctx context.Context, n int) (session.Command, error) {
 	if at := slices.IndexFunc(all, func(c session.Command) bool { return c.N == n }); at >= 0 {
 		return all[at], nil
 	}
-	return session.Command{}, messages.Failf("pane %%%d has no command %d; `tty7 history %%%d` lists them", p.ID, n, p.ID)
+	return session.Command{}, messages.Failf("pane %%%d has no command %d", p.ID, n).Advise(messages.AdviceListCommands, p.ID)
 }
 
 func (a *actor) listCommands(listCommands) ([]session.Command, error) {

@@ -169,6 +169,7 @@ func (a *actor) describeWork(_ getActivity, caller *supervise.Caller) {
 	work, pty := activity{Pane: a.id, Continuing: a.InputState().Continuing}, a.terminal
 	a.self.Serve(caller, func(context.Context) (any, error) {
 		work.Front, work.Silent, work.Relay = pty.Foreground(), proc.Silent(pty.Master), pty.Relay()
+		work.Editing = !proc.LineMode(pty.Master)
 		return work, nil
 	})
 }

@@ -66,8 +66,7 @@ func (p handle) awaitIdle(ctx context.Context, request messages.AwaitResponse) (
 	switch {
 	case err != nil:
 	case now.Status == messages.StateUnknown:
-		work := p.work(ctx)
-		now.Problem = fmt.Sprintf("timed out: %v; %s", work, work.advice())
+		now.Problem, now.Advice = p.explainWork(ctx, "timed out: ")
 	case now.Status == messages.StateSettled:
 		now.Problem = fmt.Sprintf("%s, so this is its output until it was quiet for %v", p.describeWork(ctx), session.RelayQuiet)
 	case now.MayGoOn:
@@ -90,7 +89,7 @@ func (p handle) awaitCondition(ctx context.Context, request messages.AwaitRespon
 	}
 	now, err := ask[paneResponse](ctx, p, getResponse{Cursor: request.Cursor, Late: true})
 	report := waited.Report
-	now.Status, now.Matched, now.Problem = report.Status, report.Matched, waited.Problem
+	now.Status, now.Matched, now.Problem, now.Advice = report.Status, report.Matched, waited.Problem, waited.Advice
 	switch {
 	case report.TimedOut:
 		now.Status, now.Mark = messages.StateUnknown, 0

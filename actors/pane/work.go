@@ -19,8 +19,10 @@ type activity struct {
 	// Continuing says that the shell wants the rest of a line, and Silent that typing is not shown.
 	Continuing, Silent bool
 	// Relay is the program, such as ssh, that hides what goes on behind it.
-	Relay  string
-	Closed bool
+	Relay string
+	// Editing says that the terminal is out of line mode, as a shell has it at its prompt and not in `read`.
+	Editing bool
+	Closed  bool
 }
 
 // pagers ignore C-c.
@@ -50,19 +52,28 @@ func (w activity) String() string {
 }
 
 // advice says how to get the prompt back.
-func (w activity) advice() string {
-	send := fmt.Sprintf("tty7 send %%%d", w.Pane)
+func (w activity) advice() messages.Advice {
 	switch {
+	case w.Closed:
+		return ""
 	case w.Continuing:
-		return fmt.Sprintf("cancel it with `%s --key C-c`", send)
+		return messages.AdviceCancelLine
 	case w.Relay != "":
-		return fmt.Sprintf("see `tty7 capture %%%d --screen`, and type into it with `%s TEXT --enter --wait`", w.Pane, send)
+		return messages.AdviceBehindRelay
 	case slices.Contains(pagers, w.Front.Name):
-		return fmt.Sprintf("quit it with `%s q`, and end the command with `| cat` to have no pager", send)
+		return messages.AdviceQuitPager
 	case w.Front.AwaitsInput && w.Silent:
-		return fmt.Sprintf("it hides what is typed, as for a password: pipe that to `%[1]s --stdin --enter --wait`, or stop it with `%[1]s --key C-c`", send)
+		return messages.AdviceSendSecret
+	case w.Front.AwaitsInput && w.Editing && slices.Contains([]string{"bash", "zsh", "fish"}, w.Front.Name):
+		return messages.AdviceGiveMarks
 	case w.Front.AwaitsInput:
-		return fmt.Sprintf("answer it with `%s TEXT --enter --wait`, or leave it in its own way, such as `--key C-d`", send)
+		return messages.AdviceAnswer
 	}
-	return fmt.Sprintf("wait for it with `tty7 wait %%%d --until free`, or stop it with `%s --key C-c`", w.Pane, send)
+	return messages.AdviceWaitOrStop
+}
+
+// explainWork is a problem that begins with prefix and says what the pane is doing, and its advice.
+func (p handle) explainWork(ctx context.Context, prefix string) (string, messages.Advice) {
+	work := p.work(ctx)
+	return prefix + work.String(), work.advice()
 }

@@ -1,84 +1,29 @@
 package mcp
 
-import (
-	"cmp"
-	"regexp"
-	"strings"
-	"sync"
-)
+import "tty7/messages"
 
-// argumentNames has the flags whose argument is called something else.
-var argumentNames = map[string]string{"key": "keys", "timeout": "timeout_seconds", "settled": "settled_ms"}
-
-// advicePattern finds a quoted command, a string of the user's, or a flag that stands alone.
-var advicePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`[^`]+`" + `|"(?:[^"\\]|\\.)*"|\B--[a-z][a-z-]*`)
-})
-
-// advise rewords a message for a reader who has tools and no command line. A command for which there
-// is no tool, such as `tty7 server start`, stays as it is: it is for the user.
-func (t *tool) advise(message string) string {
-	return advicePattern().ReplaceAllStringFunc(message, func(found string) string {
-		if found[0] == '`' {
-			return cmp.Or(asToolCall(strings.Fields(strings.Trim(found, "`"))), found)
-		}
-		if name := t.argumentFor(found); name != "" {
-			return "`" + name + "`"
-		}
-		return found
-	})
+// advices are in the words of a reader who has tools, and no command line.
+var advices = map[messages.Advice]string{
+	messages.AdviceListPanes:     "`list_panes` lists them",
+	messages.AdviceListCommands:  "`history` lists them",
+	messages.AdviceReadOutput:    "`capture` shows why",
+	messages.AdviceWaitOrStop:    "`wait` until free, or stop it with `send` and the key C-c",
+	messages.AdviceAnswer:        "answer it with `send` (text, enter, wait), or leave it in its own way, such as the key C-d",
+	messages.AdviceSendSecret:    "it hides what is typed, as for a password: ask the user, or stop it with `send` and the key C-c",
+	messages.AdviceQuitPager:     "quit it with `send` and the text q, and end the command with `| cat` to have no pager",
+	messages.AdviceCancelLine:    "cancel it with `send` and the key C-c",
+	messages.AdviceBehindRelay:   "see its screen with `capture`, and type with `send` (text, enter, wait); " + giveMarks,
+	messages.AdviceClearLine:     "clear it with `send` and the key C-u, or run it with `send` and enter",
+	messages.AdviceGiveMarks:     "use `send` (text, enter, wait); " + giveMarks,
+	messages.AdviceSkipStartup:   "use `send` (text, enter, wait)",
+	messages.AdviceAnswerStartup: "answer it with `send`",
+	messages.AdviceSendInstead:   "use `send`",
+	messages.AdviceWaitForText:   "`wait` for the text of its prompt; " + giveMarks,
+	messages.AdviceWaitForFree:   "for a command's end `wait` until free, and for an agent see `list_agents`",
+	messages.AdviceGiveStdin:     "give it `stdin`",
 }
 
-// A problem is a line of advice in a result.
-type problem string
+const giveMarks = "in a bash, zsh or fish there, `exec` works after `verb` with the args shell-init, --into and the pane"
 
-func (p problem) MarshalText() ([]byte, error) { return []byte(new(tool).advise(string(p))), nil }
-
-// argumentFor is the tool's argument that stands for a flag, if it has one.
-func (t *tool) argumentFor(word string) string {
-	flag, isFlag := strings.CutPrefix(word, "--")
-	name := cmp.Or(argumentNames[flag], strings.ReplaceAll(flag, "-", "_"))
-	if !isFlag || t.schema == nil || t.schema().Properties[name] == nil {
-		return ""
-	}
-	return name
-}
-
-// asToolCall is empty if no tool stands for the command.
-func asToolCall(words []string) string {
-	line := strings.TrimPrefix(strings.Join(words, " "), "tty7 ") + " "
-	for _, t := range tools {
-		// Flags alone go on with a command that was named before them.
-		if len(words) > 0 && t.argumentFor(words[0]) != "" {
-			return "`" + strings.Join(t.describeArguments(words), ", ") + "`"
-		}
-		for _, verb := range t.verbs {
-			if rest, ok := strings.CutPrefix(line, verb+" "); ok {
-				call := "`" + t.name + "`"
-				if arguments := t.describeArguments(strings.Fields(rest)); len(arguments) > 0 {
-					call += " (" + strings.Join(arguments, ", ") + ")"
-				}
-				return call
-			}
-		}
-	}
-	return ""
-}
-
-// describeArguments leaves out the flags that the tool has no need of, as capture has none of --plain.
-func (t *tool) describeArguments(words []string) (arguments []string) {
-	open := false // the last word was a flag that is kept
-	for _, word := range words {
-		switch name := t.argumentFor(word); {
-		case name != "":
-			arguments, open = append(arguments, name), true
-			continue
-		case strings.HasPrefix(word, "%") && !open:
-			arguments = append(arguments, "pane "+word)
-		case open && !strings.HasPrefix(word, "--"):
-			arguments[len(arguments)-1] += " " + word
-		}
-		open = false
-	}
-	return arguments
-}
+// advise puts the words in place of a result's code.
+func advise(advice *messages.Advice) { *advice = messages.Advice(advices[*advice]) }

@@ -9,10 +9,10 @@ import (
 )
 
 func init() {
-	register(tool{name: "list_agents", verbs: []string{"agents"}, does: reads, description: "List the coding agents in panes, with their status."}, listAgents)
-	register(tool{name: "prompt", verbs: []string{"prompt"}, does: runs,
+	register(tool{name: "list_agents", does: reads, description: "List the coding agents in panes, with their status."}, listAgents)
+	register(tool{name: "prompt", does: runs,
 		description: "Give a message to the agent in a pane you made; wait awaits its turn, reply also returns its answer. Answer a dialog with send instead."}, prompt)
-	register(tool{name: "reply", verbs: []string{"reply"}, does: reads, description: "Read the whole answer of an agent's last turn, or of turn n."}, reply)
+	register(tool{name: "reply", does: reads, description: "Read the whole answer of an agent's last turn, or of turn n."}, reply)
 }
 
 func listAgents(ctx context.Context, s *session, _ struct{}) (messages.Agents, error) {
@@ -27,24 +27,18 @@ type promptInput struct {
 	timeoutInput
 }
 
-type promptOutput struct {
-	Pane  uint64       `json:"pane"`
-	Turn  *waitOutput  `json:"turn,omitempty"`
-	Reply *replyOutput `json:"reply,omitempty"`
-}
-
-func prompt(ctx context.Context, s *session, in promptInput) (promptOutput, error) {
+// prompt gives what its verb does: the reply, or else the end of the turn, or else how far the message got.
+func prompt(ctx context.Context, s *session, in promptInput) (any, error) {
 	result, err := s.client.Prompt(ctx, in.pane(), in.Text, client.PromptOptions{Wait: in.Wait, Reply: in.Reply, Timeout: in.timeout()})
-	out := promptOutput{Pane: result.Pane}
-	if result.Problem != "" {
-		err = errors.New(result.Problem)
-	} else if result.Turn != nil {
-		out.Turn = new(waited(*result.Turn))
+	switch {
+	case result.Problem != "":
+		return nil, errors.New(result.Problem)
+	case result.Reply != nil:
+		return s.replied(*result.Reply), err
+	case result.Turn != nil:
+		return waited(*result.Turn), err
 	}
-	if result.Reply != nil {
-		out.Reply = new(s.replied(*result.Reply))
-	}
-	return out, err
+	return result, err
 }
 
 type replyInput struct {
@@ -54,12 +48,12 @@ type replyInput struct {
 
 type replyOutput struct {
 	client.ReplyResult
-	Why problem `json:"problem,omitempty"`
+	Why string `json:"problem,omitempty"`
 }
 
 func (s *session) replied(result client.ReplyResult) replyOutput {
 	result.Text = s.clip(result.Text)
-	return replyOutput{result, problem(result.Problem)}
+	return replyOutput{result, result.Problem}
 }
 
 func reply(ctx context.Context, s *session, in replyInput) (replyOutput, error) {

@@ -82,7 +82,7 @@ func (l launchInput) launch(argv []string) client.Launch {
 // schemaOf describes a tool's arguments. It leaves out what only decodeArguments needs to know.
 func schemaOf[In any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[address](): {Types: []string{"integer", "string"}},
+		reflect.TypeFor[address](): {Type: "string"}, // Some clients refuse a schema with two types. A number is taken too.
 	}})
 	if err != nil {
 		panic(err) // In has a field that JSON cannot hold.

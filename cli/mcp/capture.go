@@ -8,9 +8,9 @@ import (
 )
 
 func init() {
-	register(tool{name: "capture", verbs: []string{"capture"}, does: reads,
+	register(tool{name: "capture", does: reads,
 		description: "Read a pane's text: all, the visible screen, the last tail lines, what is new since a cursor, or command n of history."}, capture)
-	register(tool{name: "history", verbs: []string{"history"}, does: reads, description: "List a pane's commands with exit codes."}, history)
+	register(tool{name: "history", does: reads, description: "List a pane's commands with exit codes."}, history)
 }
 
 type captureInput struct {
@@ -21,21 +21,22 @@ type captureInput struct {
 	Command int32  `json:"command,omitempty"`
 }
 
+// maxSpans is the room for a screen's styles, which matter less than its text.
+const maxSpans = 2 << 10
+
 type captureOutput struct {
-	Text   string `json:"text"`
-	Cursor int64  `json:"cursor"`
-	// Dropped counts the bytes at the start that the pane no longer had.
-	Dropped int64 `json:"dropped,omitempty"`
+	client.CaptureResult
+	OmittedSpans int `json:"omitted_spans,omitempty"`
 }
 
 func capture(ctx context.Context, s *session, in captureInput) (captureOutput, error) {
-	var text output
 	result, err := s.client.Capture(ctx, in.pane(), client.CaptureOptions{
-		Plain: true, Screen: in.Screen, Tail: int(in.Tail), Since: in.Since, Command: int(in.Command), Output: &text,
+		Plain: true, Screen: in.Screen, Styled: true, Tail: int(in.Tail), Since: in.Since, Command: int(in.Command), MaxBytes: pageable.MaxBytes,
 	})
-	out := captureOutput{Text: s.clip(text.String()), Cursor: result.Cursor}
-	if result.Dropped != nil {
-		out.Dropped = *result.Dropped
+	result.Text = s.clip(result.Text)
+	out := captureOutput{CaptureResult: result}
+	if screen := result.Screen; screen != nil {
+		screen.Spans, out.OmittedSpans = lastWithin(screen.Spans, maxSpans)
 	}
 	return out, err
 }

@@ -22,9 +22,10 @@ import (
 )
 
 const instructions = `tty7 keeps real terminals, called panes, that outlive a tool call. Use them for servers, ` +
-	`interactive programs and other coding agents. A pane is 7 or "%7". The panes that you did not create are the user's: ` +
+	`interactive programs and other coding agents. A pane is "%7", or "%web" by name. The panes that you did not create are the user's: ` +
 	`read them if you need to, but never type into or close them. Close yours when you are done. Call wait instead of ` +
-	`sleeping or polling. timeout_seconds is 50 by default. If no server is running, tell the user; do not start one.`
+	`sleeping or polling. timeout_seconds is 50 by default. Where an error names a tty7 command, use its tool, or verb. ` +
+	`If no server is running, tell the user; do not start one.`
 
 // A session is one client's connection, and what its calls share.
 type session struct {
@@ -44,7 +45,7 @@ func Serve(ctx context.Context, machine string) error {
 	local.Environ = sync.OnceValue(workerEnvironment)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	return newServer(&session{client: local.On(machine), lasting: ctx}).Run(ctx, &sdk.StdioTransport{})
+	return newServer(&session{client: local.On(machine), lasting: ctx}).Run(ctx, &sdk.IOTransport{Reader: wellFormed(os.Stdin, os.Stdout), Writer: os.Stdout, MaxLineLength: -1})
 }
 
 func newServer(s *session) *sdk.Server {

@@ -3,9 +3,11 @@ package mcp
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
+	"io"
 	"strings"
 	"testing"
+
+	"tty7/messages"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -28,23 +30,35 @@ func TestTheListIsSmallAndSaysWhatRunsCommands(t *testing.T) {
 	}
 }
 
-func toolNamed(name string) *tool {
-	return tools[slices.IndexFunc(tools, func(t *tool) bool { return t.name == name })]
+func TestEveryAdviceHasWords(t *testing.T) {
+	for _, code := range messages.Advices() {
+		if advices[code] == "" {
+			t.Errorf("%s has none", code)
+		}
+	}
 }
 
-func TestAdviceNamesTools(t *testing.T) {
-	for message, want := range map[string]string{
-		"no pane %3; `tty7 pane ls --all` lists them":          "no pane %3; `list_panes` lists them",
-		"`tty7 send %3 --key C-c` ends it":                     "`send` (pane %3, keys C-c) ends it",
-		"answer it with `send`, or `wait --until free` first":  "answer it with `send`, or `wait` (until free) first",
-		"see `tty7 capture %2 --plain` and `tty7 server logs`": "see `capture` (pane %2) and `tty7 server logs`",
-		"`tty7 send --paste --enter`":                          "`send` (paste, enter)",
-		"such as `--key C-d`":                                  "such as `keys C-d`",
-		"name one with --agent":                                "name one with `agent`",
-		`unknown agent "--agent"; git --no-pager a--agent`:     `unknown agent "--agent"; git --no-pager a--agent`,
-	} {
-		if got := toolNamed("new_worktree").advise(message); got != want {
-			t.Errorf("%s\n got %s\nwant %s", message, got, want)
+func TestEveryClientTakesTheList(t *testing.T) {
+	for _, tool := range tools {
+		encoded, _ := json.Marshal(tool.listing())
+		if !strings.Contains(string(encoded), `"openWorldHint":`) || strings.Contains(string(encoded), `"type":[`) {
+			t.Errorf("%s", encoded)
+		}
+	}
+}
+
+func TestABadLineIsAnsweredAndPassedOver(t *testing.T) {
+	const good = `{"jsonrpc":"2.0","id":2,"method":"ping"}`
+	var answers strings.Builder
+	lines := "{oops\n\n" + `{"id":7,"method":"ping"}` + "\n[]\n" + good + " x\n\ufeff" + good + "\r\n" + good
+	passed, err := io.ReadAll(wellFormed(strings.NewReader(lines), &answers))
+	if err != nil || string(passed) != good+"\n"+good+"\n" {
+		t.Errorf("passed %q, %v", passed, err)
+	}
+	got := strings.Split(answers.String(), "\n")
+	for i, want := range []string{`"id":null,"error":{"code":-32700`, `"id":7,"error":{"code":-32600`, `"id":null,"error":{"code":-32600`, `-32700`} {
+		if len(got) != 5 || !strings.Contains(got[i], want) {
+			t.Fatalf("answered %s", &answers)
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"tty7/client"
 )
 
 const (
@@ -23,6 +25,9 @@ const (
 	maxPaged = 64 << 20
 )
 
+// pageable keeps as much of one output as can be paged.
+var pageable = client.Limits{MaxBytes: 2 * keptEnd}
+
 func init() {
 	register(tool{name: "read_more", does: reads, description: "Read the next page of a result that was cut."}, readMore)
 }
@@ -31,10 +36,14 @@ func init() {
 type output struct {
 	start, end []byte
 	written    int
+	// newline says that the last byte was one, which String leaves out.
+	newline bool
 }
 
 func (o *output) Write(data []byte) (int, error) {
-	o.written += len(data)
+	if o.written += len(data); len(data) > 0 {
+		o.newline = data[len(data)-1] == '\n'
+	}
 	room := min(keptEnd-len(o.start), len(data))
 	o.start, o.end = append(o.start, data[:room]...), append(o.end, data[room:]...)
 	if len(o.end) > 2*keptEnd {
@@ -81,16 +90,27 @@ func (p *pages) text(id int) (string, bool) {
 }
 
 // clip keeps the start and the end of a text that is too long, with a line that says how to read the rest.
-func (s *session) clip(text string) string {
+func (s *session) clip(text string) string { return s.clipTo(text, maxText) }
+
+func (s *session) clipTo(text string, room int) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
-	if len(fitStart(text, maxText)) == len(text) {
+	if len(fitStart(text, room)) == len(text) {
 		return text
 	}
 	// The end has the larger share, since a command's verdict is there.
-	start := fitStart(text, maxText/3)
-	end := fitEnd(text, maxText-maxText/3-noticeRoom)
+	start := fitStart(text, room/3)
+	end := fitEnd(text, room-room/3-noticeRoom)
 	return fmt.Sprintf("%s\n[%d earlier bytes left out; read_more has them at id %d, offset %d]\n%s",
 		strings.TrimSuffix(start, "\n"), len(text)-len(start)-len(end), s.pages.keep(text), len(start), end)
+}
+
+// abridge keeps a result from repeating the whole of a long argument.
+func abridge(argument string) string {
+	const room = 256
+	if start := fitStart(argument, room); start != argument {
+		return start + "..."
+	}
+	return argument
 }
 
 // fitStart is as much of the start of text as fits in room once it is encoded. It ends with a line,
@@ -165,8 +185,9 @@ func readMore(_ context.Context, s *session, in readMoreInput) (page, error) {
 }
 
 // lastThatFit is as much of the end of a list as a result has room for, and never less than one row.
-func lastThatFit[Row any](rows []Row) (kept []Row, omitted int) {
-	room := maxText
+func lastThatFit[Row any](rows []Row) (kept []Row, omitted int) { return lastWithin(rows, maxText) }
+
+func lastWithin[Row any](rows []Row, room int) (kept []Row, omitted int) {
 	for at, row := range slices.Backward(rows) {
 		encoded, _ := encode(row)
 		if room -= len(encoded) + len(","); room < 0 && at < len(rows)-1 {

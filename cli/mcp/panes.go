@@ -10,12 +10,12 @@ import (
 )
 
 func init() {
-	register(tool{name: "list_panes", verbs: []string{"pane ls", "ls"}, does: reads, description: "List the panes. mine: only those you made."}, listPanes)
-	register(tool{name: "new_pane", verbs: []string{"new", "tab new", "split"}, does: runs,
+	register(tool{name: "list_panes", does: reads, description: "List the panes. mine: only those you made."}, listPanes)
+	register(tool{name: "new_pane", does: runs,
 		description: "Open a terminal with a shell, or the argv in command, in a new workspace called name. Or split a pane: below it, or beside. pane_name web makes it \"%web\"."}, newPane)
-	register(tool{name: "resize_pane", verbs: []string{"pane resize"}, does: arranges, description: "Resize a pane."}, resizePane)
-	register(tool{name: "close_pane", verbs: []string{"pane close"}, does: ends, description: "Close a pane you made, ending what runs in it."}, closePane)
-	register(tool{name: "procs", verbs: []string{"procs"}, does: reads, description: "List a pane's processes and listening ports."}, procs)
+	register(tool{name: "resize_pane", does: arranges, description: "Resize a pane."}, resizePane)
+	register(tool{name: "close_pane", does: ends, description: "Close a pane you made, ending what runs in it."}, closePane)
+	register(tool{name: "procs", does: reads, description: "List a pane's processes and listening ports."}, procs)
 }
 
 type listPanesInput struct {
@@ -24,56 +24,49 @@ type listPanesInput struct {
 
 // paneList has the last of the panes, and counts the earlier ones that were left out.
 type paneList struct {
-	Panes   messages.List[paneRow] `json:"panes"`
+	messages.Panes
+	Rows    messages.List[paneRow] `json:"panes"`
 	Omitted int                    `json:"omitted,omitempty"`
 }
 
 type paneRow struct {
-	Pane      uint64  `json:"pane"`
-	Name      *string `json:"name,omitempty"`
-	Workspace string  `json:"workspace,omitempty"`
-	Program   string  `json:"program"`
-	Cwd       string  `json:"cwd"`
-	Live      bool    `json:"live"`
-	ExitCode  *int    `json:"exit_code,omitempty"`
-	CreatedBy *uint64 `json:"created_by,omitempty"`
+	messages.Pane
+	WorkspaceName *string `json:"workspace_name,omitempty"`
 }
 
 func listPanes(ctx context.Context, s *session, in listPanesInput) (out paneList, err error) {
-	panes, err := s.panes(ctx, in.Mine)
-	if err != nil {
+	if out.Panes, err = s.panes(ctx, in.Mine); err != nil {
 		return out, err
 	}
 	listed, err := s.client.Workspaces(ctx)
-	names := map[string]string{}
+	names := map[string]*string{}
 	for _, workspace := range listed.Workspaces {
-		if workspace.Name != nil {
-			names[workspace.ID] = *workspace.Name
-		}
+		names[workspace.ID] = workspace.Name
 	}
-	for _, p := range panes {
-		row := paneRow{Pane: p.Pane, Name: p.Name, Program: p.Title, Cwd: p.Cwd, Live: p.Live, ExitCode: p.ExitCode, CreatedBy: p.CreatedBy}
+	for _, p := range out.Panes.Panes {
+		row := paneRow{Pane: p}
 		if p.Workspace != nil {
-			row.Workspace = names[*p.Workspace]
+			row.WorkspaceName = names[*p.Workspace]
 		}
-		out.Panes = append(out.Panes, row)
+		out.Rows = append(out.Rows, row)
 	}
-	out.Panes, out.Omitted = lastThatFit(out.Panes)
+	out.Rows, out.Omitted = lastThatFit(out.Rows)
 	return out, err
 }
 
 // panes with mine are those made from the pane that this server runs in or, in none, through this session.
 // Only the server can tell which, since a client may have cleared the environment.
-func (s *session) panes(ctx context.Context, mine bool) ([]messages.Pane, error) {
+func (s *session) panes(ctx context.Context, mine bool) (messages.Panes, error) {
 	reply, err := s.client.Panes(ctx, client.PanesOptions{All: true, Mine: mine})
 	if err == nil || !mine {
-		return reply.Panes, err
+		return reply, err
 	}
 	reply, err = s.client.Panes(ctx, client.PanesOptions{All: true})
-	return slices.DeleteFunc(reply.Panes, func(p messages.Pane) bool {
+	reply.Panes = slices.DeleteFunc(reply.Panes, func(p messages.Pane) bool {
 		_, made := s.made.Load(p.Pane)
 		return !made
-	}), err
+	})
+	return reply, err
 }
 
 type newPaneInput struct {
@@ -86,8 +79,9 @@ type newPaneInput struct {
 }
 
 type newPaneOutput struct {
-	Pane      uint64 `json:"pane"`
-	Workspace string `json:"workspace,omitempty"`
+	// NewResult is nil for a split.
+	*client.NewResult
+	Pane uint64 `json:"pane"`
 }
 
 func newPane(ctx context.Context, s *session, in newPaneInput) (out newPaneOutput, err error) {
@@ -105,7 +99,7 @@ func newPane(ctx context.Context, s *session, in newPaneInput) (out newPaneOutpu
 	default:
 		var made client.NewResult
 		made, err = s.client.New(ctx, client.NewOptions{Launch: launch, Workspace: in.Name})
-		out = newPaneOutput{made.Pane, made.ID}
+		out = newPaneOutput{&made, made.Pane}
 	}
 	s.made.Store(out.Pane, true)
 	return out, err

@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register(tool{name: "run", verbs: []string{"run"}, does: runs,
+	register(tool{name: "run", does: runs,
 		description: "Run an argv in a throwaway terminal; get its output and exit code. A timeout kills it."}, run)
 }
 
@@ -19,12 +19,10 @@ type runInput struct {
 	timeoutInput
 }
 
+// runOutput has its output even if that is empty.
 type runOutput struct {
+	client.RunResult
 	Output string `json:"output"`
-	// ExitCode is null unless it is the command's own.
-	ExitCode *int    `json:"exit_code"`
-	TimedOut bool    `json:"timed_out,omitempty"`
-	Problem  problem `json:"problem,omitempty"`
 }
 
 func run(ctx context.Context, s *session, in runInput) (runOutput, error) {
@@ -34,9 +32,7 @@ func run(ctx context.Context, s *session, in runInput) (runOutput, error) {
 		options.Stdin = strings.NewReader(*in.Stdin)
 	}
 	result, err := s.client.Run(ctx, options)
-	out := runOutput{Output: s.clip(strings.TrimSuffix(strings.ReplaceAll(printed.String(), "\r\n", "\n"), "\r")), TimedOut: result.TimedOut, Problem: problem(strings.Replace(result.Problem, "--stdin", "`stdin`", 1))}
-	if result.ExitCodeKnown {
-		out.ExitCode = &result.Exit
-	}
-	return out, err
+	result.Newline = &printed.newline
+	advise(&result.Advice)
+	return runOutput{result, s.clip(printed.String())}, err
 }

@@ -4,16 +4,15 @@ import (
 	"context"
 
 	"tty7/client"
-	"tty7/messages"
 )
 
 // maxMatches is about as many lines as fit in a result.
 const maxMatches = 200
 
 func init() {
-	register(tool{name: "screenshot", verbs: []string{"screenshot"}, does: reads,
+	register(tool{name: "screenshot", does: reads,
 		description: "See a pane's screen as an image, now or at a cursor."}, screenshot)
-	register(tool{name: "grep", verbs: []string{"grep"}, does: reads,
+	register(tool{name: "grep", does: reads,
 		description: "Search the lines of all panes and recordings, or of one pane, by regex."}, grep)
 }
 
@@ -37,9 +36,8 @@ type grepInput struct {
 
 // grepOutput has the last matches that fit, and counts the earlier ones.
 type grepOutput struct {
-	Matches messages.List[client.Match] `json:"matches"`
-	Omitted int                         `json:"omitted,omitempty"`
-	Dropped int64                       `json:"dropped,omitempty"`
+	client.GrepResult
+	Omitted int `json:"omitted,omitempty"`
 }
 
 func grep(ctx context.Context, s *session, in grepInput) (grepOutput, error) {
@@ -52,6 +50,6 @@ func grep(ctx context.Context, s *session, in grepInput) (grepOutput, error) {
 		options.Panes = []client.Address{client.Address(in.Pane)}
 	}
 	result, err := s.client.Grep(ctx, in.Pattern, options)
-	last, _ = lastThatFit(last)
-	return grepOutput{last, result.Count - len(last), result.Dropped}, err
+	result.Matches, _ = lastThatFit(last)
+	return grepOutput{result, result.Count - len(result.Matches)}, err
 }

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"errors"
+	"time"
 
 	"tty7/client"
 	"tty7/internal/keys"
@@ -10,52 +11,56 @@ import (
 )
 
 func init() {
-	register(tool{name: "send", verbs: []string{"send"}, does: runs,
-		description: "Type text, then keys (escape, tab, up, C-c...), then Enter: to start a server, or answer or interrupt a program. With paste, newlines do not submit. wait: get its answer. First, from 0: click COL,ROW, drag COL,ROW:COL,ROW, scroll N (down)."}, send)
+	register(tool{name: "send", does: runs,
+		description: "Type text, then keys (escape, tab, up, C-c...), then Enter: to start a server, or answer or interrupt a program. With paste, newlines do not submit. wait: get its answer, once it wants input; or regex, settled_ms. First, from 0: click COL,ROW, drag COL,ROW:COL,ROW, scroll N (down)."}, send)
 }
 
 type sendInput struct {
 	paneInput
-	Text   string   `json:"text,omitempty"`
-	Paste  bool     `json:"paste,omitempty"`
-	Keys   []string `json:"keys,omitempty"`
-	Enter  bool     `json:"enter,omitempty"`
-	Click  string   `json:"click,omitempty"`
-	Drag   string   `json:"drag,omitempty"`
-	Scroll int16    `json:"scroll,omitempty"`
-	Wait   bool     `json:"wait,omitempty"`
+	Text      string   `json:"text,omitempty"`
+	Paste     bool     `json:"paste,omitempty"`
+	Keys      []string `json:"keys,omitempty"`
+	Enter     bool     `json:"enter,omitempty"`
+	Click     string   `json:"click,omitempty"`
+	Drag      string   `json:"drag,omitempty"`
+	Scroll    int16    `json:"scroll,omitempty"`
+	Wait      bool     `json:"wait,omitempty"`
+	Regex     string   `json:"regex,omitempty"`
+	SettledMs uint32   `json:"settled_ms,omitempty"`
 	timeoutInput
 }
 
 type sendOutput struct {
-	Bytes    int            `json:"bytes"`
-	Notes    []problem      `json:"notes,omitempty"`
-	Output   string         `json:"output,omitempty"`
-	Status   messages.State `json:"status,omitempty"`
-	ExitCode *int           `json:"exit_code,omitempty"`
-	Problem  problem        `json:"problem,omitempty"`
+	client.SendResult
+	*client.Response
+	Sent   string `json:"sent"`
+	Source string `json:"source"`
 }
 
-func send(ctx context.Context, s *session, in sendInput) (sendOutput, error) {
+func send(ctx context.Context, s *session, in sendInput) (out sendOutput, err error) {
 	actions, err := in.mouse()
-	if err != nil {
-		return sendOutput{}, err
+	switch {
+	case err != nil:
+		return out, err
+	case in.Text == "" && len(in.Keys)+len(actions) == 0 && !in.Enter:
+		return out, errors.New("nothing to send; give text, keys or enter")
 	}
-	if in.Text == "" && len(in.Keys)+len(actions) == 0 && !in.Enter {
-		return sendOutput{}, errors.New("nothing to send; give text, keys or enter")
+	if out.Sent, out.Source = abridge(in.Text), "argument"; in.Text == "" {
+		out.Source = "none"
 	}
-	var printed output
-	var result client.StepResult
 	options := client.SendOptions{Mouse: actions, Text: in.Text, Paste: in.Paste, Keys: in.Keys, Enter: in.Enter}
-	if in.Wait {
-		result, err = s.client.Step(ctx, in.pane(), client.StepOptions{SendOptions: options, Timeout: in.timeout(), Output: &printed})
-	} else {
-		result.SendResult, err = s.client.Send(ctx, in.pane(), options)
+	if !in.Wait && in.Regex == "" && in.SettledMs == 0 {
+		out.SendResult, err = s.client.Send(ctx, in.pane(), options)
+		return out, err
 	}
-	out := sendOutput{Bytes: result.Bytes, Output: s.clip(printed.String()), Status: result.Status, ExitCode: result.ExitCode, Problem: problem(result.Problem)}
-	for _, note := range result.Notes {
-		out.Notes = append(out.Notes, problem(note))
-	}
+	result, err := s.client.Step(ctx, in.pane(), client.StepOptions{
+		SendOptions: options, Regex: in.Regex, Settled: time.Duration(in.SettledMs) * time.Millisecond, Timeout: in.timeout(), Limits: pageable,
+	})
+	result.Earlier = s.clipTo(result.Earlier, maxText/4)
+	earlier, _ := encode(result.Earlier)
+	result.Output = s.clipTo(result.Output, maxText-len(earlier))
+	advise(&result.Advice)
+	out.SendResult, out.Response = result.SendResult, &result.Response
 	return out, err
 }
 

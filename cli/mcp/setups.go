@@ -4,12 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 )
-
-// cancelLag is how far a call's cancellation may trail its repeat. Clients and the library both
-// pass one on in the background.
-const cancelLag = time.Second
 
 // setups are kept until a call has had their result.
 type setups struct {
@@ -17,19 +12,18 @@ type setups struct {
 	all []*setup
 }
 
-// join finds the setup that a call repeats. Two calls with no name may each want a worktree, unless
-// the first is abandoned.
-func (s *setups) join(ctx context.Context, in newWorktreeInput) *setup {
-	for lag := time.After(cancelLag); ; {
+// join finds the setup that a call repeats. Two calls with no name may each want a worktree, unless the
+// first is abandoned. Its cancellation may trail its repeat, so the second waits to see how the first ends.
+func (s *setups) join(ctx context.Context, in newWorktreeInput) (*setup, error) {
+	for {
 		work, twinEnded := s.take(ctx, in)
 		if twinEnded == nil {
-			return work
+			return work, nil
 		}
 		select {
 		case <-twinEnded:
-		case <-lag:
-			work, _ = s.take(ctx, in)
-			return work
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
 		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"tty7/client"
+
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -31,9 +33,7 @@ const (
 
 // A tool is one entry of the list.
 type tool struct {
-	name string
-	// verbs are those of the command line for which it stands. Advice that names one names the tool instead.
-	verbs       []string
+	name        string
 	does        effect
 	description string
 
@@ -44,7 +44,7 @@ type tool struct {
 var tools []*tool
 
 // register adds a tool. Its arguments are the fields of In, and one without omitempty is required.
-// Out marshals to an object, unless it is a picture. A field that may be long goes through session.clip.
+// Out is or embeds the client's result, or is a picture. A field that may be long goes through session.clip.
 func register[In, Out any](t tool, run func(context.Context, *session, In) (Out, error)) {
 	t.schema = sync.OnceValue(schemaOf[In])
 	t.call = func(ctx context.Context, s *session, arguments json.RawMessage) (any, error) {
@@ -58,15 +58,12 @@ func register[In, Out any](t tool, run func(context.Context, *session, In) (Out,
 }
 
 func (t *tool) listing() *sdk.Tool {
-	hints := &sdk.ToolAnnotations{ReadOnlyHint: t.does == reads}
+	hints := &sdk.ToolAnnotations{ReadOnlyHint: t.does == reads, OpenWorldHint: new(t.does == runs)}
 	if t.does != reads {
 		hints.DestructiveHint = new(t.does != arranges)
 	}
-	if t.does == runs {
-		hints.OpenWorldHint = new(true)
-	}
-	// A result's own keys describe it well enough, in none of the list's room.
-	return &sdk.Tool{Name: t.name, Description: t.description, Annotations: hints, InputSchema: t.schema(), OutputSchema: &jsonschema.Schema{Type: "object"}}
+	// There is no output schema. A result's own keys describe it well enough, in none of the list's room.
+	return &sdk.Tool{Name: t.name, Description: t.description, Annotations: hints, InputSchema: t.schema()}
 }
 
 func (t *tool) handler(s *session) sdk.ToolHandler {
@@ -76,7 +73,10 @@ func (t *tool) handler(s *session) sdk.ToolHandler {
 		if err == nil {
 			return s.result(out)
 		}
-		text := t.advise(err.Error())
+		text := err.Error()
+		if words := advices[client.ErrorOf(err).Advice]; words != "" {
+			text += "; " + words
+		}
 		if failed, ok := errors.AsType[withOutput](err); ok && failed.output != "" {
 			text += "\n" + failed.output
 		}
@@ -84,7 +84,7 @@ func (t *tool) handler(s *session) sdk.ToolHandler {
 	}
 }
 
-// withOutput is an error with what a program printed before it, which is not tty7's to reword.
+// withOutput is an error with what a program printed before it.
 type withOutput struct {
 	error
 	output string
@@ -101,8 +101,8 @@ func (p picture[Facts]) parts() (any, []byte) { return p.facts, p.png }
 // result has the object as text too, as the protocol asks. The SDK would escape <, > and & in that.
 func (s *session) result(out any) (*sdk.CallToolResult, error) {
 	var png []byte
-	if pictured, ok := out.(interface{ parts() (any, []byte) }); ok {
-		out, png = pictured.parts()
+	if both, ok := out.(interface{ parts() (any, []byte) }); ok {
+		out, png = both.parts()
 	}
 	encoded, err := encode(out)
 	if len(encoded) > maxResult {
@@ -113,6 +113,7 @@ func (s *session) result(out any) (*sdk.CallToolResult, error) {
 	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(encoded)}}, StructuredContent: json.RawMessage(encoded)}
 	if png != nil {
 		result.Content = append(result.Content, &sdk.ImageContent{Data: png, MIMEType: "image/png"})
+		result.StructuredContent = nil // Codex shows its model nothing else of a result that has this.
 	}
 	return result, err
 }

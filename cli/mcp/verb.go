@@ -36,10 +36,10 @@ type verbOutput struct {
 	ExitCode int             `json:"exit_code"`
 	Result   json.RawMessage `json:"result,omitempty"`
 	// Output is what the verb streamed: text as it is, and any other event as a line of JSON.
-	Output   string  `json:"output,omitempty"`
-	Notes    string  `json:"notes,omitempty"`
-	TimedOut bool    `json:"timed_out,omitempty"`
-	Problem  problem `json:"problem,omitempty"`
+	Output   string `json:"output,omitempty"`
+	Notes    string `json:"notes,omitempty"`
+	TimedOut bool   `json:"timed_out,omitempty"`
+	Problem  string `json:"problem,omitempty"`
 }
 
 // The lines that batch takes and gives.
@@ -70,11 +70,11 @@ func verb(ctx context.Context, s *session, in verbInput) (verbOutput, error) {
 	switch failure := answer.Error; {
 	case failure == nil:
 	case failure.Code == client.CodeCancelled, failure.Code == messages.CauseTimeout:
-		out.TimedOut, out.Problem = true, problem(failure.Message)
+		out.TimedOut, out.Problem = true, failure.Message
 	case out.Result == nil:
 		return out, withOutput{errors.New(failure.Message), out.Output + out.Notes}
 	default:
-		out.Problem = problem(failure.Message)
+		out.Problem = failure.Message
 	}
 	return out, nil
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	register(tool{name: "wait", verbs: []string{"wait"}, does: reads,
+	register(tool{name: "wait", does: reads,
 		description: "Block until a condition holds in one of the panes, or with agents in any agent's; by default, until an agent needs an answer, is done or exits. " +
 			"until: free (at the prompt), input, exit, idle, working, waiting, done. changed: only since the last send, prompt or wait. " +
 			"text, regex: a line printed since the last send, or with screen one on show, or gone from it. port: listening. settled_ms: quiet."}, wait)
@@ -31,14 +31,12 @@ type waitInput struct {
 	timeoutInput
 }
 
-type waitOutput struct {
-	client.WaitResult
-	Why problem `json:"problem,omitempty"`
+func waited(result client.WaitResult) client.WaitResult {
+	advise(&result.Advice)
+	return result
 }
 
-func waited(result client.WaitResult) waitOutput { return waitOutput{result, problem(result.Problem)} }
-
-func wait(ctx context.Context, s *session, in waitInput) (waitOutput, error) {
+func wait(ctx context.Context, s *session, in waitInput) (client.WaitResult, error) {
 	panes := make([]client.Address, len(in.Panes))
 	for i, pane := range in.Panes {
 		panes[i] = client.Address(pane)
@@ -52,11 +50,11 @@ func wait(ctx context.Context, s *session, in waitInput) (waitOutput, error) {
 		return waited(result), err
 	}
 	if len(panes) > 0 {
-		return waitOutput{}, errors.New("give panes or agents, not both")
+		return client.WaitResult{}, errors.New("give panes or agents, not both")
 	}
 	results, err := s.client.WaitAgents(ctx, client.WaitAgentsOptions{WaitOptions: options})
 	if err != nil {
-		return waitOutput{}, err
+		return client.WaitResult{}, err
 	}
 	return waited(results[0]), nil
 }

@@ -8,14 +8,14 @@ import (
 )
 
 func init() {
-	register(tool{name: "new_worktree", verbs: []string{"worktree new"}, does: runs,
+	register(tool{name: "new_worktree", does: runs,
 		description: "Start an agent (claude, codex...) on a task in a new git worktree; then wait with changed. If it times out, repeat it."}, newWorktree)
-	register(tool{name: "list_worktrees", verbs: []string{"worktree ls"}, does: reads, description: "List worktrees, their work and conflicts."}, listWorktrees)
-	register(tool{name: "diff_worktree", verbs: []string{"worktree diff"}, does: reads,
+	register(tool{name: "list_worktrees", does: reads, description: "List worktrees, their work and conflicts."}, listWorktrees)
+	register(tool{name: "diff_worktree", does: reads,
 		description: "Review a worktree's work, committed or not. since is an earlier tree."}, diffWorktree)
-	register(tool{name: "merge_worktree", verbs: []string{"worktree merge"}, does: runs,
+	register(tool{name: "merge_worktree", does: runs,
 		description: "Check and land a worktree. tree is the reviewed diff's; resolve hands a conflict to its agent."}, mergeWorktree)
-	register(tool{name: "remove_worktree", verbs: []string{"worktree rm"}, does: ends,
+	register(tool{name: "remove_worktree", does: ends,
 		description: "Remove a worktree. Uncommitted work is refused, or with force saved to a ref."}, removeWorktree)
 }
 
@@ -35,7 +35,10 @@ type newWorktreeInput struct {
 
 // newWorktree goes on when its call is abandoned, and the same call made again gets its result.
 func newWorktree(ctx context.Context, s *session, in newWorktreeInput) (messages.WorktreeMade, error) {
-	work := s.setups.join(ctx, in)
+	work, err := s.setups.join(ctx, in)
+	if err != nil {
+		return messages.WorktreeMade{}, err
+	}
 	if work != nil && work.removedSince(ctx, s.client) {
 		s.setups.forget(work)
 		work = nil

@@ -77,7 +77,7 @@ func (s *Session) endCommands(depth int, offset int64, exit *int) {
 		ended.To, ended.Exit, ended.Elapsed, ended.Finished = offset, exit, s.Now.Sub(ended.Started), true
 		s.Effects.Notes = append(s.Effects.Notes, Note{Command: &ended})
 		s.Effects.Events = append(s.Effects.Events, messages.Event{Command: &messages.CommandEvent{
-			Pane: s.ID, Exit: exit, ElapsedMs: ended.Elapsed.Milliseconds(), Workspace: messages.OrNull(s.Workspace), Cwd: ended.Cwd,
+			Pane: s.ID, ExitCode: exit, Exit: exit, ElapsedMs: ended.Elapsed.Milliseconds(), Workspace: messages.OrNull(s.Workspace), Cwd: ended.Cwd,
 		}})
 	}
 }

@@ -78,11 +78,11 @@ func (w Wait) Judge(s *Session, flooding bool, need *Need) (_ messages.Waited, a
 	case s.Exit != nil && (!s.Life.Restarting() || slices.Contains(w.Until, messages.StateExit)):
 		return ended(w.Until, reportOf(s, messages.StateExit)), true
 	case w.awaitsDeadWork(s, need):
-		problem := fmt.Sprintf("pane %%%[1]d is back at its shell with nothing left running, and nothing matched; `tty7 capture %%%[1]d --plain` shows why", s.ID)
-		return messages.Waited{Report: reportOf(s, messages.StateFree), Problem: problem}, true
+		problem := fmt.Sprintf("pane %%%d is back at its shell with nothing left running, and nothing matched", s.ID)
+		return messages.Waited{Report: reportOf(s, messages.StateFree), Problem: problem, Advice: messages.AdviceReadOutput}, true
 	case w.Settled == 0 && !w.Seeking && w.Port == 0 && slices.Equal(w.Until, onlyInput) && s.Hidden(relayPatience, need) != "":
-		problem := fmt.Sprintf("%s in pane %%%d hides whether a program behind it waits for input; wait for its prompt with --text, or load `tty7 shell-init` there", s.Hidden(0, need), s.ID)
-		return messages.Waited{Report: reportOf(s, messages.StateUnknown), Problem: problem}, true
+		problem := fmt.Sprintf("%s in pane %%%d hides whether a program behind it waits for input", s.Hidden(0, need), s.ID)
+		return messages.Waited{Report: reportOf(s, messages.StateUnknown), Problem: problem, Advice: messages.AdviceWaitForText}, true
 	case w.Late:
 		return w.timedOut(s), true
 	}
@@ -174,24 +174,25 @@ func (w Wait) matched(s *Session, found finding) messages.Waited {
 }
 
 func (w Wait) timedOut(s *Session) messages.Waited {
-	state, hint := stateOf(s.Agent.Status), ""
+	state := stateOf(s.Agent.Status)
 	if state == messages.StateNoAgent && slices.Contains(w.Until, messages.StateFree) && s.Free(&Need{}) {
 		state = messages.StateFree
 	}
 	report := reportOf(s, state)
 	report.TimedOut, report.Stale = true, slices.Contains(w.Until, state)
-	if report.Stale {
-		hint = ", as it was before; --changed and --since need that to happen anew"
-	} else if state == messages.StateNoAgent && slices.ContainsFunc(w.Until, isAgentState) {
-		hint = "; for a command's end use --until free, and for an agent see `tty7 agents`"
+	result := messages.Waited{Report: report, Problem: fmt.Sprintf("timed out: pane %%%d is %s", s.ID, state)}
+	switch {
+	case report.Stale:
+		result.Problem += ", as it was before; the wait was for that to happen anew"
+	case state != messages.StateNoAgent:
+	case slices.ContainsFunc(w.Until, isAgentState):
+		result.Advice = messages.AdviceWaitForFree
+	case s.Prompt.Idle():
+		result.Problem = fmt.Sprintf("timed out: pane %%%d is at its prompt, and nothing matched", s.ID)
+	default:
+		result.Problem = "" // The caller asks the kernel what is going on.
 	}
-	if state == messages.StateNoAgent && hint == "" && !s.Prompt.Idle() {
-		return messages.Waited{Report: report} // the caller asks the kernel what is going on
-	}
-	if state == messages.StateNoAgent && hint == "" {
-		return messages.Waited{Report: report, Problem: fmt.Sprintf("timed out: pane %%%d is at its prompt, and nothing matched", s.ID)}
-	}
-	return messages.Waited{Report: report, Problem: fmt.Sprintf("timed out: pane %%%d is %s%s", s.ID, state, hint)}
+	return result
 }
 
 func ended(until []messages.State, report messages.WaitReport) messages.Waited {

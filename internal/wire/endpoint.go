@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"tty7/internal/host"
 )
@@ -77,9 +78,14 @@ func Env(peer Peer) []string {
 }
 
 // Path makes a path absolute from the caller's directory. On another machine it stays as it is.
+// A leading ~ is the home directory on either, since many callers have no shell to expand it.
 func Path(peer Peer, path string) (string, error) {
 	if peer.endpoint().Machine != "" {
 		return path, nil
+	}
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, path[1:]), err
 	}
 	return filepath.Abs(path)
 }
