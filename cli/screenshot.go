@@ -24,9 +24,9 @@ func newScreenshot(a *app) *cobra.Command {
 		Long: `Draw the screen with its colours, styles and caret. The format follows the name of
 the file. With no file it is ANSI on a terminal, and PNG otherwise.
 
-The font is built in, and has Latin, Greek, Cyrillic, box drawing, blocks and
-braille. A PNG shows any other character, such as CJK or an emoji, as a box with
-its code, and says so. An SVG leaves those to the viewer's fonts.`,
+Latin, Greek, Cyrillic and box drawing are built in. A PNG takes other characters,
+such as CJK and emoji, from this machine's fonts, and says if one is in none. An
+SVG leaves them to the viewer's fonts.`,
 		Example: "  tty7 screenshot %3 -o screen.png\n  tty7 screenshot %3 --at 18204 --format ansi",
 	}
 	flags := cmd.Flags()
@@ -80,7 +80,7 @@ func (a *app) givePicture(result client.ScreenshotResult, file *outputFile) erro
 		result.Data = nil
 	}
 	if count := len(result.Missing); count > 0 && !a.json && !a.quiet {
-		a.note("the font lacks %d characters, such as %s, so they are drawn as boxes; an SVG keeps them", count, strings.Join(result.Missing[:min(count, 5)], " "))
+		a.note("no font here has %s (%d in all), so the PNG shows boxes; install one, or use an SVG", strings.Join(result.Missing[:min(count, 5)], " "), count)
 	}
 	return a.print(result, "")
 }

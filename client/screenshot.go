@@ -39,7 +39,7 @@ type ScreenshotResult struct {
 	Cols   int    `json:"cols"`
 	Rows   int    `json:"rows"`
 	Cursor int64  `json:"cursor"`
-	// Missing are the characters that a PNG shows as boxes, since the built-in font lacks them.
+	// Missing are the characters that a PNG shows as boxes, since no font on this machine has them.
 	Missing messages.List[string] `json:"missing"`
 	Data    []byte                `json:"data,omitempty"`
 }

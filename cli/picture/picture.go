@@ -1,10 +1,9 @@
-// Package picture draws a terminal's screen as PNG, SVG or ANSI text. The same screen always gives
-// the same bytes.
+// Package picture draws a terminal's screen as PNG, SVG or ANSI text. With the same fonts installed, the
+// same screen always gives the same bytes.
 //
-// Every character is an outline: from the Go Mono font, which is built in, or for lines, blocks and
-// common symbols drawn here to fit the cell. So no system font is used, and PNG and SVG look alike.
-// A character that has no outline, as CJK and emoji have not, is a box with its code in a PNG, and is
-// left to the viewer's fonts in an SVG.
+// Most characters are outlines that are built in: from the Go Mono font, or for lines, blocks and common
+// symbols drawn here to fit the cell. A PNG takes the rest, such as CJK and emoji, from the machine's
+// fonts, and shows a box with the code of one that none has. An SVG leaves them to the viewer's fonts.
 package picture
 
 import (

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -90,9 +91,39 @@ func TestLinesReachTheEdgesInTheirNames(t *testing.T) {
 	}
 }
 
-func TestOnlyWhatTheFontLacksIsMissing(t *testing.T) {
-	if _, missing := drawn(t, PNG, "aéłệe\u0301Жλ❯\r\n✔\ufe0f日😀日"); !slices.Equal(missing, []string{"日", "😀"}) {
+func TestMain(m *testing.M) {
+	// With no cache directory, the index of the fonts is made afresh and not kept.
+	_, _ = os.Unsetenv("HOME"), os.Unsetenv("XDG_CACHE_HOME")
+	os.Exit(m.Run())
+}
+
+func TestOnlyWhatNoFontHasIsMissing(t *testing.T) {
+	if _, missing := drawn(t, PNG, "aéłệe\u0301Жλ❯\r\n✔\ufe0f \U0010fffd\U0010fffd"); !slices.Equal(missing, []string{"\U0010fffd"}) {
 		t.Errorf("missing %q", missing)
+	}
+}
+
+func TestJapaneseAndEmojiComeFromTheMachinesFonts(t *testing.T) {
+	if len(candidates(glyph{text: "日"})) == 0 || len(candidates(glyph{text: "🟥"})) == 0 {
+		if os.Getenv("CI") == "" {
+			t.Skip("needs fonts for CJK and emoji")
+		}
+	}
+	if _, missing := drawn(t, PNG, "日本語か\r\n한글😀🇯🇵\r\n👨\u200d👩\u200d👧👍🏽"); len(missing) > 0 {
+		t.Errorf("missing %q", missing)
+	}
+	// The character for one is a level stroke in the ink's colour, where a box would have its top edge too.
+	at, inked := pixels(t, "\x1b[38;2;0;0;255m一🟥🇯🇵"), 0
+	for y := range cellHeight {
+		if at(cellWidth, y) != Dark().Paper {
+			if inked++; y < 6 || y > 13 || at(cellWidth, y).B < at(cellWidth, y).R {
+				t.Errorf("row %d of 一 is %v", y, at(cellWidth, y))
+			}
+		}
+	}
+	red := func(c color.RGBA) bool { return c.R > 150 && c.G < 100 && c.B < 100 }
+	if square, sun := at(3*cellWidth, cellHeight/2), at(5*cellWidth, cellHeight/2); inked == 0 || !red(square) || !red(sun) {
+		t.Errorf("一 has %d rows, the red square is %v and the flag's sun %v", inked, square, sun)
 	}
 }
 

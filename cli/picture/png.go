@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/draw"
 	"image/png"
 	"io"
 	"maps"
 	"slices"
 
+	"golang.org/x/image/draw"
 	"golang.org/x/image/vector"
 
 	"tty7/vtgrid"
@@ -36,22 +36,47 @@ func writePNG(out io.Writer, screen *vtgrid.Terminal, theme Theme) (missing []st
 			draw.Draw(canvas, image.Rect(from*cellWidth, y*cellHeight, to*cellWidth, (y+1)*cellHeight), image.NewUniform(paper), image.Point{}, draw.Src)
 		})
 	}
-	masks, boxed := map[glyph]*image.Alpha{}, map[string]bool{}
+	stamps, boxed := map[glyph]image.Image{}, map[string]bool{}
+	var fonts systemFonts
 	for y, r := range laid {
 		for _, m := range r.marks {
-			if masks[m.glyph] == nil {
-				outline, found := m.outline()
-				if !found {
-					outline, boxed[m.text] = codeBox(m.text, m.width()), true
+			if stamps[m.glyph] == nil {
+				if stamps[m.glyph] = m.stamp(&fonts); stamps[m.glyph] == nil {
+					stamps[m.glyph], boxed[m.text] = rasterize(codeBox(m.text, m.width()), int(m.width())), true
 				}
-				masks[m.glyph] = rasterize(outline, int(m.width()))
 			}
-			mask := masks[m.glyph]
-			place := mask.Rect.Add(image.Pt(m.col*cellWidth-bleed, y*cellHeight-bleed))
-			draw.DrawMask(canvas, place, image.NewUniform(m.ink), image.Point{}, mask, image.Point{}, draw.Over)
+			stamp := stamps[m.glyph]
+			place := stamp.Bounds().Add(image.Pt(m.col*cellWidth-bleed, y*cellHeight-bleed))
+			if mask, inked := stamp.(*image.Alpha); inked {
+				draw.DrawMask(canvas, place, image.NewUniform(m.ink), image.Point{}, mask, image.Point{}, draw.Over)
+			} else {
+				draw.Draw(canvas, place, stamp, image.Point{}, draw.Over)
+			}
 		}
 	}
 	return slices.Sorted(maps.Keys(boxed)), png.Encode(out, canvas)
+}
+
+// stamp is the glyph's cell and its bleed: a mask for the ink, or a picture in colours of its own.
+// It is nil if no font has the glyph.
+func (g glyph) stamp(fonts *systemFonts) image.Image {
+	outline, found := g.outline()
+	var coloured image.Image
+	if !found {
+		outline, coloured, found = fonts.draw(g)
+	}
+	width := int(g.width())
+	switch {
+	case !found:
+		return nil
+	case coloured == nil:
+		return rasterize(outline, width)
+	}
+	stamp, source := image.NewRGBA(image.Rect(0, 0, width+2*bleed, cellHeight+2*bleed)), coloured.Bounds()
+	size := source.Size().Mul(width).Div(max(source.Dx(), source.Dy(), 1))
+	corner := stamp.Rect.Size().Sub(size).Div(2)
+	draw.CatmullRom.Scale(stamp, image.Rectangle{Min: corner, Max: corner.Add(size)}, coloured, source, draw.Src, nil)
+	return stamp
 }
 
 func rasterize(outline path, width int) *image.Alpha {
