@@ -78,6 +78,6 @@ func chooseCommand(cmd *cobra.Command, options *client.CaptureOptions, command s
 
 func (a *app) noteDropped(bytes int64) {
 	if bytes > 0 {
-		a.note("the first %d bytes were dropped; redirect long output to a file, or raise history_per_pane", bytes)
+		a.note("the first %d bytes were dropped; redirect long output to a file, or raise history_per_pane; for a recorded pane see `tty7 record ls`", bytes)
 	}
 }

@@ -60,7 +60,11 @@ func register(name string, build func(*app) *cobra.Command) {
 
 // Main runs one command line and returns the exit code.
 func Main(args []string) int {
-	if len(args) > 0 && args[0] == hookVerb {
+	isHook := len(args) > 0 && args[0] == hookVerb
+	if isHook || os.Getenv("GEMINI_CLI") != "" {
+		host.RestoreFromGemini()
+	}
+	if isHook {
 		agentHook(args[1:])
 		return 0
 	}

@@ -113,13 +113,15 @@ func (a *app) endWithReader() {
 		return
 	}
 	go func() {
-		stdout := []unix.PollFd{{Fd: int32(syscall.Stdout)}}
+		// macOS watches nothing unless some event is asked for. This one never comes.
+		const priorityData = 0x80 // POLLRDBAND, which x/sys does not name on Linux
+		stdout := []unix.PollFd{{Fd: int32(syscall.Stdout), Events: priorityData}}
 		for {
 			if _, err := unix.Poll(stdout, -1); !errors.Is(err, unix.EINTR) {
 				break
 			}
 		}
-		if stdout[0].Revents&unix.POLLERR != 0 {
+		if stdout[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0 {
 			dieOfBrokenPipe()
 		}
 	}()

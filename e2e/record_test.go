@@ -192,3 +192,29 @@ func TestARestartedRecorderIsSentEverythingAgain(t *testing.T) {
 		t.Errorf("%d lines were recorded", got)
 	}
 }
+
+func TestCaptureSaysThatADamagedStartIsMissing(t *testing.T) {
+	t.Parallel()
+	// The first block's header, and its output, which shows only once it is read.
+	for name, place := range map[string]int{"header": 30, "output": 3000} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newServer(t)
+			c := console{s, s.pane("--record", "--", "seq", "100000")}
+			c.wait(0, "--until=exit")
+			s.ok("pane", "close", c.address)
+			s.ok("server", "stop")
+			first := s.recordingFiles(c.address)[0]
+			data := s.read(first)
+			data[place] ^= 0xff
+			s.must(os.WriteFile(first, data, 0o600))
+			s.ok("server", "start")
+			for _, flags := range [][]string{{"--scrollback"}, {"--scrollback", "--plain"}} {
+				got := s.exits(0, append([]string{"capture", c.address}, flags...)...)
+				if whole := strings.Count(got.Stdout, "\n") == 100000; whole == strings.Contains(got.Stderr, "record ls") || name == "output" && whole {
+					t.Errorf("%q gave %d lines, and said %q", flags, strings.Count(got.Stdout, "\n"), got.Stderr)
+				}
+			}
+		})
+	}
+}

@@ -31,6 +31,7 @@ func (s *Services) environment(spec Open, row *layout.Pane) (host.Env, error) {
 		caller = host.LoginEnv()
 	}
 	env := host.InheritEnv(caller)
+	env.FillPath()
 	row.Shell = cmp.Or(spec.Launch.Shell, s.Config.Shell, env.Get("SHELL"), host.AccountShell())
 	if socket := env.Get(host.SSHAgentVariable); socket != "" {
 		env.Set(host.SSHAgentVariable, host.LinkSSHAgent(s.Dir, socket))
@@ -63,6 +64,7 @@ func (s *Services) environment(spec Open, row *layout.Pane) (host.Env, error) {
 		}
 		env.Set(name, value)
 	}
+	env.CopyForGemini()
 	if spec.Launch.Tmux == nil && !s.Config.Tmux {
 		return env, nil
 	}

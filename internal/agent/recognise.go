@@ -108,7 +108,7 @@ var wrappers = []wrapper{
 	{names: []string{"exec"}, valued: []string{"-a"}},
 	{names: []string{"env"}, valued: []string{"-u", "-C"}},
 	{names: []string{"node", "nodejs", "ruby"}, valued: []string{"-r", "--require", "--import", "--loader", "-I"}, code: []string{"-e", "--eval", "-p"}},
-	{names: []string{"python"}, valued: []string{"-X", "-W"}, code: []string{"-c"}},
+	{names: []string{"python", "Python"}, valued: []string{"-X", "-W"}, code: []string{"-c"}},
 	{names: []string{"bun", "deno"}, verbs: []string{"run", "x"}, code: []string{"-e", "--eval"}},
 	{names: []string{"npx", "bunx", "pnpx"}, valued: []string{"-p", "--package"}},
 	{names: []string{"npm", "pnpm", "yarn"}, verbs: []string{"exec", "dlx", "x"}, valued: []string{"--package"}},

@@ -99,7 +99,9 @@ func keeperCommand(dir host.Dir) (*exec.Cmd, error) {
 		return nil, err
 	}
 	keeper := exec.Command(program, "keeper")
-	keeper.Env = append(os.Environ(), host.DirVariable+"="+string(dir))
+	env := host.Env(os.Environ())
+	env.FillPath()
+	keeper.Env = append(env, host.DirVariable+"="+string(dir))
 	return keeper, nil
 }
 
@@ -153,6 +155,10 @@ func awaitAnswer(dir host.Dir) error {
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return stuck(dir, "does not answer")
 	case err != nil:
+		return errNotListening
+	}
+	// macOS ends a connection that nobody will accept as if it had been answered.
+	if _, err := os.Stat(dir.Socket()); err != nil || !Alive(dir) {
 		return errNotListening
 	}
 	return nil

@@ -31,6 +31,9 @@ func FindStarter() *Starter {
 	return &Starter{pipe: os.NewFile(reportFd, "starter")}
 }
 
+// Waiting reports that a call of Start launched this keeper, which so runs in the background.
+func (s *Starter) Waiting() bool { return s.pipe != nil }
+
 // Report lets Start return: nil says that the server is ready. Only the first report counts.
 func (s *Starter) Report(outcome error) {
 	if s.pipe == nil {

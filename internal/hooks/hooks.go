@@ -11,8 +11,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"tty7/internal/agent"
 )
@@ -141,7 +143,7 @@ func (a Account) targets(kind agent.Kind) ([]target, error) {
 	case agent.KimiTOML:
 		return []target{{path: path, edit: c.editTOML}}, nil
 	case agent.CopilotFile:
-		return []target{{path: path, edit: ownFile(c.copilotFile()), ownDirs: 1}}, nil
+		return []target{{path: path, edit: c.editCopilot, ownDirs: 1}}, nil
 	case agent.GoosePlugin:
 		return []target{
 			{path: path, edit: c.editJSON, ownDirs: 1},
@@ -193,10 +195,17 @@ func (c commands) line(event agent.Event) string {
 	return fmt.Sprintf("'%s' agent-hook %s %s >/dev/null 2>&1 || true", strings.ReplaceAll(c.program, "'", `'\''`), c.kind.Slug, event)
 }
 
-// owns recognises the command of any tty7, wherever that was installed.
+// ownLine is a hook's command as any tty7 writes it: one shell word, the verb, an agent and an event.
+var ownLine = sync.OnceValue(func() *regexp.Regexp {
+	const word = `(?:'[^']*'|\\.|"[^"(` + "`" + `]*"|[^\s;&|<>()'"` + "`" + `\\])+`
+	return regexp.MustCompile(`^\s*(` + word + `) +agent-hook +([\w-]+) +[\w-]+(?: *> */dev/null)?(?: +2>&1)?(?: *\|\| *true)?\s*$`)
+})
+
+// owns recognises the command of any tty7, wherever that was installed. A line that does anything
+// more is the user's, and is never changed or removed.
 func (c commands) owns(command string) bool {
-	program, _, found := strings.Cut(command, " agent-hook "+c.kind.Slug+" ")
-	return found && strings.Contains(filepath.Base(program), "tty7")
+	parts := ownLine().FindStringSubmatch(command)
+	return parts != nil && parts[2] == c.kind.Slug && strings.Contains(filepath.Base(parts[1]), "tty7")
 }
 
 // lineEnding is the one that a file already uses.

@@ -295,3 +295,43 @@ func TestModulesReportInOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyABareCommandIsOurs(t *testing.T) {
+	c := commands{kind: kindOf("claude"), program: "/it's; here/tty7"}
+	for line, want := range map[string]bool{
+		c.line(agent.Stop): true,
+		`"/Applications/A B/tty7" agent-hook claude stop`:  true,
+		`~/bin/tty7-dev  agent-hook claude prompt-submit `: true,
+		`tty7 agent-hook codex stop`:                       false,
+		`tty7 agent-hook claude stop; say done`:            false,
+		c.line(agent.Stop) + " && say done":                false,
+		"tty7 agent-hook claude stop\nsay done":            false,
+		`say done;tty7 agent-hook claude stop`:             false,
+		`tee log | tty7 agent-hook claude stop`:            false,
+		`tty7 agent-hook claude stop >>log`:                false,
+		`DEBUG=1 tty7 agent-hook claude stop`:              false,
+		`"$(say done)tty7" agent-hook claude stop`:         false,
+	} {
+		if c.owns(line) != want {
+			t.Errorf("%q is ours: %v", line, !want)
+		}
+	}
+}
+
+func TestAUsersAdditionToOurLineIsKept(t *testing.T) {
+	for slug, text := range map[string]string{
+		"claude":  `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "tty7 agent-hook claude stop; say done"}]}]}}`,
+		"kimi":    "[[hooks]]\nevent = 'Stop'\ncommand = 'tty7 agent-hook kimi stop; say done'\n",
+		"copilot": `{"hooks": {"agentStop": [{"type": "command", "bash": "tty7 agent-hook copilot stop; say done"}]}}`,
+	} {
+		account, _ := newAccount(t)
+		path := account.Status(kindOf(slug)).Path
+		write(t, path, text)
+		if account.Install(kindOf(slug)); !strings.Contains(contents(t, path), "stop; say done") {
+			t.Errorf("installing left %s", contents(t, path))
+		}
+		if account.Uninstall(kindOf(slug)); contents(t, path) != text {
+			t.Errorf("uninstalling left %s", contents(t, path))
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 )
 
@@ -35,6 +36,22 @@ func ownFile(content string) edit {
 
 func (c commands) module(body string) string {
 	return strings.NewReplacer("PROGRAM", encode(c.program, "", ""), "SLUG", encode(c.kind.Slug, "", "")).Replace(moduleHead) + "\n" + body
+}
+
+// editCopilot is ownFile, unless the user has put a command of their own in it.
+func (c commands) editCopilot(text []byte, wanted bool) ([]byte, error) {
+	var file struct {
+		Hooks map[string][]struct{ Bash string }
+	}
+	_ = json.Unmarshal(text, &file) // One that is not JSON holds no hook that works.
+	for event, entries := range file.Hooks {
+		for _, entry := range entries {
+			if !c.owns(entry.Bash) {
+				return nil, fmt.Errorf("its %s hook is yours; move that to another file in the directory and try again", event)
+			}
+		}
+	}
+	return ownFile(c.copilotFile())(text, wanted)
 }
 
 func (c commands) copilotFile() string {

@@ -24,6 +24,17 @@ const (
 // an interactive shell's, since many accounts set that only in .bashrc or .zshrc.
 var LoginEnv = sync.OnceValue(func() []string { return login(AccountShell(), os.Environ()) })
 
+// launchdPath is the PATH of a program that macOS starts, which no profile has added Homebrew's to.
+const launchdPath = "/usr/bin:/bin:/usr/sbin:/sbin"
+
+// FillPath replaces launchd's PATH with the login's. A pane's shell is not made a login shell for that,
+// because the system's profile would then reorder a PATH that its caller had chosen.
+func (e *Env) FillPath() {
+	if e.Get("PATH") == launchdPath {
+		e.Set("PATH", Env(LoginEnv()).Get("PATH"))
+	}
+}
+
 func login(shell string, own []string) []string {
 	env := environmentOf(shell, "-l", own)
 	if path := environmentOf(shell, "-i", env).Get("PATH"); path != "" {

@@ -160,7 +160,7 @@ func Program(name string) (string, error) {
 		if resolved, err := filepath.EvalSymlinks(self); err == nil {
 			self = resolved
 		}
-		if beside, err := exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {
+		if beside, err := exec.LookPath(filepath.Join(lastingDir(filepath.Dir(self)), name)); err == nil {
 			return beside, nil
 		}
 	}
@@ -169,6 +169,19 @@ func Program(name string) (string, error) {
 		return "", fmt.Errorf("%s is neither beside this program nor on PATH; install tty7's programs together", name)
 	}
 	return found, nil
+}
+
+// lastingDir gives Homebrew's link to the current version in place of one version's directory, which an
+// upgrade removes. Installed hooks hold the path, and a restart looks there for the new build.
+func lastingDir(dir string) string {
+	prefix, _, inCellar := strings.Cut(dir, "/Cellar/tty7/")
+	if !inCellar {
+		return dir
+	}
+	if _, err := os.Stat(prefix + "/opt/tty7/bin"); err != nil {
+		return dir
+	}
+	return prefix + "/opt/tty7/bin"
 }
 
 // Origin is a word that names a pane of this directory's server, and no pane of any other.

@@ -112,14 +112,15 @@ func exchange[Reply any](ctx context.Context, conn *connection, frames []message
 	_ = conn.SetWriteDeadline(silenceLimit(ctx))
 	// A server that refuses the Hello hangs up, and its reason is still there to read.
 	unsent := messages.Write(conn, batch...)
-	if unsent != nil && !errors.Is(unsent, syscall.EPIPE) && !errors.Is(unsent, syscall.ECONNRESET) {
+	if unsent != nil && !errors.Is(unsent, syscall.EPIPE) && !errors.Is(unsent, syscall.ECONNRESET) && !errors.Is(unsent, syscall.ENOTCONN) {
 		return reply, broken(ctx, unsent)
 	}
 	var parts messages.Parts
 	for first := true; ; first = false {
 		_ = conn.SetReadDeadline(silenceLimit(ctx))
 		message, err := messages.Read(conn.replies)
-		// A Unix socket is reset only if its peer closed it with bytes unread.
+		// A Unix socket is reset only if its peer closed it with bytes unread. macOS gives an end of file
+		// for that too, and the request is then sent again as after any crash.
 		if err != nil && first && ctx.Err() == nil && (unsent != nil || errors.Is(err, syscall.ECONNRESET)) {
 			return reply, errUnread
 		}
@@ -155,15 +156,18 @@ func Dial(ctx context.Context, dir host.Dir) (net.Conn, error) {
 		switch {
 		case err == nil:
 			return conn, nil
+		case errors.Is(err, syscall.EAGAIN), errors.Is(err, syscall.ECONNREFUSED) && daemon.Alive(dir):
+			// The socket's queue is full, for which macOS refuses the connection.
+			if deadline.Passed(giveUp) {
+				return nil, ErrSilent
+			}
 		case errors.Is(err, syscall.ENOENT), errors.Is(err, syscall.ECONNREFUSED):
 			if time.Since(began) < renewTime && daemon.Alive(dir) {
 				break
 			}
 			return nil, messages.CauseNoServer.Failf("no server is running for %s; start one with `tty7 server start`", dir)
-		case !errors.Is(err, syscall.EAGAIN):
+		default:
 			return nil, fmt.Errorf("cannot reach the server: %w", err)
-		case deadline.Passed(giveUp):
-			return nil, ErrSilent
 		}
 		Pause(ctx, backlogPause)
 	}

@@ -25,6 +25,7 @@ import (
 	"tty7/internal/daemon"
 	"tty7/internal/host"
 	"tty7/internal/logfile"
+	"tty7/ptyio/proc"
 )
 
 // replacementVariable tells a keeper that a living server started it, with a link at inheritedFd.
@@ -78,6 +79,9 @@ func Main(dir host.Dir) (err error) {
 	}
 	if err := detach(dir); err != nil {
 		return err
+	}
+	if starter.Waiting() {
+		proc.OutliveLogin()
 	}
 	runtime.GOMAXPROCS(keeperProcs)
 	debug.SetGCPercent(keeperGCPercent)

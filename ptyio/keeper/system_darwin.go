@@ -11,7 +11,7 @@ const (
 	getTermios        = unix.TIOCGETA
 	setTermios        = unix.TIOCSETA
 	outOfTerminals    = unix.ENXIO
-	terminalLimitName = "kern.tty.ptmx_max"
+	terminalLimitName = "kern.tty.ptmx_max, which is 511 by default"
 )
 
 func newMemory() (int, error) {

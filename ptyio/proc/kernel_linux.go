@@ -19,3 +19,6 @@ func Lacking() (notices []string) {
 	}
 	return notices
 }
+
+// OutliveLogin has nothing to do on Linux, where a session of its own is enough.
+func OutliveLogin() {}

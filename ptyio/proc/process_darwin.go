@@ -1,18 +1,18 @@
 package proc
 
 import (
-	"net"
-	"os/exec"
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
 )
 
-// zombieState is SZOMB of sys/proc.h.
-const zombieState = 5
+// SSTOP and SZOMB of sys/proc.h.
+const stoppedState, zombieState = 4, 5
+
+// Lacking names each thing that tty7 needs of the kernel and does not find. Every macOS has all.
+func Lacking() []string { return nil }
 
 // Cwd returns the working directory of pid.
 func Cwd(pid int) (string, error) {
@@ -29,10 +29,10 @@ func statusOf(pid int) (status, error) {
 	return s, nil
 }
 
-// asleep has to ask ps: the process table calls every living process runnable.
+// asleep counts threads, since the process table calls every living process runnable.
 func asleep(pid int) bool {
-	states, _ := (&process.Process{Pid: int32(pid)}).Status()
-	return slices.Contains(states, process.Sleep) || slices.Contains(states, process.Idle)
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && info.Proc.P_stat != stoppedState && info.Proc.P_stat != zombieState && runningThreads(pid) == 0
 }
 
 func argv(pid int) []string {
@@ -40,43 +40,23 @@ func argv(pid int) []string {
 	return words
 }
 
-// childLister reads the process table once, for all the questions of one walk.
-func childLister() func(pid int) []int {
-	table, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
-	children := map[int][]int{}
+func parents() (map[int]int, error) {
+	table, err := unix.SysctlKinfoProcSlice("kern.proc.all")
+	parents := make(map[int]int, len(table))
 	for i := range table {
-		parent := int(table[i].Eproc.Ppid)
-		children[parent] = append(children[parent], int(table[i].Proc.P_pid))
+		parents[int(table[i].Proc.P_pid)] = int(table[i].Eproc.Ppid)
 	}
-	return func(pid int) []int { return slices.Sorted(slices.Values(children[pid])) }
+	return parents, err
+}
+
+func childLister() func(pid int) []int {
+	table, _ := parents()
+	return childrenAmong(table)
 }
 
 func allPids() ([]int, error) {
-	table, err := unix.SysctlKinfoProcSlice("kern.proc.all")
-	pids := make([]int, len(table))
-	for i := range table {
-		pids[i] = int(table[i].Proc.P_pid)
-	}
-	return pids, err
+	table, err := parents()
+	return slices.Sorted(maps.Keys(table)), err
 }
 
-// listening asks lsof once for all of the processes, since each run takes tens of milliseconds.
-func listening(processes []Process) []Port {
-	pids := make([]string, len(processes))
-	for i, p := range processes {
-		pids[i] = strconv.Itoa(p.Pid)
-	}
-	// It fails if it finds nothing.
-	listing, _ := exec.Command("/usr/sbin/lsof", "-nP", "-a", "-p", strings.Join(pids, ","), "-iTCP", "-sTCP:LISTEN", "-Fpn").Output()
-	var ports []Port
-	owner := -1
-	for field := range strings.FieldsSeq(string(listing)) {
-		if field[0] == 'p' {
-			owner = slices.Index(pids, field[1:])
-		} else if host, number, err := net.SplitHostPort(field[1:]); field[0] == 'n' && err == nil && owner >= 0 {
-			port, _ := strconv.Atoi(number)
-			ports = append(ports, Port{Port: port, Pid: processes[owner].Pid, Name: processes[owner].Name, Addr: host})
-		}
-	}
-	return ports
-}
+func listening(processes []Process) []Port { return listeningByLsof("/usr/sbin/lsof", processes) }

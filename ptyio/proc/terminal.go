@@ -3,6 +3,7 @@ package proc
 import (
 	"errors"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
 )
@@ -85,13 +86,10 @@ func AwaitsInput(master *os.File) bool {
 }
 
 // rawAndAsleep is the guess for where the kernel does not say what a process waits for.
-func rawAndAsleep(master *os.File, job []Process) bool {
-	for _, p := range job {
-		if !Asleep(p.Pid) {
-			return false
-		}
-	}
-	return len(job) > 0 && !LineMode(master)
+func rawAndAsleep(master *os.File, job []Process) bool { return allAsleep(job) && !LineMode(master) }
+
+func allAsleep(job []Process) bool {
+	return len(job) > 0 && !slices.ContainsFunc(job, func(p Process) bool { return !Asleep(p.Pid) })
 }
 
 // withSlave opens the program's side of the terminal for a moment. Held open,

@@ -2,7 +2,6 @@ package proc
 
 import (
 	"os"
-	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -20,14 +19,22 @@ func ioctlInt(fd int, request uint) (int, error) {
 	return int(int32(value)), err
 }
 
-func openSlave(master, flags int) (int, error) {
+func slaveName(master int) (string, error) {
 	var name [slaveNameSize]byte
 	//nolint:staticcheck // x/sys has no ioctl that fills a buffer.
 	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(master), unix.TIOCPTYGNAME, uintptr(unsafe.Pointer(&name)))
 	if errno != 0 {
-		return -1, errno
+		return "", errno
 	}
-	return unix.Open(unix.ByteSliceToString(name[:]), flags, 0)
+	return unix.ByteSliceToString(name[:]), nil
+}
+
+func openSlave(master, flags int) (int, error) {
+	name, err := slaveName(master)
+	if err != nil {
+		return -1, err
+	}
+	return unix.Open(name, flags, 0)
 }
 
 func flushInput(slave int) error {
@@ -46,12 +53,7 @@ func sessionLeader(master *os.File) (int, error) {
 	return unix.Getsid(int(members[0].Proc.P_pid))
 }
 
-// hasReader can only guess: macOS does not say what a process waits for. In line mode only the prompt
-// for a password can be told from a program that sleeps for another reason.
-func hasReader(master *os.File, _ int) bool {
-	job := foregroundJob(master)
-	return rawAndAsleep(master, job) || Silent(master) && len(job) > 0 && !slices.ContainsFunc(job, func(p Process) bool { return !Asleep(p.Pid) })
-}
+func hasReader(master *os.File, _ int) bool { return guessReader(master) }
 
 func peer(fd int) (pid, uid int, err error) {
 	who, err := unix.GetsockoptXucred(fd, unix.SOL_LOCAL, unix.LOCAL_PEERCRED)
@@ -63,10 +65,7 @@ func peer(fd int) (pid, uid int, err error) {
 }
 
 // SessionEnded reports that no process is left in the session of a leader that has been reaped.
-func SessionEnded(leader int) bool {
-	members, err := Sessions(func(session int) bool { return session == leader })
-	return err == nil && len(members) == 0
-}
+func SessionEnded(leader int) bool { return sessionIsEmpty(leader) }
 
 // holdsMaster is not known on macOS, where only a relay's name gives it away.
 func holdsMaster(int) bool { return false }
