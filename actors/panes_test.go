@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -40,7 +41,7 @@ func TestAPaneClosedDuringItsRespawnLeavesNoProcess(t *testing.T) {
 		s.panes.Close(id)
 		return nil
 	}
-	_, _ = s.panes.Respawn(messages.RespawnPane{Pane: id}, "")
+	_, _ = s.panes.Respawn(messages.RespawnPane{Pane: id}, "", time.Time{})
 	must(0, s.panes.AwaitClosed(t.Context(), id))
 	if _, held := s.Keeper.Process(id); held || len(s.Keeper.Started()) != 2 {
 		t.Errorf("held: %v, after %d starts", held, len(s.Keeper.Started()))
@@ -63,7 +64,7 @@ func TestARestartThatCannotStartIsTriedAgain(t *testing.T) {
 		t.Errorf("the restart has the environment %q", spec.Env)
 	}
 	// This waits for the restart in progress, and so finds its process.
-	if _, err := s.panes.Respawn(messages.RespawnPane{Pane: id, IfEnded: true}, ""); err == nil || !strings.Contains(err.Error(), "still running") {
+	if _, err := s.panes.Respawn(messages.RespawnPane{Pane: id, IfEnded: true}, "", time.Time{}); err == nil || !strings.Contains(err.Error(), "still running") {
 		t.Errorf("got %v", err)
 	}
 	if entry := must(s.Index.Pane(t.Context(), id)); entry.Life.Restart.Count != 2 || !entry.Facts.Live {
@@ -77,11 +78,11 @@ func TestALaunchThatIsTooLargeToKeep(t *testing.T) {
 	variables, arguments := shLaunch(), shLaunch()
 	variables.Env, arguments.Argv = append(variables.Env, "LARGE="+large), append(arguments.Argv, large)
 	callers := messages.Launch{Env: []string{"SHELL=/bin/sh", "WORD=second"}}
-	must(s.panes.Respawn(messages.RespawnPane{Pane: open(s, variables), Launch: callers}, ""))
+	must(s.panes.Respawn(messages.RespawnPane{Pane: open(s, variables), Launch: callers}, "", time.Time{}))
 	if spec := s.Keeper.Started()[1]; !slices.Contains(spec.Env, "WORD=second") {
 		t.Errorf("the respawn has the environment %.200q", spec.Env)
 	}
-	if _, err := s.panes.Respawn(messages.RespawnPane{Pane: open(s, arguments), Launch: callers}, ""); err == nil || !strings.Contains(err.Error(), "was not kept") {
+	if _, err := s.panes.Respawn(messages.RespawnPane{Pane: open(s, arguments), Launch: callers}, "", time.Time{}); err == nil || !strings.Contains(err.Error(), "was not kept") {
 		t.Errorf("a command that was not kept gave %v", err)
 	}
 	variables.Restart = messages.RestartAlways

@@ -22,6 +22,7 @@ import (
 	"tty7/actors/labels"
 	"tty7/actors/link"
 	"tty7/actors/pane"
+	"tty7/actors/ports"
 	"tty7/actors/receipts"
 	"tty7/actors/recorder"
 	"tty7/actors/repository"
@@ -161,7 +162,9 @@ func (s *server) spawnActors(slots []*ptyio.Slot) error {
 	s.links = link.Spawn(s.Index, s.Store)
 	s.workspaces = workspace.Services{Store: s.Store, Events: s.Events, Panes: s.panes, Index: s.Index}
 	s.services = []*supervise.Ref{s.panes.Actor(), root, s.Events.Actor, s.holders.Actor, s.labels.Actor, s.links.Actor}
-	s.services = append(s.services, repository.Spawn(repository.Services{Server: string(s.Dir), Store: s.Store, Index: s.Index}))
+	allotter := ports.Spawn(root, s.Store)
+	s.services = append(s.services, workspace.SpawnProjects(&s.workspaces, allotter),
+		repository.Spawn(repository.Services{Server: string(s.Dir), Store: s.Store, Index: s.Index, Ports: allotter}))
 	s.services = append(s.services, attachments.Spawn(s.Index, s.Dir.Attachments(), s.holdsProcess))
 	latest, _ := s.Events.Latest()
 	forTriggers := triggers.Services{Dir: s.Dir, Store: s.Store, Links: s.links, Serving: s.serving, Key: key, KeyIsNew: keyIsNew}

@@ -29,9 +29,9 @@ lines and exit 1. Only a pane's name is required:
   name = "api"
   run = "npm run dev"         # a line for sh, or a list; without it, a shell
   cwd = "server"              # from the file
-  env = { PORT = "3000" }
+  env = { PORT = "$TTY7_PORT" } # each checkout has its own
   tab = "backend"             # by default a tab of its own
-  ready = { port = 3000 }     # or text, regex, or exit = 0
+  ready = { port = "any" }    # or a number, text, regex, or exit = 0
   after = ["db"]              # start once these are ready
   restart = "on-failure"      # or always`,
 		Example:           "  tty7 up --timeout 60 && tty7 capture %api --plain",
@@ -65,7 +65,7 @@ func (a *app) showReady(pane client.UpPane) {
 	if pane.Started {
 		state = "started"
 	}
-	fmt.Fprintln(a.stdout, paneAddress(pane.Pane), pane.Name, state)
+	fmt.Fprintln(a.stdout, paneAddress(pane.Pane), pane.Name, strings.TrimSpace(state+" "+pane.URL))
 }
 
 func newDown(a *app) *cobra.Command {

@@ -57,7 +57,7 @@ func newWorktreeNew(a *app) *cobra.Command {
 		Long: `Make branch NAME, check it out in .tty7/worktrees/NAME, copy in the ignored files
 that .worktreeinclude lists, run .tty7/setup, and open a workspace on it. Its pane,
 %NAME, runs the agent or else a shell. Prints the pane.`,
-		Example: `  tty7 worktree new docs --agent codex --task "$(cat task.md)"
+		Example: `  tty7 worktree new docs --agent codex --task "$(cat task.md)" --up
   tty7 worktree new --pr 42 --no-setup --agent claude -- --model opus`,
 		Args: mayTakeCommand(1),
 	}
@@ -70,6 +70,7 @@ that .worktreeinclude lists, run .tty7/setup, and open a workspace on it. Its pa
 	flags.StringVar(&options.Task, "task", "", "the `TEXT` of the agent's first message")
 	flags.BoolVar(&options.Setup, "setup", false, "run .tty7/setup even if it differs from the main checkout's")
 	flags.BoolVar(&options.NoSetup, "no-setup", false, "do not run .tty7/setup")
+	flags.BoolVar(&options.Up, "up", false, "bring its tty7.toml up, and say the URLs")
 	flags.StringVar(&options.Workspace, "ws", "", "open a tab in workspace `WS`, in place of a new workspace")
 	a.completeFlag(cmd, "agent", func(string) (slugs []cobra.Completion) {
 		for _, kind := range agent.Catalogue() {

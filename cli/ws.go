@@ -126,6 +126,6 @@ address. Panes are stopped by ws stop, by server stop and by a reboot.`,
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "start every stopped workspace")
-	cmd.Flags().BoolVar(&options.Resume, "resume", false, "also resume the conversations of the agents that ran there")
+	cmd.Flags().BoolVar(&options.Resume, "resume", false, "also resume the conversations of its agents, and bring its projects up")
 	return cmd
 }

@@ -100,6 +100,8 @@ type StartWorkspace struct {
 // WorkspaceStarted holds the workspace's id.
 type WorkspaceStarted struct {
 	Started string `json:"started"`
+	// Projects has the files that Resume brought up again.
+	Projects []string `json:"projects,omitempty"`
 }
 
 func (ListWorkspaces) Spec() Spec[Workspaces] {

@@ -17,6 +17,9 @@ func WithStream(ctx context.Context, stream supervise.Stream) context.Context {
 	return supervise.WithOrigin(ctx, &origin)
 }
 
+// Quietly drops what the steps that are made with ctx stream.
+func Quietly(ctx context.Context) context.Context { return WithStream(ctx, &collector{}) }
+
 // WithPart gives the steps that are made with ctx keys apart from those of the request's other parts. It is
 // for a job that makes several steps of one kind on one target.
 func WithPart(ctx context.Context, part string) context.Context {

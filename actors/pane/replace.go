@@ -19,12 +19,14 @@ type replaceProcess struct {
 	Request   messages.RespawnPane
 	Key       string
 	Automatic bool
+	// Deadline, if set, is when the new process may no longer be started.
+	Deadline time.Time
 }
 
 // Respawn replaces the process of a pane that is open. It fails with CauseNoPane for any other.
-func (p Parent) Respawn(request messages.RespawnPane, key string) (messages.Respawned, error) {
+func (p Parent) Respawn(request messages.RespawnPane, key string, deadline time.Time) (messages.Respawned, error) {
 	// Once the old process has been hung up the rest must follow, so there is no giving up.
-	return supervise.Await[messages.Respawned](context.Background(), p.Actor(), replaceProcess{Request: request, Key: key})
+	return supervise.Await[messages.Respawned](context.Background(), p.Actor(), replaceProcess{Request: request, Key: key, Deadline: deadline})
 }
 
 func (a *parentActor) restart(due restartDue) {
@@ -88,7 +90,7 @@ func (s *Services) replace(actor *supervise.Ref, r replaceProcess) (none message
 		retireInput(ctx, typing.Actor)
 	}
 	if failure == nil {
-		next.process.Deadline, next.first.Life.Started = time.Now().Add(openTime), time.Now().UnixNano()
+		next.process.Deadline, next.first.Life.Started = cmp.Or(r.Deadline, time.Now().Add(openTime)), time.Now().UnixNano()
 		_, failure = s.Keeper.Spawn(next.process)
 	}
 	renew := renewProcess{First: session.Encode(&next.first)}

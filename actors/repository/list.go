@@ -13,6 +13,7 @@ import (
 	"tty7/actors/supervise"
 	"tty7/internal/agent"
 	"tty7/internal/git"
+	"tty7/internal/project"
 	"tty7/messages"
 )
 
@@ -131,7 +132,7 @@ func (v visit) describePanes(ctx context.Context, w git.Worktree, residents []re
 }
 
 func (s *Services) getCheckout(ctx context.Context, request messages.GetCheckout) (none messages.Checkout, err error) {
-	if dir, err := pane.Directory(request.Dir); err != nil || git.CheckoutOf(dir) == "" {
+	if dir, err := pane.Directory(request.Dir); err != nil || project.CheckoutOf(dir) == "" {
 		return none, nil
 	}
 	v, err := s.visit(ctx, request.Dir, request.Env)

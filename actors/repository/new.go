@@ -10,9 +10,11 @@ import (
 	"unicode"
 
 	"tty7/actors/index"
+	"tty7/actors/ports"
 	"tty7/actors/supervise"
 	"tty7/internal/agent"
 	"tty7/internal/git"
+	"tty7/internal/project"
 	"tty7/messages"
 )
 
@@ -51,7 +53,28 @@ func (s *Services) newWorktree(ctx context.Context, request messages.NewWorktree
 		}
 		defer v.owner.Tell(release{name})
 	}
-	return ask(ctx, v, name, request)
+	if made, err = ask(ctx, v, name, request); err == nil && request.Up {
+		err = s.bringUp(ctx, &made, request.Env)
+	}
+	return made, err
+}
+
+// bringUp comes after the worktree's turn, so that a removal need not wait for a pane that is never ready.
+func (s *Services) bringUp(ctx context.Context, made *messages.WorktreeMade, env []string) error {
+	upped, err := index.Do(index.Quietly(ctx), s.Index, messages.Up{ProjectFile: messages.ProjectFile{Dir: made.Path}, Env: env})
+	if failed := upped.NotReady; failed != nil {
+		_, _ = fmt.Fprintln(supervise.OriginOf(ctx).Stream, failed.Output)
+		err = failed
+	}
+	if err != nil {
+		return fmt.Errorf("worktree %q is made, with pane %%%d, but its project is not up: %w", made.Name, made.Pane, err)
+	}
+	for _, pane := range upped.Panes {
+		if pane.URL != "" {
+			made.URLs = append(made.URLs, pane.URL)
+		}
+	}
+	return nil
 }
 
 // begunBy is the worktree that an earlier sending of the request began, if any.
@@ -108,10 +131,31 @@ func (v visit) add(ctx context.Context, name string, request messages.NewWorktre
 	return w, err
 }
 
+// enrol stores the record of a worktree that is about to be made, with its ports.
+func (v visit) enrol(ctx context.Context, w *git.Worktree) (err error) {
+	request := ports.Allot{Holder: v.repo.RecordFile(w.Name)}
+	for _, other := range v.repo.List(false) {
+		request.Taken = append(request.Taken, other.Port)
+	}
+	w.Server = v.Server
+	if err = v.repo.Save(*w); err == nil {
+		w.Port, err = supervise.Await[int](ctx, v.Ports, request)
+	}
+	if err != nil {
+		return errors.Join(err, v.repo.Forget(ctx, *w))
+	}
+	return v.repo.Save(*w)
+}
+
 func (v visit) setUp(ctx context.Context, w *git.Worktree, request messages.NewWorktree) (err error) {
 	passed := func() error {
 		w.Stage = git.Opening
 		return v.repo.Save(*w)
+	}
+	if path, trusted := v.repo.Own(*w, project.FileName); request.Up && path == "" {
+		return messages.Failf("there is no %s to bring up; `tty7 help up` shows one", project.FileName)
+	} else if request.Up && !trusted && request.Setup != messages.Always {
+		return messages.Failf("%s on branch %s differs from the main checkout's; read it and pass --setup to run it, or leave out --up", project.FileName, w.Branch)
 	}
 	if w.Setup, err = v.chooseScript(*w, git.Setup, request.Setup, "setup"); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 
 	"tty7/actors/index"
@@ -101,7 +102,7 @@ func (v visit) closable(ctx context.Context, w git.Worktree, all bool) (ids []ui
 	}
 	caller := supervise.OriginOf(ctx).Pane()
 	for _, r := range found[0] {
-		ours := r.made || project.OriginOf(r.Launch.Revision).Path != ""
+		ours := r.made || w.Holds(project.OriginOf(r.Launch.Revision).Path)
 		// An agent that is resumed runs in a shell.
 		expected := ours && (r.Life.Command || r.made && w.Agent != "" && r.Agent.Present())
 		if !all && !expected && r.id() != caller {
@@ -136,6 +137,21 @@ func (v visit) programIn(ctx context.Context, r resident) (string, error) {
 
 // vacate closes a worktree's panes and its workspace, and reads again what they have left.
 func (v visit) vacate(ctx context.Context, w *git.Worktree, all bool) error {
+	// A turn may have begun during the teardown.
+	if _, err := v.closable(ctx, *w, all); err != nil {
+		return err
+	}
+	projects, err := v.Store.Projects()
+	for _, up := range projects {
+		if w.Holds(up.Path) && !up.Remote && err == nil {
+			var downed messages.Downed
+			downed, err = index.Do(index.WithPart(ctx, fmt.Sprintf("%x", crc32.ChecksumIEEE([]byte(up.Path)))), v.Index, messages.Down{ProjectFile: messages.ProjectFile{File: up.Path}})
+			w.Removal.Closed = append(w.Removal.Closed, downed.Closed...)
+		}
+	}
+	if err != nil {
+		return err
+	}
 	ids, err := v.closable(ctx, *w, all)
 	if err != nil {
 		return err

@@ -26,6 +26,7 @@ type Services struct {
 	Server string
 	Store  *store.Store
 	Index  index.Client
+	Ports  *supervise.Ref
 	parent *supervise.Ref
 }
 
@@ -46,7 +47,6 @@ var parentKind = supervise.NewKind("repositories",
 	supervise.Task((*repositories).removeWorktree),
 
 	supervise.Request((*repositories).owner),
-	supervise.Subscription((*repositories).allotPorts),
 )
 
 // Spawn starts the actor under the root.

@@ -96,6 +96,7 @@ func open[Reply any](op operation, plan *layout.Plan, request pane.Open, file fu
 		return reply, err
 	}
 	request.Workspace, request.Maker, request.Key = op.Workspace, op.origin.Pane(), cmp.Or(request.Key, op.origin.Key)
+	request.Deadline = cmp.Or(request.Deadline, op.origin.Deadline)
 	opened, err := op.Panes.Open(request)
 	if err != nil {
 		return reply, err

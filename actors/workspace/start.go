@@ -57,13 +57,19 @@ func (op operation) start(r messages.StartWorkspace) (messages.WorkspaceStarted,
 		})
 	}
 	op.turn.Release()
-	return messages.WorkspaceStarted{Started: op.Workspace}, cmp.Or(err, resumes.Wait())
+	started := messages.WorkspaceStarted{Started: op.Workspace}
+	if err = cmp.Or(err, resumes.Wait()); r.Resume {
+		var failure error
+		started.Projects, failure = op.resumeProjects(r.Env)
+		err = cmp.Or(err, failure)
+	}
+	return started, err
 }
 
 // reopen starts a stopped pane at its old size.
 func (op operation) reopen(row layout.Pane, launch messages.Launch, key string) (pane.Opened, error) {
 	launch.Name, launch.Cols, launch.Rows = "", row.Cols, row.Rows
-	return op.Panes.Open(pane.Open{Launch: launch, ID: row.ID, Workspace: op.Workspace, Maker: row.CreatedBy, Key: key})
+	return op.Panes.Open(pane.Open{Launch: launch, ID: row.ID, Workspace: op.Workspace, Maker: row.CreatedBy, Key: key, Deadline: op.origin.Deadline})
 }
 
 func (op operation) respawn(r messages.RespawnPane) (respawned messages.Respawned, err error) {
@@ -74,7 +80,7 @@ func (op operation) respawn(r messages.RespawnPane) (respawned messages.Respawne
 	if found.Actor != nil {
 		// The old process may take a second to go, and the panes' parent orders this with a close.
 		op.turn.Release()
-		if respawned, err = op.Panes.Respawn(r, op.origin.Key); messages.CauseOf(err) == messages.CauseNoPane {
+		if respawned, err = op.Panes.Respawn(r, op.origin.Key, op.origin.Deadline); messages.CauseOf(err) == messages.CauseNoPane {
 			err = index.ErrMoved // It was stopped or closed meanwhile.
 		}
 		return respawned, err

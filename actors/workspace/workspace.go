@@ -3,7 +3,7 @@
 // A workspace owns its tabs and the life of their panes. Whatever opens, closes, stops, starts or
 // arranges one is an operation in its queue, so no two overlap, and a move between workspaces has the
 // turn of both. Every operation edits a layout.Plan, which is stored, indexed and announced before it is
-// acknowledged. So the actors keep no state, and a restart loses nothing.
+// acknowledged. So a restart of the actors loses nothing. A workspace also owns the projects that are up in it.
 package workspace
 
 import (
@@ -27,6 +27,9 @@ type workspace struct {
 	*Services
 	self *supervise.Self
 	id   string
+	// eras holds the present one of each project that has been brought up, by its path.
+	eras    map[string]era
+	lastEra int
 }
 
 // What the server itself asks. Each is answered by Done.
@@ -65,12 +68,18 @@ var kind = supervise.NewKind("workspace",
 	moving(operation.movePane),
 	moving(operation.swapPanes),
 	moving(operation.transferTab),
+
+	supervise.Subscription((*workspace).raise),
+	supervise.Subscription((*workspace).ensure),
+	supervise.Subscription((*workspace).lower),
 )
 
 // Spawn starts the actors of a stored workspace, or of one that a NewWorkspace is about to make.
 func Spawn(services *Services, w *layout.Workspace) *supervise.Ref {
 	id := w.ID
-	ref := kind.Spawn(services.Index.Root, id, func(self *supervise.Self) *workspace { return &workspace{services, self, id} })
+	ref := kind.Spawn(services.Index.Root, id, func(self *supervise.Self) *workspace {
+		return &workspace{Services: services, self: self, id: id, eras: map[string]era{}}
+	})
 	for _, tab := range w.Tabs {
 		spawnTab(ref, tab.ID)
 	}

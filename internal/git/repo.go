@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"tty7/internal/project"
 )
 
 const (
@@ -50,7 +52,7 @@ func GitDir(ctx context.Context, dir string, env []string) (string, error) {
 
 // Open reads the repository of a GitDir, as seen from dir. git runs with env.
 func Open(ctx context.Context, gitDir, dir string, env []string) (*Repo, error) {
-	r := &Repo{GitDir: gitDir, checkout: CheckoutOf(dir), env: cleanEnv(env)}
+	r := &Repo{GitDir: gitDir, checkout: project.CheckoutOf(dir), env: cleanEnv(env)}
 	return r, r.Refresh(ctx)
 }
 

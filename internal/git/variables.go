@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"tty7/internal/project"
 )
 
 // This file finds checkouts without running git, since the start of every pane does so.
@@ -17,28 +19,13 @@ const (
 	lowPort   = 20000
 )
 
-// FirstPort is the first to try for a worktree, so that one of the same path tends to get the same.
+// FirstPort is the first to try for a path, so that the same path tends to get the same.
 func FirstPort(path string) int {
 	return lowPort + int(crc32.ChecksumIEEE([]byte(path))%PortSlots)*PortsEach
 }
 
 // NextPort is the one to try after it.
 func NextPort(port int) int { return lowPort + (port-lowPort+PortsEach)%(PortSlots*PortsEach) }
-
-// CheckoutOf is the nearest directory, from dir up, that has a .git. It is empty if none has.
-func CheckoutOf(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
-}
 
 // adminOf is where git keeps a checkout's HEAD and index.
 func adminOf(checkout string) string {
@@ -75,7 +62,7 @@ func MainOf(checkout string) string {
 
 // RecordOf finds the one of tty7's worktrees that holds dir.
 func RecordOf(dir string) (Record, bool) {
-	for at := CheckoutOf(dir); at != "" && at != "/"; at = CheckoutOf(filepath.Dir(at)) {
+	for at := project.CheckoutOf(dir); at != "" && at != "/"; at = project.CheckoutOf(filepath.Dir(at)) {
 		shared := sharedOf(at)
 		if shared == "" {
 			continue
@@ -98,11 +85,16 @@ var VariableNames = []string{"TTY7_ROOT_PATH", "TTY7_WORKTREE_PATH", "TTY7_WORKT
 
 // Variables describes the worktree that holds dir, as K=V entries. It is empty if none does.
 func Variables(dir string) []string {
-	record, found := RecordOf(dir)
-	if !found {
+	record, _ := RecordOf(dir)
+	return record.Variables()
+}
+
+// Variables is empty for the zero Record.
+func (r Record) Variables() []string {
+	if r.Path == "" {
 		return nil
 	}
-	entries := []string{record.Root, record.Path, record.Word(), strconv.Itoa(record.Port)}
+	entries := []string{r.Root, r.Path, r.Word(), strconv.Itoa(r.Port)}
 	for i := range entries {
 		entries[i] = VariableNames[i] + "=" + entries[i]
 	}

@@ -3,8 +3,12 @@ package git
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"tty7/messages"
 )
 
 type fixture struct {
@@ -209,4 +213,100 @@ func TestBadNamesAndBases(t *testing.T) {
 	_, err = open(t, t.TempDir(), f.env)
 	f.refused(err, "--repo")
 	f.prints(f.Root, "git worktree list | grep -c .", "1")
+}
+
+func TestIgnoredFilesAreKeptUnlessTheyCanBeRemade(t *testing.T) {
+	f := newFixture(t)
+	f.sh(f.Root, `printf 'node_modules\ntarget\nvendor\n' >>.gitignore; git commit -qam more; printf '*.env\nvendor\n' >.worktreeinclude
+		echo key >same.env; echo key >edited.env; echo shared >../shared; ln -s ../shared link.env; git init -q vendor`)
+	w := f.add("w", "")
+	if f.prints(w.Path, "cat link.env", "shared"); !slices.Equal(w.Skipped, []string{"vendor/"}) || len(w.Notes) != 1 {
+		t.Errorf("skipped %q, with the notes %q", w.Skipped, w.Notes)
+	}
+	f.sh(w.Path, `echo mine >>edited.env; mkdir -p node_modules/x target build; touch node_modules/x/y build/notes
+		echo '`+cacheSignature+`' >target/CACHEDIR.TAG; chmod a-w node_modules/x`)
+	removal, err := f.remove("w", false, "")
+	f.must(err)
+	f.prints(removal.Kept, "find . ! -type d | sort; cat edited.env", "./build/notes\n./edited.env\nkey\nmine")
+	f.must(os.Chtimes(removal.Kept, time.Time{}, time.Now().Add(-KeptLife-time.Hour)))
+	f.SweepKept()
+	f.prints(f.GitDir, "ls tty7/kept", "")
+}
+
+func TestACheckoutThatFailsLeavesNothing(t *testing.T) {
+	for name, c := range map[string]struct{ spoil, mend string }{
+		"hook":   {"printf '#!/bin/sh\nfalse' >.git/hooks/post-checkout; chmod +x .git/hooks/post-checkout", "rm .git/hooks/post-checkout"},
+		"filter": {"echo '* filter=f' >.git/info/attributes; git config filter.f.smudge false; git config filter.f.required true", "rm .git/info/attributes"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.sh(f.Root, c.spoil)
+			if _, err := f.try(Wanted{Name: "fix/it"}); err == nil {
+				t.Fatal("it was made")
+			}
+			f.prints(f.Root, c.mend+"; git branch --format='%(refname:short)'; git worktree list | grep -c .; ls .tty7/worktrees .git/tty7/worktrees | grep -c fix || true", "main\n1\n0")
+			f.add("fix/it", "")
+		})
+	}
+}
+
+func TestASavedNameMayBeginWithAnother(t *testing.T) {
+	f := newFixture(t)
+	f.sh(f.Root, "git update-ref refs/tty7/trash/fix HEAD")
+	f.sh(f.add("fix/login", "").Path, "echo work >new")
+	removal, err := f.remove("fix/login", true, "")
+	f.must(err)
+	f.prints(f.Root, "git show "+removal.Saved+":new", "work")
+}
+
+func TestABareClonesWorktreesGoBesideTheOthers(t *testing.T) {
+	f := newFixture(t)
+	top := f.sh(f.Root, `mkdir ../bare; cd ../bare; git clone -q --bare ../my* .bare; echo 'gitdir: ./.bare' >.git; git worktree add -q main; pwd -P`)
+	for name, from := range map[string]string{"a": top, "b": top + "/main"} {
+		var err error
+		f.Repo, err = open(t, from, f.env)
+		f.must(err)
+		if w := f.add(name, ""); w.Path != top+"/"+name || len(Variables(w.Path)) == 0 || MainOf(w.Path) != top+"/main" {
+			t.Fatalf("from %s: %+v", from, w)
+		}
+		f.sh(top+"/"+name, "touch "+name)
+		_, err = f.merge(name, messages.MergeWorktree{Commit: true})
+		f.must(err)
+		f.removes(name, false, Removal{})
+	}
+	f.prints(top, "ls . main", ".:\nmain\n\nmain:\na\nb\nfile")
+}
+
+func TestAnExistingBranchAndAPullRequest(t *testing.T) {
+	f := newFixture(t)
+	f.sh(f.Root, `git clone -q . ~/origin; git remote add origin ~/origin; git branch old
+		cd ~/origin; echo theirs >file; git commit -qam theirs; git update-ref refs/pull/7/head HEAD`)
+	w, err := f.try(Wanted{Name: "pr", PR: 7})
+	f.must(err)
+	if f.prints(w.Path, "cat file; git for-each-ref refs/tty7", "theirs"); f.progress("pr").Ahead != 1 {
+		t.Errorf("%+v", f.progress("pr"))
+	}
+	_, err = f.try(Wanted{Name: "none", PR: 8})
+	f.refused(err, "cannot fetch request 8")
+	_, err = f.try(Wanted{Name: "w", Branch: "old"})
+	f.must(err)
+	f.removes("w", false, Removal{BranchKept: true})
+}
+
+func TestAWorktreeOfTheLastReleaseIsKnown(t *testing.T) {
+	f := newFixture(t)
+	f.sh(f.Root, `git worktree add -q -b topic .tty7/worktrees/w; git config tty7.w.branch topic; git config tty7.w.workspace 1234`)
+	if w := f.find("w"); !w.Managed || w.Workspace != "1234" || len(Variables(w.Path)) == 0 {
+		t.Errorf("%+v", w)
+	}
+	f.removes("w", false, Removal{})
+	f.prints(f.Root, "git branch --format='%(refname:short)'; git config --get-regexp tty7 || true", "main")
+}
+
+func TestAnOldGitIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(dir+"/git", []byte("#!/bin/sh\necho git version 2.37.1\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	fixture{t: t}.refused(CheckVersion(t.Context(), []string{"PATH=" + dir}), "need git 2.38 or later, and this is git version 2.37.1")
 }

@@ -16,8 +16,6 @@ func explain(text []byte, err error) error {
 	switch {
 	case !located:
 		return err
-	case m.UnknownKey:
-		m.Problem = fmt.Sprintf("unknown key %q; a file has name and [[pane]], a pane has %s, and ready has port, text, regex or exit", m.Key[len(m.Key)-1], paneKeys())
 	case m.WrongType:
 		m.Problem = "name must be in quotes, and each pane must start with [[pane]]"
 		for _, row := range takes {
@@ -27,14 +25,6 @@ func explain(text []byte, err error) error {
 		}
 	}
 	return fmt.Errorf("line %d: %s", m.Line, m.Problem)
-}
-
-func paneKeys() string {
-	var keys []string
-	for _, row := range takes {
-		keys = append(keys, row[0])
-	}
-	return strings.Join(keys, " ")
 }
 
 // lineOf finds where a valid document sets a dotted key of its nth pane, or else where that pane starts.

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -30,7 +30,7 @@ type written struct {
 	Env   map[string]value `toml:"env"`
 	Tab   string           `toml:"tab"`
 	Ready *struct {
-		Port  *int    `toml:"port"`
+		Port  value   `toml:"port"`
 		Text  *string `toml:"text"`
 		Regex *string `toml:"regex"`
 		Exit  *int    `toml:"exit"`
@@ -48,7 +48,7 @@ var takes = [...][2]string{
 	{"cwd", `a directory in quotes`},
 	{"env", `a table of variables, such as { PORT = "3000" }`},
 	{"tab", `a name in quotes, of up to 256 bytes`},
-	{"ready", `one of { port = 3000 }, { text = "..." }, { regex = "..." } and { exit = 0 }`},
+	{"ready", `one of { port = 3000 }, { port = "any" }, { text = "..." }, { regex = "..." } and { exit = 0 }`},
 	{"after", `a list of panes' names, such as ["db"]`},
 	{"restart", `"on-failure", "always" or "never"`},
 }
@@ -64,9 +64,12 @@ func wrong(key string) *mistake {
 	return &mistake{key, key + " must be " + takes[at][1]}
 }
 
-func parse(text []byte, path string) (Project, error) {
+func parse(text []byte, path string, known variables) (Project, error) {
+	if err := checkKeys(text); err != nil {
+		return Project{}, err
+	}
 	var doc document
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&doc); err != nil {
+	if err := toml.Unmarshal(text, &doc); err != nil {
 		return Project{}, explain(text, err)
 	}
 	project := Project{Path: path, Name: cmp.Or(doc.Name, filepath.Base(filepath.Dir(path)))}
@@ -82,7 +85,7 @@ func parse(text []byte, path string) (Project, error) {
 		return refuse(maxPanes, mistake{"", fmt.Sprintf("a file may have %d panes", maxPanes)})
 	}
 	for i, w := range doc.Panes {
-		pane, m := w.check(filepath.Dir(path))
+		pane, m := w.check(filepath.Dir(path), known)
 		if m == nil && project.index(pane.Name) >= 0 {
 			m = &mistake{"name", fmt.Sprintf("an earlier pane is also named %q", pane.Name)}
 		}
@@ -124,7 +127,7 @@ func (p Project) cycle() (path []string) {
 	return nil
 }
 
-func (w written) check(dir string) (pane Pane, m *mistake) {
+func (w written) check(dir string, known variables) (pane Pane, m *mistake) {
 	pane = Pane{Name: w.Name, Tab: cmp.Or(w.Tab, w.Name), Dir: w.Cwd, After: w.After, Restart: messages.RestartPolicy(w.Restart)}
 	if w.Name == "" {
 		return pane, &mistake{"name", "this pane needs a name"}
@@ -142,10 +145,10 @@ func (w written) check(dir string) (pane Pane, m *mistake) {
 	if pane.Argv, valid = argvOf(w.Run); !valid {
 		return pane, wrong("run")
 	}
-	if pane.Env, m = envOf(w.Env); m != nil {
+	if pane.Env, m = envOf(w.Env, known); m != nil {
 		return pane, m
 	}
-	if pane.Ready, m = w.ready(); m != nil {
+	if pane.Ready, m = w.ready(known); m != nil {
 		return pane, m
 	}
 	switch isShell := len(pane.Argv) == 0; {
@@ -182,7 +185,7 @@ func argvOf(run any) (argv []string, valid bool) {
 }
 
 // envOf never shows a value, which may be a secret.
-func envOf(table map[string]value) (env []string, _ *mistake) {
+func envOf(table map[string]value, known variables) (env []string, _ *mistake) {
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		entry := fmt.Sprint(name, "=", table[name])
 		switch table[name].(type) {
@@ -193,21 +196,29 @@ func envOf(table map[string]value) (env []string, _ *mistake) {
 		if name == "" || strings.Contains(name, "=") || strings.Contains(entry, "\x00") {
 			return nil, &mistake{"env." + name, fmt.Sprintf("%q cannot be a variable: its name is empty or has =, or it holds a NUL", name)}
 		}
+		entry, m := known.expand("env."+name, entry, verbatim)
+		if m != nil {
+			return nil, m
+		}
 		env = append(env, entry)
 	}
 	return env, nil
 }
 
-func (w written) ready() (ready Ready, _ *mistake) {
+func (w written) ready(known variables) (ready Ready, _ *mistake) {
 	r := w.Ready
 	if r == nil {
 		return ready, nil
 	}
 	given := slices.DeleteFunc([]bool{r.Port != nil, r.Text != nil, r.Regex != nil, r.Exit != nil}, func(set bool) bool { return !set })
-	ready = Ready{Port: *cmp.Or(r.Port, new(0)), Text: *cmp.Or(r.Text, new("")), Regex: *cmp.Or(r.Regex, new("")), Exit: r.Exit}
+	text, inText := known.expand("ready", *cmp.Or(r.Text, new("")), verbatim)
+	regex, inRegex := known.expand("ready", *cmp.Or(r.Regex, new("")), regexp.QuoteMeta)
+	port, inPort := portOf(r.Port, known)
+	if m := cmp.Or(inText, inRegex, inPort); m != nil {
+		return ready, m
+	}
+	ready = Ready{Port: port, Text: text, Regex: regex, Exit: r.Exit}
 	switch _, err := regexp.Compile(ready.Regex); {
-	case r.Port != nil && (ready.Port < 1 || ready.Port > 65535):
-		return ready, &mistake{"ready", "a port is from 1 to 65535"}
 	case len(given) != 1 || ready == Ready{}:
 		return ready, wrong("ready")
 	case r.Exit != nil && (*r.Exit < 0 || *r.Exit > 255):
@@ -218,4 +229,30 @@ func (w written) ready() (ready Ready, _ *mistake) {
 		return ready, &mistake{"ready", err.Error()}
 	}
 	return ready, nil
+}
+
+// portOf takes a number, "any", or a variable that holds a number.
+func portOf(written value, known variables) (int, *mistake) {
+	var port int64
+	switch written := written.(type) {
+	case nil:
+		return 0, nil
+	case int64:
+		port = written
+	case string:
+		if written == "any" {
+			return messages.AnyPort, nil
+		}
+		expanded, m := known.expand("ready", written, verbatim)
+		if m != nil || expanded == written {
+			return 0, cmp.Or(m, wrong("ready"))
+		}
+		port, _ = strconv.ParseInt(expanded, 10, 0)
+	default:
+		return 0, wrong("ready")
+	}
+	if port < 1 || port > 65535 {
+		return 0, &mistake{"ready", "a port is from 1 to 65535"}
+	}
+	return int(port), nil
 }

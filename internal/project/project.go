@@ -5,28 +5,16 @@ package project
 
 import (
 	"bytes"
-	"cmp"
-	"errors"
 	"fmt"
 	"hash/fnv"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"tty7/messages"
 )
 
-// FileName is what Find looks for.
-const FileName = "tty7.toml"
-
-const (
-	// maxPanes is far above any stack, and keeps the checks of a file instant.
-	maxPanes = 256
-	maxSize  = 1 << 20
-)
+// maxPanes is far above any stack, and keeps the checks of a file instant.
+const maxPanes = 256
 
 // A Project is a file that has been checked.
 type Project struct {
@@ -49,53 +37,20 @@ type Pane struct {
 	Restart messages.RestartPolicy
 }
 
-// Ready has at most one field set. A pane with none is ready once it has started.
+// Ready has at most one field set. A pane with none is ready once it has started. Port may be messages.AnyPort.
 type Ready struct {
 	Port        int
 	Text, Regex string
 	Exit        *int
 }
 
-// Find looks for the file in dir and above. It refuses another user's, as in /tmp, which nobody asked for.
-func Find(dir string) (string, error) {
-	for at := dir; ; at = filepath.Dir(at) {
-		path := filepath.Join(at, FileName)
-		if info, err := os.Stat(path); err == nil {
-			if owner := int(info.Sys().(*syscall.Stat_t).Uid); owner != os.Getuid() && owner != 0 && at != dir {
-				return "", fmt.Errorf("%s belongs to another user; name it if you mean to run it", path)
-			}
-			return path, nil
-		}
-		if at == filepath.Dir(at) {
-			return "", fmt.Errorf("no %s in %s or above; `tty7 help up` shows one", FileName, dir)
-		}
-	}
-}
-
-// Load reads the file at an absolute path, or the one in the directory at that path.
-func Load(path string) (Project, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, FileName)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return Project{}, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxSize+1))
-	if len(text) > maxSize {
-		err = errors.New("the file is over the limit of 1 MiB")
-	}
-	// One project must be one, by whichever link it is reached.
-	dir, linkErr := filepath.EvalSymlinks(filepath.Dir(path))
-	if err = cmp.Or(err, linkErr); err != nil {
-		return Project{}, fmt.Errorf("%s: %w", path, err)
-	}
+// Parse checks a file. known holds the K=V entries of the variables that it may use.
+func Parse(file File, known []string) (Project, error) {
 	// TOML keeps the carriage returns of a string of several lines, and a shell would take them for text.
-	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
-	project, err := parse(text, filepath.Join(dir, filepath.Base(path)))
+	text := bytes.ReplaceAll(bytes.TrimPrefix(file.Text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+	project, err := parse(text, file.Path, known)
 	if err != nil {
-		return Project{}, fmt.Errorf("%s, %w", path, err)
+		return Project{}, fmt.Errorf("%s, %w", file.Path, err)
 	}
 	return project, nil
 }
@@ -142,10 +97,17 @@ func (p Pane) MayStart(ready map[string]bool) bool {
 	return !slices.ContainsFunc(p.After, func(name string) bool { return !ready[name] })
 }
 
+// State is what bears on whether a pane must be started. One that is about to be restarted is Live.
+type State struct {
+	Live, Command bool
+	Revision      string
+	ExitCode      *int
+}
+
 // IsCurrent reports whether an existing pane is as the file wants it, so that it need not be started.
-func (p Project) IsCurrent(pane Pane, found messages.Pane) bool {
+func (p Project) IsCurrent(pane Pane, found State) bool {
 	// `ws start` gives each pane a shell, which is right for one that is meant to have one.
-	restored := len(pane.Argv)+len(pane.Env) == 0 && found.Argv == nil && found.Revision == ""
+	restored := len(pane.Argv)+len(pane.Env) == 0 && !found.Command && found.Revision == ""
 	finished := pane.Ready.Exit != nil && found.ExitCode != nil && *found.ExitCode == *pane.Ready.Exit
 	return (found.Revision == p.Revision(pane) || restored) && (found.Live || finished)
 }

@@ -1,6 +1,6 @@
 package store
 
-// PortHolders gives, for the first port of each block that was ever allotted, the record of the worktree that got it.
+// PortHolders gives, for the first port of each block that was ever allotted, the file whose holder got it.
 func (s *Store) PortHolders() (map[int]string, error) {
 	type row struct {
 		port   int

@@ -22,6 +22,7 @@ ALTER TABLE tabs ADD COLUMN zoomed INTEGER NOT NULL DEFAULT 0`},
 	{"worktree ports", `CREATE TABLE worktree_ports (port INTEGER PRIMARY KEY, holder TEXT NOT NULL UNIQUE)`},
 	{"selectors and forwards", linkColumns},
 	{"triggers", triggerTables},
+	{"projects", projectTables},
 }
 
 // add makes the additions that the database lacks, all or none.
