@@ -32,7 +32,7 @@ func (s *server) reportHook(ctx context.Context, request messages.ReportHook) (m
 	brief := request
 	brief.Signal.Answer.Text = ""
 	encoded, err := messages.Marshal(brief)
-	if err != nil || len(encoded) > agent.MaxStateSize || len(request.Signal.Answer.Text) > agent.MaxAnswer || request.Signal.Cause != agent.CauseHook {
+	if err != nil || len(encoded) > agent.MaxSignalSize || len(request.Signal.Answer.Text) > agent.MaxAnswer || request.Signal.Cause != agent.CauseHook {
 		return messages.Done{}, messages.Failf("that is not a hook's report")
 	}
 	id := s.ancestorPane(supervise.OriginOf(ctx))
@@ -70,11 +70,11 @@ func (r *root) listAgents(request messages.ListAgents) (report[messages.Agents],
 
 func agentsOf(panes []index.Pane, env []string) (list messages.Agents) {
 	for _, known := range panes {
-		switch state := known.Agent; {
-		case !state.Present():
-		case state.Status != agent.Unknown:
-			list.Agents = append(list.Agents, agentRow(known.Row.ID, state))
-		default:
+		state := known.Agent
+		if state.Status != agent.Unknown || len(known.Facts.Messages) > 0 {
+			list.Agents = append(list.Agents, agentRow(known))
+		}
+		if state.Present() && state.Status == agent.Unknown {
 			at := slices.IndexFunc(list.Diagnostics, func(d messages.AgentDiagnostic) bool { return d.Agent == state.Agent })
 			if at < 0 {
 				at, list.Diagnostics = len(list.Diagnostics), append(list.Diagnostics, messages.AgentDiagnostic{Agent: state.Agent})
@@ -88,11 +88,13 @@ func agentsOf(panes []index.Pane, env []string) (list messages.Agents) {
 	return list
 }
 
-func agentRow(id uint64, s agent.State) messages.Agent {
-	return messages.Agent{PaneID: id, Agent: messages.OrNull(agent.Variant(s.Agent)), State: messages.AgentState{
-		Status: s.Status, Message: messages.OrNull(s.Message), Outcome: s.Outcome, SessionID: messages.OrNull(s.SessionID),
+func agentRow(known index.Pane) messages.Agent {
+	s, facts := known.Agent, known.Facts
+	return messages.Agent{PaneID: known.Row.ID, Agent: messages.OrNull(agent.Variant(s.Agent)), State: messages.AgentState{
+		Status: cmp.Or(s.Status, agent.Status(messages.StateNoAgent)), Message: messages.OrNull(s.Message), Outcome: s.Outcome, SessionID: messages.OrNull(s.SessionID),
 		LaunchArgv: s.LaunchArgv, Rich: s.Rich, Cwd: messages.OrNull(s.Cwd), Activity: s.Activity, Turns: s.Turns,
 		Inferred: s.Inferred, Source: s.Source, SinceMs: s.Since,
+		Question: messages.QuestionOf(s), Unread: facts.Agent != nil && facts.Agent.Unread, Messages: facts.Messages,
 	}}
 }
 

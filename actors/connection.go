@@ -70,7 +70,8 @@ var connections atomic.Int64
 
 func (c *connection) receive(r received) {
 	done := func() {}
-	if traits, _ := messages.TraitsOf(r.Request.Message); traits.Repeat != messages.Resumable {
+	_, waitsForAgent := r.Request.Message.(messages.Prompt) // Its pane carries on with it.
+	if traits, _ := messages.TraitsOf(r.Request.Message); traits.Repeat != messages.Resumable && !waitsForAgent {
 		done = c.work.begin()
 	}
 	c.heard()

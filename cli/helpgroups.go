@@ -12,7 +12,7 @@ var helpGroups = [...]struct{ title, verbs string }{
 	{"Run and type:", "run exec send wait"},
 	{"Read:", "capture history grep screenshot procs events record export"},
 	{"Arrange:", "new split ls pane tab ws up down"},
-	{"Hand work to agents:", "agents prompt reply worktree hooks skill"},
+	{"Hand work to agents:", "agents prompt answer reply worktree hooks skill"},
 	{"Watch:", "attach web"},
 	{"Drive from a program:", "batch mcp tmux"},
 	{"Servers and machines:", "server status machine forward doctor debug"},

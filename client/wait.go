@@ -30,6 +30,8 @@ type WaitOptions struct {
 	Port int
 	// Timeout of 0 only looks. Nil means none.
 	Timeout *time.Duration
+
+	turn int
 }
 
 func (o WaitOptions) request() (messages.Wait, error) {
@@ -49,7 +51,7 @@ func (o WaitOptions) request() (messages.Wait, error) {
 	case o.Screen && len(o.Until) == 0 && (o.Changed || o.Since != nil):
 		return messages.Wait{}, usagef("--screen takes the screen whenever it was drawn, so --changed and --since mean nothing to it")
 	}
-	return messages.Wait{Screen: o.Screen, Gone: o.Gone, Since: o.Since, Until: o.Until, Changed: o.Changed, Text: o.Text, Regex: o.Regex, Settled: o.Settled, Port: o.Port}, nil
+	return messages.Wait{Turn: o.turn, Screen: o.Screen, Gone: o.Gone, Since: o.Since, Until: o.Until, Changed: o.Changed, Text: o.Text, Regex: o.Regex, Settled: o.Settled, Port: o.Port}, nil
 }
 
 // WaitResult is the pane as the wait found it. Unless it Matched, Problem says why not.

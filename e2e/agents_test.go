@@ -82,8 +82,10 @@ func TestEachSourceOfStatusStaysTrue(t *testing.T) {
 			s.ok("send", p, "--key", "escape")
 			s.turn("done interrupted", "wait", p, "--changed")
 
-			s.turn("done error", "prompt", p, "FAIL", "--wait")
-			s.turn("exit", "prompt", p, "DIE", "--wait")
+			s.exits(1, "prompt", p, "FAIL", "--wait", "--timeout", "30")
+			s.turn("done error", "wait", p)
+			s.exits(1, "prompt", p, "DIE", "--wait", "--timeout", "30")
+			s.turn("exit", "wait", p)
 			if got := s.field("agents", "agents"); got != "[]" {
 				t.Errorf("still listed: %s", got)
 			}

@@ -28,6 +28,8 @@ import (
 // A word in a message chooses the turn: SLOW works until Esc, MENU too but the first Esc only closes
 // a menu, TOOL asks permission (Enter approves, then "f" finishes), FAIL fails, DIE exits with 3, COMMIT commits.
 // KILLED exits as after SIGTERM, LONG answers in 60 lines, and HUGE in over 1 MiB.
+// ASKS asks about two commands in a row, and reports only that it is blocked; PICK asks with a place for text.
+// With FAKE_DEAF it ignores keys for that long after it has drawn a dialog.
 // Each message is added to $HOME/messages-PANE, and its arguments go to $HOME/args-PANE.
 func init() {
 	programs["fake-agent"] = runFakeAgent
@@ -163,6 +165,29 @@ func (f fakeAgent) turn(message string) {
 		f.spinUntil("\x1b")
 		f.show("idle", "")
 		return
+	case has("ASKS"):
+		commands := []string{"touch " + message, "rm -r \\\n  " + message}
+		for _, command := range commands {
+			quoted, _ := json.Marshal(command)
+			f.hook("permission-request", `,"tool_name":"Bash","tool_input":{"command":`+string(quoted)+"}")
+		}
+		for i, command := range commands {
+			key := f.ask(command, i == 0, "Yes, and don't ask again", "Yes", "No (esc)")
+			if f.record("messages", fmt.Sprintf("%q to question %d of %s", key, i+1, message)); key == "\x1b" {
+				f.show("idle", "")
+				return
+			}
+		}
+		f.show("working", "")
+	case has("PICK"):
+		f.hook("tool-start", `,"tool_name":"AskUserQuestion","tool_input":{"questions":[{"question":"Which one?"}]}`)
+		key := f.ask("Which one?", true, "A", "B", "Type something else")
+		if key == "3" {
+			fmt.Print("\x1b[2J\x1b[H────\r\n Which one?\r\n   1. A\r\n   2. B\r\n ❯ 3. Type something else")
+			key = f.readLine()
+		}
+		f.record("messages", "picked "+key)
+		f.show("working", "")
 	case has("TOOL"):
 		f.hook("permission-request", `,"tool_name":"Bash","tool_input":{"command":"rm -r x"}`)
 		f.show("blocked", "")
@@ -186,6 +211,32 @@ func (f fakeAgent) turn(message string) {
 		f.hook("stop", `,"last_assistant_message":`+string(quoted))
 	}
 	f.show("done", "")
+}
+
+// ask draws a dialog, and returns the key that closes it.
+func (f fakeAgent) ask(text string, reports bool, options ...string) string {
+	fmt.Print("\x1b[2J\x1b[H────\r\n ", strings.ReplaceAll(text, "\n", "\r\n "))
+	for i, option := range options {
+		fmt.Printf("\r\n %s %d. %s", map[bool]string{true: "❯", false: " "}[i == 0], i+1, option)
+	}
+	if reports {
+		f.show("blocked", "")
+	}
+	deaf, _ := time.ParseDuration(os.Getenv("FAKE_DEAF"))
+	for drawn := time.Now(); ; {
+		if key := <-f.input; time.Since(drawn) >= deaf {
+			fmt.Print("\x1b[2J\x1b[H")
+			return key
+		}
+	}
+}
+
+func (f fakeAgent) readLine() (line string) {
+	for !strings.HasSuffix(line, "\r") {
+		line += <-f.input
+	}
+	fmt.Print("\x1b[2J\x1b[H")
+	return strings.TrimSuffix(line, "\r")
 }
 
 func (f fakeAgent) writeTranscript(answer []byte) {

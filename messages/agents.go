@@ -1,15 +1,12 @@
 package messages
 
-import (
-	"time"
-
-	"tty7/internal/agent"
-)
+import "tty7/internal/agent"
 
 // ListAgents is answered by Agents. Env is as in Launch, and finds the agents' settings.
 type ListAgents struct{ Env []string }
 
-// Agents lists the panes whose agent has a status. Those that have none are in Diagnostics.
+// Agents lists the panes whose agent has a status. Those that have none are in Diagnostics, and are also
+// listed, as no-agent, while they hold messages.
 type Agents struct {
 	Agents      List[Agent]       `json:"agents"`
 	Diagnostics []AgentDiagnostic `json:"diagnostics,omitempty"`
@@ -36,6 +33,10 @@ type AgentState struct {
 	Inferred   bool          `json:"inferred"`
 	Source     agent.Source  `json:"source"`
 	SinceMs    int64         `json:"since_ms"`
+	// Question is set while it waits, and Unread for a finished turn that nobody has seen.
+	Question *Question          `json:"question,omitempty"`
+	Unread   bool               `json:"unread"`
+	Messages List[AgentMessage] `json:"messages"`
 }
 
 // StatusText is a status as people read it, with the outcome of a turn that was not completed: "done (error)".
@@ -90,42 +91,11 @@ type Hooks struct {
 	Hooks List[agent.HookStatus] `json:"hooks"`
 }
 
-// Prompt gives a pane's agent a message, once it can take one. It is answered by Prompted when
-// the turn has begun, or when Timeout has passed.
-type Prompt struct {
-	Pane    uint64
-	Text    string
-	Timeout *time.Duration
-}
-
-// AwaitAgent is the part of a Prompt that types nothing, and so can be sent again. It is answered by Prompted.
-type AwaitAgent struct {
-	Pane    uint64
-	Timeout *time.Duration
-}
-
-// Prompted says how far a message got. Problem is set unless its turn began.
-type Prompted struct {
-	Pane     uint64  `json:"pane"`
-	Agent    *string `json:"agent"`
-	Bytes    int     `json:"bytes"`
-	TimedOut bool    `json:"timed_out,omitempty"`
-	Problem  string  `json:"problem,omitempty"`
-}
-
 func (ListAgents) Spec() Spec[Agents] { return Spec[Agents]{"ListAgents", Repeatable, Target{}} }
 
 func (ReportHook) Spec() Spec[Done] { return Spec[Done]{"ReportHook", Repeatable, Target{}} }
 
 func (ManageHooks) Spec() Spec[Hooks] { return Spec[Hooks]{"ManageHooks", Repeatable, Target{}} }
-
-func (r Prompt) Spec() Spec[Prompted] {
-	return Spec[Prompted]{"Prompt", Keyed, OnPane(r.Pane, Changes)}
-}
-
-func (r AwaitAgent) Spec() Spec[Prompted] {
-	return Spec[Prompted]{"AwaitAgent", Resumable, OnPane(r.Pane, Changes)}
-}
 
 func init() {
 	registerRequest[ListAgents]()
@@ -133,7 +103,4 @@ func init() {
 	registerRequest[ReportHook]()
 	registerRequest[ManageHooks]()
 	register[Hooks]()
-	registerRequest[Prompt]()
-	registerRequest[AwaitAgent]()
-	register[Prompted]()
 }

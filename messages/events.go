@@ -137,6 +137,8 @@ type PaneFacts struct {
 	ExitCode *int        `json:"exit_code,omitempty"`
 	// Resume is set while the pane has no agent, and had one that the user did not quit.
 	Resume *ResumeOffer `json:"resume,omitempty"`
+	// Messages are those that the pane holds for its agent. Failed ones stay after that has gone.
+	Messages []AgentMessage `json:"messages,omitempty"`
 }
 
 // AgentFacts has no Status before the agent's first report.
@@ -147,6 +149,11 @@ type AgentFacts struct {
 	Status     *string      `json:"status"`
 	Message    *string      `json:"message"`
 	Outcome    string       `json:"outcome,omitempty"`
+	// These are as in AgentState.
+	Question *Question `json:"question,omitempty"`
+	Unread   bool      `json:"unread,omitempty"`
+	Turns    int       `json:"turns,omitempty"`
+	SinceMs  int64     `json:"since_ms,omitempty"`
 }
 
 func (Subscribe) Spec() Spec[Done] { return Spec[Done]{"Subscribe", Resumable, Target{}} }

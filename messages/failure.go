@@ -29,6 +29,10 @@ const (
 	CauseLinkLost Cause = "link_lost"
 	// CauseMoved is a pane or tab that moved while its request waited. Nothing was done, and the server tries again.
 	CauseMoved Cause = "moved"
+	// CauseQuestionGone is an answer to a question that is not open. Nothing was typed.
+	CauseQuestionGone Cause = "question_gone"
+	// CauseNotYours is a change to a pane that the guard keeps from the caller.
+	CauseNotYours Cause = "not_yours"
 	// CauseTimeout is a request whose deadline passed before it could be answered.
 	CauseTimeout Cause = "timeout"
 )

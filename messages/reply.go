@@ -6,6 +6,8 @@ import "tty7/internal/agent"
 type GetReply struct {
 	Pane uint64
 	Turn int
+	// Peek leaves the turn unread.
+	Peek bool
 }
 
 // Replied has a Problem, for stderr, if the turn has ended and there is no answer to give.

@@ -44,6 +44,8 @@ type Wait struct {
 	Since *int64
 	// Screen has Text and Regex look at the visible screen, and Gone wants them not to match there.
 	Screen, Gone bool
+	// Turn is the agent's turn that is meant, so that its end counts even after the next has begun.
+	Turn int
 }
 
 // AnyPort is a Wait's Port for whichever one comes.
@@ -77,6 +79,8 @@ type WaitReport struct {
 	// Groups are what the parentheses of a Regex took. One that took no part is null.
 	Groups []*string `json:"groups,omitempty"`
 	Port   int       `json:"port,omitempty"`
+	// Question is set while the agent waits.
+	Question *Question `json:"question,omitempty"`
 	// Skipped counts the bytes that were dropped before they could be searched.
 	Skipped int64 `json:"skipped,omitempty"`
 }

@@ -73,6 +73,8 @@ type mapping struct {
 	area
 	// replies is the slot's end, once that has been needed.
 	replies area
+	// texts comes before it, and is mapped in the same way.
+	texts area
 }
 
 // OpenMemory maps the file, new or left by an earlier server, and returns the slots in use.

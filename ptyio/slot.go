@@ -92,6 +92,9 @@ func (s *Slot) Release() {
 	s.Log.release()
 	s.Notes.released.Store(true)
 	s.releaseReplies()
+	if s.place.texts.bytes != nil {
+		s.place.texts.erase()
+	}
 	s.Typings.release()
 	s.header.pane.Store(0)
 	s.place.erase()

@@ -43,6 +43,19 @@ func onRequestUrgentIf[M, Reply any](urgent func(M) bool, handle func(*actor, M)
 	})
 }
 
+// onChange is a request that waits until it can be carried out. It changes the session only as it answers.
+func onChange[M any](check func(*actor, M, *session.Need) any) row {
+	return supervise.Subscription(func(a *actor, request M, caller *supervise.Caller) {
+		a.requests = append(a.requests, waiter{caller, a.barrier(false), func(a *actor, need *session.Need) any {
+			if caller.Context().Err() != nil {
+				return nil // It is being withdrawn, and its caller will be told that nothing was done.
+			}
+			defer a.commit()
+			return check(a, request, need)
+		}})
+	})
+}
+
 // onSubscription is a check that is made after every message until it gives an answer. It must not
 // change the record.
 func onSubscription[M any](check func(*actor, M, *session.Need) any) row {

@@ -3,6 +3,7 @@ package pane
 import (
 	"tty7/actors/supervise"
 	"tty7/internal/agent"
+	"tty7/internal/session"
 	"tty7/messages"
 )
 
@@ -22,16 +23,23 @@ func (a *actor) loadTracker() {
 	a.trackerActor().Tell(loadAgent{State: a.Agent, Signals: a.Signals})
 }
 
-func (a *actor) agentView(busy bool) agentView {
-	return agentView{Busy: busy, Agent: a.Agent.Agent, Status: a.Agent.Status, Clock: a.Clock, Bracketed: a.Screen.Modes().BracketedPaste}
-}
-
 // takeHook comes after what the agent printed before the hook. Otherwise the "idle" of an agent's start
 // could come after its first hook, and end that turn.
 func (a *actor) takeHook(hook messages.ReportHook) {
 	if a.Exit == nil {
 		a.Signal(hook.Signal)
 		a.orderLook()
+	}
+}
+
+// attendAgent follows each of the actor's messages, for what the screen and the clock change by themselves.
+func (a *actor) attendAgent(need *session.Need) {
+	if !a.behind() {
+		a.WatchDialog(need)
+	}
+	a.deliver(need)
+	if a.Unsaved {
+		a.commit()
 	}
 }
 

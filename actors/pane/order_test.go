@@ -33,13 +33,13 @@ func TestOperationsAreNeverInterleaved(t *testing.T) {
 	must(second())
 }
 
-func TestAMessageWhoseDeadlinePassesInTheQueueIsNeverTyped(t *testing.T) {
+func TestASendWhoseDeadlinePassesInTheQueueIsNeverTyped(t *testing.T) {
 	p := running(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	send(ctx, p, messages.Send{Keys: []string{"tab", "tab"}, Gap: new(time.Minute)})
 	p.ReadUntil("\t")
-	_, err := supervise.Ask[delivery](p.Actor, typeMessage{Text: "late", Deadline: time.Now().Add(10 * time.Millisecond)})
+	_, err := send(supervise.WithDeadline(t.Context(), time.Now().Add(10*time.Millisecond)), p, messages.Send{Text: []byte("late")})()
 	if messages.CauseOf(err) != messages.CauseTimeout {
 		t.Errorf("got %v", err)
 	}

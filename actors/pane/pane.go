@@ -37,6 +37,9 @@ type durable struct {
 	// freeing says that a job may be freeing the terminal.
 	freeing  bool
 	activity *session.Activity
+	// delivering says that a job is typing a message, and submitted names the last whose Enter was pressed.
+	delivering bool
+	submitted  string
 
 	input, tracker *supervise.Ref
 	requests       []waiter
@@ -78,7 +81,6 @@ var paneKind = supervise.NewKind("pane",
 	job(handle.awaitResponse),
 	job(handle.signal),
 	job(handle.prompt),
-	job(handle.awaitAgent),
 	job(handle.resume),
 	job(handle.follow),
 	job(handle.watch),
@@ -102,7 +104,12 @@ var paneKind = supervise.NewKind("pane",
 	onRequest((*actor).setTheme),
 	onUrgentRequest((*actor).moveMark),
 	onUrgentRequest((*actor).closeOnExit),
-	onSubscription((*actor).reply),
+	onChange((*actor).reply),
+	toInput[messages.Answer](),
+	onSubscription((*actor).openQuestion),
+	onRequest((*actor).markSeen),
+	onRequest((*actor).listMessages),
+	onRequest((*actor).cancelMessage),
 
 	// What its jobs ask.
 	onUrgentRequest((*actor).currentLog),
@@ -115,7 +122,6 @@ var paneKind = supervise.NewKind("pane",
 	onSubscription((*actor).awaitOpening),
 	onSubscription((*actor).printed),
 	onSubscription((*actor).resumption),
-	onSubscription((*actor).agentNotBusy),
 	onUrgentSubscription((*actor).findExec),
 	onUrgentSubscription((*actor).moreOutput),
 	onUrgentSubscription((*actor).watched),
@@ -129,7 +135,10 @@ var paneKind = supervise.NewKind("pane",
 	onUrgentRequest((*actor).countKeys),
 	toInput[typeExec](),
 	toInput[cancelLine](),
-	toInput[typeMessage](),
+	onChange((*actor).addMessage),
+	onChange((*actor).awaitOutcome),
+	onRequest((*actor).withdrawMessage),
+	onNote((*actor).messageTyped),
 	onPrinted(func(*actor, resetPrinted) {}),
 	onNote((*actor).holdLog),
 	onNote((*actor).releaseLog),
@@ -148,9 +157,11 @@ var paneKind = supervise.NewKind("pane",
 	onSubscription((*actor).shellStarted),
 	onSubscription((*actor).lineLength),
 	onSubscription((*actor).leftContinuation),
-	onSubscription((*actor).agentReady),
+	onChange((*actor).noteMessage),
 	onSubscription((*actor).pasteTaken),
-	onSubscription((*actor).turnBegun),
+	onSubscription((*actor).planAnswer),
+	onChange((*actor).noteAnswer),
+	onSubscription((*actor).answerTaken),
 	onNote((*actor).typingEnded),
 
 	// What its tracker says.
@@ -201,7 +212,7 @@ func (s *Services) spawnPane(slot *ptyio.Slot, process keeper.Process, announce 
 	}
 	return paneKind.Spawn(s.parent, actorID(kept.id), func(self *supervise.Self) *actor {
 		return &actor{durable: kept, self: self, Session: &session.Session{
-			Activity: kept.activity, ID: kept.id, AgentCommands: s.Config.AgentCommands,
+			Activity: kept.activity, ID: kept.id, AgentCommands: s.Config.AgentCommands, ReadText: slot.Text,
 		}}
 	})
 }

@@ -46,6 +46,9 @@ func (a *actor) reply(request messages.GetReply, need *session.Need) any {
 		return errorOr(err, messages.Replied{}, false)
 	}
 	answer, err := a.answerOf(turn)
+	if !request.Peek {
+		a.MarkSeen(turn.N)
+	}
 	return errorOr(err, a.Replied(turn, answer), true)
 }
 

@@ -46,6 +46,7 @@ func (a *actor) review(supervise.Handled) {
 	a.list()
 	var need session.Need
 	a.answer(&a.requests, &need)
+	a.attendAgent(&need)
 	a.answer(&a.subscriptions, &need)
 	a.readOn()
 	a.record()
@@ -104,6 +105,9 @@ func (a *actor) commit() {
 			a.list()
 			return effects.Events
 		})
+	}
+	for _, text := range effects.Dropped {
+		a.slot.DropText(text)
 	}
 	if len(effects.Replies) > 0 {
 		a.inputActor().Tell(queryReply{Data: effects.Replies})

@@ -1,10 +1,7 @@
 package pane
 
 import (
-	"time"
-
 	"tty7/actors/supervise"
-	"tty7/internal/agent"
 	"tty7/internal/session"
 	"tty7/messages"
 )
@@ -48,24 +45,7 @@ type (
 		AsLines bool
 		After   session.Stdin
 	}
-
-	// agentReady is answered by an agentView once the agent is ready or busy.
-	agentReady struct{ Since time.Time }
-	// pasteTaken is answered by an agentView once an Enter would no longer count as part of the
-	// paste that the agent had Read by this time.
-	pasteTaken struct{ Read time.Time }
-	// turnBegun is answered by Done once a turn has begun After a reading of the pane's clock.
-	turnBegun struct{ After uint64 }
 )
-
-// An agentView is a pane's agent at one moment.
-type agentView struct {
-	Busy      bool
-	Agent     string
-	Status    agent.Status
-	Clock     uint64
-	Bracketed bool
-}
 
 func (a *actor) toInput(operation any, caller *supervise.Caller) {
 	if a.Life.Respawning {

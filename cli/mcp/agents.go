@@ -11,7 +11,9 @@ import (
 func init() {
 	register(tool{name: "list_agents", does: reads, description: "List the coding agents in panes, with their status."}, listAgents)
 	register(tool{name: "prompt", does: runs,
-		description: "Give a message to the agent in a pane you made; wait awaits its turn, reply also returns its answer. Answer a dialog with send instead."}, prompt)
+		description: "Give a message to the agent in a pane you made; wait awaits its turn, reply also returns its answer. queue returns at once; cancel drops a queued one."}, prompt)
+	register(tool{name: "answer", does: runs,
+		description: "Answer an agent's question, by the id that wait or prompt gave: choice (yes, no or an option's n) or text. With no id, read it. wait awaits the turn."}, answer)
 	register(tool{name: "reply", does: reads, description: "Read the whole answer of an agent's last turn, or of turn n."}, reply)
 }
 
@@ -21,21 +23,49 @@ func listAgents(ctx context.Context, s *session, _ struct{}) (messages.Agents, e
 
 type promptInput struct {
 	paneInput
-	Text  string `json:"text"`
-	Wait  bool   `json:"wait,omitempty"`
-	Reply bool   `json:"reply,omitempty"`
+	Text   string `json:"text,omitempty"`
+	Queue  bool   `json:"queue,omitempty"`
+	Cancel string `json:"cancel,omitempty"`
+	Wait   bool   `json:"wait,omitempty"`
+	Reply  bool   `json:"reply,omitempty"`
 	timeoutInput
 }
 
 // prompt gives what its verb does: the reply, or else the end of the turn, or else how far the message got.
 func prompt(ctx context.Context, s *session, in promptInput) (any, error) {
-	result, err := s.client.Prompt(ctx, in.pane(), in.Text, client.PromptOptions{Wait: in.Wait, Reply: in.Reply, Timeout: in.timeout()})
+	if in.Cancel != "" && in.Text != "" {
+		return nil, errors.New("give text or cancel, not both")
+	}
+	if in.Cancel != "" {
+		return s.client.CancelMessage(ctx, in.pane(), in.Cancel)
+	}
+	result, err := s.client.Prompt(ctx, in.pane(), in.Text, client.PromptOptions{Queue: in.Queue, Wait: in.Wait, Reply: in.Reply, Timeout: in.timeout()})
 	switch {
 	case result.Problem != "":
 		return nil, errors.New(result.Problem)
 	case result.Reply != nil:
 		return s.replied(*result.Reply), err
 	case result.Turn != nil:
+		return waited(*result.Turn), err
+	}
+	return result, err
+}
+
+type answerInput struct {
+	paneInput
+	ID     string  `json:"id,omitempty"`
+	Choice string  `json:"choice,omitempty"`
+	Text   *string `json:"text,omitempty"`
+	Wait   bool    `json:"wait,omitempty"`
+	timeoutInput
+}
+
+func answer(ctx context.Context, s *session, in answerInput) (any, error) {
+	if in.ID == "" && in.Choice == "" && in.Text == nil {
+		return s.client.Question(ctx, in.pane())
+	}
+	result, err := s.client.Answer(ctx, in.pane(), in.ID, client.AnswerOptions{Choice: in.Choice, Text: in.Text, Wait: in.Wait, Timeout: in.timeout()})
+	if result.Turn != nil {
 		return waited(*result.Turn), err
 	}
 	return result, err

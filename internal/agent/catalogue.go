@@ -24,6 +24,7 @@ type Kind struct {
 	EscapeIsHarmless bool // Esc never interrupts its turn
 	SharedDaemon     bool // one process runs the hooks of all its sessions, so ancestry names no pane
 
+	Keys  Keys
 	Hooks Hooks
 }
 
@@ -66,6 +67,7 @@ var catalogue = []Kind{
 	{Slug: "claude", Variant: "Claude", Names: []string{"claude", "claude-code"}, Box: "❯",
 		TaskFlag: positional, Resume: []string{"--resume"},
 		Options: []string{"--model=", "--effort=", "--agent=", "--permission-mode=", "--dangerously-skip-permissions"},
+		Keys:    Keys{Yes: "1", No: "escape"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".claude", Override: "CLAUDE_CONFIG_DIR", File: "settings.json", Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PreToolUse", ToolStart},
 			{"PermissionRequest", PermissionRequest}, {"Notification", Notification},
@@ -75,6 +77,7 @@ var catalogue = []Kind{
 		TaskFlag: positional, Resume: []string{"resume"},
 		Options: []string{"--model=", "-m=", "--profile=", "-p=", "--sandbox=", "-s=", "--ask-for-approval=", "-a=",
 			"--no-daemon", "--search", "--dangerously-bypass-approvals-and-sandbox", "--yolo"},
+		Keys: Keys{Yes: "y", No: "escape"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".codex", Override: "CODEX_HOME", File: "hooks.json",
 			Advice: "Codex asks you to review new hooks when it next starts", Events: []Binding{
 				{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PreToolUse", ToolStart},
@@ -83,6 +86,7 @@ var catalogue = []Kind{
 	{Slug: "gemini", Variant: "Gemini", Names: []string{"gemini", "gemini-cli"}, Box: " >",
 		TaskFlag: "--prompt-interactive", Resume: []string{"--resume"},
 		Options: []string{"--model=", "-m=", "--approval-mode=", "--yolo", "-y", "--sandbox", "-s"},
+		Keys:    Keys{Yes: "1", No: "escape"},
 		Hooks: Hooks{Format: NestedJSON, Override: "GEMINI_CLI_HOME", File: ".gemini/settings.json", Named: true,
 			Advice: "Gemini runs hooks only in folders that you trust", Events: []Binding{
 				{"SessionStart", SessionStart}, {"BeforeAgent", PromptSubmit}, {"Notification", Notification},
@@ -91,16 +95,19 @@ var catalogue = []Kind{
 	{Slug: "copilot", Variant: "Copilot", Names: []string{"copilot"}, SilentAtStart: true,
 		TaskFlag: "--interactive", Resume: []string{"--resume"},
 		Options: []string{"--model=", "--reasoning-effort=", "--agent=", "--yolo", "--allow-all", "--allow-all-tools", "--allow-all-paths", "--allow-all-urls"},
+		Keys:    Keys{Yes: "1", No: "escape"},
 		Hooks: Hooks{Format: CopilotFile, Home: ".copilot", Override: "COPILOT_HOME", File: "hooks/tty7.json", Events: []Binding{
 			{"sessionStart", SessionStart}, {"userPromptSubmitted", PromptSubmit}, {"notification", Notification},
 			{"postToolUse", ToolComplete}, {"postToolUseFailure", ToolComplete},
 			{"agentStop", Stop}, {"errorOccurred", Trouble}, {"sessionEnd", SessionEnd}}}},
 	{Slug: "opencode", Variant: "OpenCode", Names: []string{"opencode", "opencode-ai"}, Drawn: "╹▀",
 		TaskFlag: "--prompt", Resume: []string{"--session"}, Options: []string{"--model=", "-m=", "--agent=", "--auto", "--standalone"},
+		Keys: Keys{No: "escape", Buttons: []string{"Allow once", "Allow always", "Reject"}},
 		Hooks: Hooks{Format: OpenCodePlugin, Home: ".config", Override: "XDG_CONFIG_HOME", File: "opencode/plugins/tty7.js",
 			Advice: "OpenCode 2 reports only when started with --standalone"}},
 	{Slug: "qwen", Variant: "Qwen", Names: []string{"qwen", "qwen-code"}, Box: ">",
 		TaskFlag: "--prompt-interactive", Resume: []string{"--resume"}, Options: []string{"--model=", "-m=", "--approval-mode=", "--yolo", "-y"},
+		Keys: Keys{Yes: "1", No: "escape"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".qwen", Override: "QWEN_HOME", File: "settings.json", Named: true, Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PermissionRequest", PermissionRequest},
 			{"PostToolUse", ToolComplete}, {"PostToolUseFailure", ToolComplete},
@@ -121,12 +128,14 @@ var catalogue = []Kind{
 			{"Stop", Stop}, {"SessionEnd", SessionEnd}}}},
 	{Slug: "kimi", Variant: "Kimi", Names: []string{"kimi", "kimi-code"}, SilentAtStart: true,
 		Resume: []string{"--session"}, Options: []string{"--model=", "-m=", "--yolo", "-y", "--auto"},
+		Keys: Keys{Yes: "1", No: "escape"},
 		Hooks: Hooks{Format: KimiTOML, Home: ".kimi-code", Override: "KIMI_CODE_HOME", File: "config.toml", Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PermissionRequest", PermissionRequest},
 			{"PermissionResult", ToolComplete}, {"PostToolUse", ToolComplete}, {"SubagentStart", SubagentStart}, {"SubagentStop", SubagentStop},
 			{"Stop", Stop}, {"Interrupt", Interrupt}, {"StopFailure", StopFailure}, {"SessionEnd", SessionEnd}}}},
 	{Slug: "pi", Variant: "Pi", Names: []string{"pi", "pi-coding-agent"},
 		TaskFlag: positional, Resume: []string{"--session"}, Options: []string{"--model=", "--provider="},
+		Keys:  Keys{No: "escape", TitleOnly: true},
 		Hooks: Hooks{Format: PiExtension, Home: ".pi/agent", Override: "PI_CODING_AGENT_DIR", File: "extensions/tty7.ts"}},
 
 	{Slug: "omp", Variant: "OhMyPi", Names: []string{"omp"}, TaskFlag: positional},

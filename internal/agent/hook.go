@@ -163,7 +163,7 @@ func (p payload) signal() (Signal, bool) {
 	case SessionStart:
 		signal.Reason = clip(p.Source)
 	case PermissionRequest, QuestionAsked, Notification:
-		signal.Message = clip(p.question())
+		signal.Message = clipTo(p.question(), MaxQuestion)
 	case Stop, Interrupt:
 		signal.Message = clip(p.Message)
 		if text, given := p.answer(); given {

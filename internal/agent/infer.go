@@ -43,7 +43,8 @@ func (m *step) escapedLately() bool {
 }
 
 func (m *step) input(signal Signal) {
-	m.Memory.Answered = m.Status == Waiting
+	m.Memory.Answered, m.Memory.Typed = m.Status == Waiting, m.stamp
+	m.Question.Submitted = m.Memory.Answered && (signal.Key != OtherKey || signal.Digit != 0)
 	kind, _ := Lookup(m.Agent)
 	interrupts := signal.Key == InterruptKey || signal.Key == EscapeKey && !kind.EscapeIsHarmless
 	switch {
@@ -122,8 +123,8 @@ func (m *step) guessDialog(line string) {
 func (m *step) recheckDialog(signal Signal) {
 	switch line := signal.Message; {
 	case line == m.Message:
-		if m.Memory.Answered || m.now-signal.LastOutput < dialogQuiet { // it may only be slow to go
-			m.Memory.Answered, m.Memory.Check = false, m.now+dialogLinger
+		if m.now-signal.LastOutput < dialogQuiet { // it may only be slow to go
+			m.Memory.Check = m.now + dialogLinger
 		}
 		return
 	case line != "":

@@ -92,7 +92,7 @@ func decodeText(encoded string) string {
 	if err != nil {
 		return ""
 	}
-	return clip(string(text))
+	return clipTo(string(text), MaxQuestion)
 }
 
 func fromTitle(title []byte) (Signal, bool) {

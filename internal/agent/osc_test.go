@@ -13,6 +13,9 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 )
 
+// maxStateSize is far less than a pane's record may take.
+const maxStateSize = 4 * MaxQuestion
+
 func TestQueryIsAnswered(t *testing.T) {
 	_, reply, ok := FromOSC([]byte("7501;?"))
 	if ok || !strings.HasPrefix(string(reply), "\x1b]7501;?:states=") {
@@ -55,7 +58,7 @@ func TestTheLargestStateFits(t *testing.T) {
 		s.Ended[i].N, s.Ended[i].Kept = math.MaxInt, math.MaxInt
 	}
 	encoded, err := msgpack.Marshal(s)
-	if err != nil || len(encoded) > MaxStateSize {
+	if err != nil || len(encoded) > maxStateSize {
 		t.Fatalf("%d bytes, %v", len(encoded), err)
 	}
 	var back State
@@ -82,7 +85,7 @@ func FuzzStatusReports(f *testing.F) {
 			}
 			s = next
 			encoded, err := msgpack.Marshal(s)
-			if err != nil || len(encoded) > MaxStateSize || !utf8.ValidString(s.Message) ||
+			if err != nil || len(encoded) > maxStateSize || !utf8.ValidString(s.Message) ||
 				(s.Status == Done) != (s.Outcome != "") || s.Status != Unknown && s.Entered.Of(s.Status) == 0 {
 				t.Fatalf("after %q: %+v, %v", body, s, err)
 			}

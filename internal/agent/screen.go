@@ -69,13 +69,17 @@ func (k Kind) HasDraft(screen []string, caretRow, caretCol int) bool {
 
 // Beside adds what the screen says to a signal that needs it. Neither Gemini's title nor its hooks
 // tell a failed turn from a good one, but the error is then the last thing above its input box.
+// Nor do they tell of its own dialogs, such as the one about a loop.
 func (s Signal) Beside(screen func() []string) Signal {
 	if s.Cause != CauseTitle || s.Report != ReportIdle {
 		return s
 	}
 	kind, _ := Lookup(s.Agent)
-	boxes := 0
-	for _, line := range slices.Backward(screen()) {
+	lines, boxes := screen(), 0
+	if dialog := kind.ReadDialog(lines); dialog.Selected != 0 {
+		s.Dialog = dialog
+	}
+	for _, line := range slices.Backward(lines) {
 		if strings.HasPrefix(line, kind.Box) {
 			boxes++ // the second is the message that began the turn
 		}

@@ -2,21 +2,26 @@ package agent
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 )
 
-// Bounds on what a State keeps, which together hold its encoding under MaxStateSize.
+// Bounds on what a State keeps.
 const (
-	maxMessage   = 400  // a few lines: enough to decide on a permission
+	// MaxQuestion bounds a question's text. A longer one ends in an ellipsis.
+	MaxQuestion = 8 << 10
+
+	maxMessage   = 400  // a few lines
 	maxSessionID = 128  // a UUID is 36
 	maxCwd       = 1024 // a longer one is dropped, not cut
 	maxArgv      = 768  // the program and its flags; a long task is left out
 	maxRecordID  = 64
 
-	// MaxStateSize is the most that a State takes in msgpack.
-	MaxStateSize = 5120
+	// MaxSignalSize is the most that a hook's signal takes in msgpack, without its answer.
+	MaxSignalSize = MaxQuestion + 4<<10
 )
 
 // Cause says what a Signal tells of.
@@ -33,6 +38,7 @@ const (
 	CauseReset                         // ESC c
 	CauseInput                         // something was typed
 	CauseTick                          // the State's Deadline has come
+	CauseDialog                        // the screen has settled on a dialog, or on none
 )
 
 // Signal is one thing that happened in a pane. Only the fields of its Cause are set.
@@ -56,8 +62,10 @@ type Signal struct {
 
 	Argv       []string
 	Key        Key
-	LastOutput int64 // Unix milliseconds
-	TakesText  bool  // the program takes pastes, and shows no menu
+	Digit      int    `msgpack:",omitempty"` // the input was this one digit
+	Dialog     Dialog `msgpack:",omitempty"`
+	LastOutput int64  // Unix milliseconds
+	TakesText  bool   // the program takes pastes, and shows no menu
 }
 
 // Key is what typed input means to an agent's turn.
@@ -110,6 +118,14 @@ func Prompt() Signal { return Signal{Cause: CausePrompt} }
 // Reset tells that the terminal was reset.
 func Reset() Signal { return Signal{Cause: CauseReset} }
 
+// mouseMoved matches reports of the wheel and of motion with no button down, which answer nothing.
+var mouseMoved = pattern(`^(\x1b\[<(35|64|65);\d+;\d+M)+$`)
+
+// pattern compiles at first use, since every call of tty7 would pay for it otherwise.
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
 // FromInput tells of one write to the terminal. It keeps none of the bytes.
 func FromInput(typed []byte) (Signal, bool) {
 	signal := Signal{Cause: CauseInput}
@@ -121,6 +137,12 @@ func FromInput(typed []byte) (Signal, bool) {
 	case "\x03", "\x1b[99;5u", "\x1b[27;5;99~":
 		signal.Key = InterruptKey
 	default:
+		if typed[0] == '\x1b' && mouseMoved().Match(typed) {
+			return Signal{}, false
+		}
+		if len(typed) == 1 && typed[0] >= '1' && typed[0] <= '9' {
+			signal.Digit = int(typed[0] - '0')
+		}
 		if bytes.HasSuffix(typed, []byte("\r")) || string(typed) == "\x1b[13u" {
 			signal.Key = EnterKey
 		}
@@ -134,13 +156,15 @@ func Tick(lastOutput time.Time, screen []string, takesPastes bool) Signal {
 }
 
 // clip makes a message valid UTF-8 of at most maxMessage bytes.
-func clip(text string) string {
+func clip(text string) string { return clipTo(text, maxMessage) }
+
+func clipTo(text string, limit int) string {
 	const ellipsis = "…"
 	text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
-	if len(text) <= maxMessage {
+	if len(text) <= limit {
 		return text
 	}
-	end := maxMessage - len(ellipsis)
+	end := limit - len(ellipsis)
 	for !utf8.RuneStart(text[end]) {
 		end--
 	}

@@ -56,7 +56,7 @@ func (m *step) subrecord(signal Signal) (opened bool) {
 		return false
 	}
 	m.Memory.Dialogs = append(others[max(0, len(others)+1-maxDialogs):], signal.Record)
-	return !known || signal.Message != "" && signal.Message != m.Message
+	return !known || signal.Message != "" && signal.Message != m.Question.Reported
 }
 
 // clearReports withdraws what OSC 7501 said, as an agent does when it quits.
@@ -68,7 +68,7 @@ func (m *step) clearReports() {
 	default:
 		m.abandon()
 		m.enter(Unknown, "", "")
-		m.Memory = Memory{Hooked: m.Memory.Hooked}
+		m.Memory, m.Left = Memory{Hooked: m.Memory.Hooked}, m.stamp
 	}
 }
 
@@ -93,6 +93,7 @@ func (m *step) hook(signal Signal) {
 		return
 	}
 	m.keep(signal)
+	m.hint(signal)
 	// Gemini runs these hooks before it draws the dialog or is ready again, and a key typed that early is lost.
 	early := m.Memory.Title == ReportWorking && m.Memory.InTurn && (signal.Event == PermissionRequest || signal.Event == Stop)
 	if m.Source == SourceReport || early {
@@ -143,9 +144,9 @@ func (m *step) annotate(signal Signal) {
 		return
 	}
 	if m.Status != about || m.Memory.Answered && about == Waiting {
-		m.Memory.Note, m.Memory.NoteFor = signal.Message, about
+		m.Memory.Note, m.Memory.NoteFor = clip(signal.Message), about
 	} else if m.Message == "" {
-		m.Message = signal.Message
+		m.Message = clip(signal.Message)
 	}
 }
 
@@ -171,7 +172,9 @@ func (m *step) follow(signal Signal) {
 			m.ask(SourceHook, signal.Message)
 		}
 	case ToolComplete:
-		if m.Status == Waiting || m.Status == Unknown || m.Inferred {
+		// Copilot finishes one tool while it asks about the next, and the screen will say when that is over.
+		asking := m.Question.Shape != 0 && m.Question.Read && !m.Memory.Answered
+		if m.Status == Waiting && !asking || m.Status == Unknown || m.Inferred {
 			m.work(SourceHook)
 		}
 	case Stop:
@@ -198,6 +201,9 @@ func (m *step) title(signal Signal) {
 		m.work(SourceTitle)
 	case signal.Report == ReportBlocked:
 		m.ask(SourceTitle, "")
+	case m.Memory.InTurn && !signal.Dialog.IsZero():
+		m.Memory.Note, m.Memory.Kept = "", 0 // The turn is not over, whatever its hook has said.
+		m.enter(Waiting, SourceTitle, "")
 	case m.Memory.InTurn && signal.Ending != "":
 		m.Memory.Note = ""
 		m.finish(SourceTitle, signal.Ending, signal.Message)

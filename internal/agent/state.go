@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"reflect"
 	"time"
 )
@@ -75,7 +76,9 @@ type State struct {
 	Inferred   bool     // the status is a guess
 	Since      int64    // when the status was entered, in Unix milliseconds
 	Entered    Entered
-	Ended      []Turn // the latest turns; see EndedTurns
+	Left       int64    `msgpack:",omitempty"` // the stamp at which an agent last went
+	Question   Question `msgpack:",omitempty"`
+	Ended      []Turn   // the latest turns; see EndedTurns
 	Memory     Memory
 }
 
@@ -96,6 +99,14 @@ type Memory struct {
 	// A hook's message often comes just before the report or title that it explains.
 	Note    string
 	NoteFor Status
+
+	// Hint is what the latest hook said would be asked, and Hints counts those since a dialog was last read.
+	Hint  string `msgpack:",omitempty"`
+	Hints int    `msgpack:",omitempty"`
+	// HadDialog says that one was read from the screen in this turn.
+	HadDialog bool `msgpack:",omitempty"`
+	// Typed is the stamp of the last input.
+	Typed int64 `msgpack:",omitempty"`
 
 	// Trouble is an error that ends the turn if silence follows, as an Esc does.
 	Trouble string
@@ -142,6 +153,8 @@ func (s State) Apply(signal Signal, now time.Time, stamp int64) State {
 		m.input(signal)
 	case CauseTick:
 		m.tick(signal)
+	case CauseDialog:
+		m.dialog(signal.Dialog)
 	}
 	if (signal.Cause == CauseTitle || signal.Cause == CauseHook) && m.LaunchArgv != nil && m.Starting() && m.Memory.Check == 0 {
 		m.Memory.Check = m.now + dialogQuiet // its first word may come before a dialog, or in spite of one
@@ -157,13 +170,15 @@ type step struct {
 
 // enter enters a status anew, even if it is the present one.
 func (m *step) enter(status Status, source Source, message string) {
+	own := message
 	if message == "" && m.Memory.NoteFor == status {
 		message = m.Memory.Note
 	}
-	m.Status, m.Source, m.Message = status, source, message
+	m.Status, m.Source, m.Message = status, source, clip(message)
 	m.Outcome, m.Inferred, m.Since = "", false, m.now
 	m.Memory.Note, m.Memory.NoteFor, m.Memory.Answered = "", Unknown, false
 	*m.Entered.slot(status) = m.stamp
+	m.pose(source, own)
 }
 
 // work starts a turn, or carries on with one.
@@ -176,11 +191,20 @@ func (m *step) work(source Source) {
 
 // ask shows a dialog. Hearing of the same one twice does not enter Waiting again.
 func (m *step) ask(source Source, message string) {
-	another := m.Memory.Answered || m.Inferred || message != "" && m.Message != "" && message != m.Message && source == m.Source
+	said := m.Question.Reported
+	if source != SourceReport {
+		said = m.QuestionText()
+	}
+	// While its dialog is on the screen, a hook can only be about one that is still to come.
+	onShow := source != SourceReport && m.Question.Read && m.Question.Shape != 0
+	another := m.Memory.Answered || m.Inferred || message != "" && said != "" && message != said && source == m.Source && !onShow
 	if m.Status != Waiting || another {
 		m.enter(Waiting, source, message)
-	} else if m.Source = source; message != "" {
-		m.Message = message
+	} else if m.Source = source; message != "" && !onShow {
+		m.Message = clip(message)
+		if m.Question.Text = cmp.Or(m.Question.Text, message); source == SourceReport {
+			m.Question.Reported = message
+		}
 	}
 }
 
@@ -190,8 +214,9 @@ func (m *step) finish(source Source, outcome Outcome, message string) {
 		m.enter(Done, source, message)
 		m.countTurn()
 	} else if message != "" {
-		m.Message = message
+		m.Message = clip(message)
 	}
+	m.Memory.Hint, m.Memory.Hints, m.Memory.HadDialog, m.Question.Shape = "", 0, false, 0
 	m.Source, m.Outcome, m.Inferred = source, outcome, false
 	m.Memory.InTurn, m.Memory.Escaped, m.Memory.Check = false, 0, 0
 	m.noteEnd(outcome)
@@ -213,7 +238,7 @@ func (m *step) forget() {
 	if m.Status != Unknown {
 		m.Entered.Unknown = m.stamp
 	}
-	m.State = State{Entered: m.Entered, Ended: m.Ended}
+	m.State = State{Entered: m.Entered, Ended: m.Ended, Left: m.stamp, Question: Question{Asked: m.Question.Asked}}
 }
 
 func (m *step) foreground(signal Signal) {

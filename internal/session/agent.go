@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +23,7 @@ func (s *Session) Signal(signal agent.Signal) {
 	if !signal.Announces() && !s.HasAgent() {
 		return
 	}
-	stamped := Signal{Signal: signal, Stamp: s.tick(), At: s.Now}
+	stamped := Signal{Signal: s.keyAtDialog(signal), Stamp: s.tick(), At: s.Now}
 	stamped.Signal.Kept = 0
 	if signal.Answer.Source != "" {
 		stamped.Signal.Kept = int64(stamped.Stamp)
@@ -50,7 +51,8 @@ func (s *Session) AgentChanged(state agent.State, through uint64) {
 		s.Conversation.Quit = s.Conversation.Quit || s.Agent.SessionID != "" && !s.agentKilled()
 	}
 	var happened []messages.Happening
-	if state.Entered.Waiting != s.Agent.Entered.Waiting && state.Status == agent.Waiting {
+	// A question is told of once the screen has been read, so that the event has all of it.
+	if state.Status == agent.Waiting && state.Question.Read && (state.Entered.Waiting != s.Agent.Entered.Waiting || !s.Agent.Question.Read) {
 		happened = append(happened, messages.AgentWaiting)
 	} else if state.Entered.Done != s.Agent.Entered.Done && state.Status == agent.Done {
 		happened = append(happened, messages.AgentDone)
@@ -58,6 +60,7 @@ func (s *Session) AgentChanged(state agent.State, through uint64) {
 	s.Signals = slices.DeleteFunc(s.Signals, func(signal Signal) bool { return signal.Stamp <= through })
 	s.Agent, s.Unsaved = state, true
 	s.PublishFacts(happened...)
+	s.settleMessages()
 }
 
 // agentKilled reports that the agent which has just left did not do so at the user's wish.
@@ -66,6 +69,17 @@ func (s *Session) agentKilled() bool {
 		return !s.Exit.Known || agent.Killed(s.Exit.Code)
 	}
 	return s.LastExit != nil && agent.Killed(*s.LastExit)
+}
+
+// agentFailed reports that the agent which has just left gave a code other than 0.
+func (s *Session) agentFailed() bool {
+	code := cmp.Or(s.ExitCode(), s.LastExit)
+	return code != nil && *code != 0
+}
+
+// MayBeAgent reports that a process group is the agent's, if its process is known at all.
+func (s *Session) MayBeAgent(group int) bool {
+	return group != 0 && (s.Agent.LaunchArgv == nil || s.foreground.Group == 0 || group == s.foreground.Group)
 }
 
 // agentsMark reports that a mark is no shell's: Kimi, for one, puts A, B and C around each message.

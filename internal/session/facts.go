@@ -122,11 +122,13 @@ func startedAs(front proc.Foreground, argv []string) bool {
 // Facts is the pane as events show it.
 func (s *Session) Facts() messages.PaneFacts {
 	facts := messages.PaneFacts{ID: s.ID, Cwd: s.Cwd, Title: s.Program, OSCTitle: messages.OrNull(clip(s.Screen.Title(), maxPath)), Live: s.Exit == nil, ExitCode: s.ExitCode()}
+	facts.Messages = s.Messages(previewSize)
 	if s.Agent.Present() {
 		facts.Agent = &messages.AgentFacts{
 			Agent: agent.Variant(s.Agent.Agent), SessionID: messages.OrNull(s.Agent.SessionID),
 			LaunchArgv: s.Agent.LaunchArgv, Status: messages.OrNull(string(s.Agent.Status)),
 			Message: messages.OrNull(s.Agent.Message), Outcome: string(s.Agent.Outcome),
+			Question: messages.QuestionOf(s.Agent), Unread: s.Unread(), Turns: s.Agent.Turns, SinceMs: s.Agent.Since,
 		}
 	} else if s.ResumeCommand() != nil && s.Exit == nil && s.IsShell() {
 		facts.Resume = new(Offer(s.Conversation))

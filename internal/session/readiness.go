@@ -49,23 +49,31 @@ func CheckAgent(s *Session, since time.Time, need *Need) (Readiness, error) {
 	case s.AgentChanging():
 		return AgentSoon, nil
 	case !s.AgentInFront():
-		if !s.Free(need) && !s.Passed(since.Add(recogniseTime), need) {
-			return AgentSoon, nil
-		}
-		return AgentSoon, messages.Failf("no agent is running in pane %%%d, so nothing was typed; `tty7 agents` lists them", s.ID)
-	case known.Status == agent.Working:
+		return AgentSoon, s.NoAgentAfter(since, need)
+	case known.Status == agent.Working, known.Question.Closed:
 		return AgentBusy, nil
 	case known.Status == agent.Waiting:
 		if known.Memory.Answered && !s.Passed(s.LastInput.At.Add(dialogTime), need) {
 			return AgentSoon, nil
 		}
-		return AgentSoon, showsDialog(s, known.Message)
+		if s.QuestionPending() {
+			return AgentSoon, nil
+		}
+		return AgentSoon, messages.Failf("the agent in pane %%%[1]d is showing a dialog (%[2]q), so nothing was typed; see `tty7 answer %%%[1]d`, or add --queue", s.ID, known.Message)
 	case known.Status == agent.Unknown:
 		return AgentBusy, checkSilent(s, since, need)
 	case known.Starting():
 		return checkStart(s, need)
 	}
 	return checkBox(s, need)
+}
+
+// NoAgentAfter is the failure for a pane that has had its time to turn out to hold an agent, and nil until then.
+func (s *Session) NoAgentAfter(since time.Time, need *Need) error {
+	if !s.Free(need) && !s.Passed(since.Add(recogniseTime), need) {
+		return nil
+	}
+	return messages.Failf("no agent is running in pane %%%d, so nothing was typed; `tty7 agents` lists them", s.ID)
 }
 
 // checkSilent is for an agent that has given no status yet, which a dialog may be the cause of.
@@ -135,15 +143,4 @@ func PasteTaken(s *Session, read time.Time, need *Need) bool {
 	}
 	drawn := s.Screen.Offset() > s.Typed.Offset && s.Passed(latest.Add(PastePause), need)
 	return !s.AgentChanging() && (drawn || s.Passed(read.Add(drawTime), need))
-}
-
-// TurnBegun reports that a turn has begun after a reading of the pane's clock. An error says that none will.
-func TurnBegun(s *Session, after uint64) (bool, error) {
-	if entered := s.Agent.Entered; uint64(max(entered.Working, entered.Done)) > after {
-		return true, nil
-	}
-	if !s.HasAgent() {
-		return false, messages.Failf("the agent in pane %%%d ended before it began a turn", s.ID)
-	}
-	return false, nil
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tty7/internal/agent"
+	"tty7/ptyio"
 	"tty7/ptyio/keeper"
 	"tty7/vtgrid"
 )
@@ -37,7 +38,7 @@ func (c scene) session() *Session {
 
 func TestWhenAMessageMayBeTyped(t *testing.T) {
 	reported := func(status agent.Status) agent.State {
-		return agent.State{Agent: "claude", Status: status, Source: agent.SourceReport, Message: "rm x?"}
+		return agent.State{Agent: "claude", Status: status, Source: agent.SourceReport, Message: "rm x?", Question: agent.Question{Read: true}}
 	}
 	answered := reported(agent.Waiting)
 	answered.Memory.Answered = true
@@ -112,20 +113,26 @@ func TestWhenAPasteHasBeenTaken(t *testing.T) {
 	}
 }
 
-func TestWhenATurnHasBegun(t *testing.T) {
-	const typed = 10
+func TestWhatBecomesOfAMessage(t *testing.T) {
+	const added, entered = 8, 10
 	for name, c := range map[string]struct {
-		agent        agent.State
-		begun, never bool
+		agent      agent.State
+		from, want Stage
 	}{
-		"only the turn before":     {agent: agent.State{Agent: "claude", Entered: agent.Entered{Working: 5, Done: typed}}},
-		"working":                  {agent: agent.State{Agent: "claude", Entered: agent.Entered{Working: 11}}, begun: true},
-		"done with no word of it":  {agent: agent.State{Agent: "claude", Entered: agent.Entered{Done: 11}}, begun: true},
-		"begun, and the agent out": {agent: agent.State{Entered: agent.Entered{Working: 11}}, begun: true},
-		"the agent out":            {never: true},
+		"only the turn before":     {agent.State{Agent: "claude", Entered: agent.Entered{Working: 5, Done: entered}}, Submitted, Submitted},
+		"working":                  {agent.State{Agent: "claude", Entered: agent.Entered{Working: 11}}, Submitted, Delivered},
+		"another's turn":           {agent.State{Agent: "claude", Entered: agent.Entered{Working: 11}}, Queued, Queued},
+		"done with no word of it":  {agent.State{Agent: "claude", Entered: agent.Entered{Done: 11}}, Submitted, Delivered},
+		"begun, and the agent out": {agent.State{Entered: agent.Entered{Working: 11}, Left: 12}, Submitted, Delivered},
+		"the agent out":            {agent.State{Left: 12}, Submitted, Failed},
+		"another in its place":     {agent.State{Agent: "claude", Status: agent.Idle, Left: 9}, Queued, Failed},
+		"the one before it out":    {agent.State{Agent: "claude", Status: agent.Idle, Left: 7}, Queued, Queued},
 	} {
-		if begun, err := TurnBegun(scene{agent: c.agent}.session(), typed); begun != c.begun || (err != nil) != c.never {
-			t.Errorf("%s: got %v, %v", name, begun, err)
+		s := scene{agent: c.agent}.session()
+		s.ReadText = func(ptyio.Span) string { return "" }
+		s.Outbox = []Message{{Stage: c.from, Added: added, Entered: entered}}
+		if s.settleMessages(); s.Outbox[0].Stage != c.want {
+			t.Errorf("%s: got %+v", name, s.Outbox[0])
 		}
 	}
 }

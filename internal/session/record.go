@@ -85,6 +85,11 @@ type Record struct {
 	Signals []Signal
 	// Conversation is the last one that an agent here had; see LastConversation.
 	Conversation agent.Conversation `msgpack:",omitempty"`
+	// Outbox holds the messages for the agent, and Answers the latest answers to its questions.
+	Outbox  []Message `msgpack:",omitempty"`
+	Answers []Answer  `msgpack:",omitempty"`
+	// Seen is the stamp of the last finished turn that somebody has seen.
+	Seen int64 `msgpack:",omitempty"`
 	// Belled is when a bell was last told of, in Unix milliseconds.
 	Belled int64 `msgpack:",omitempty"`
 }

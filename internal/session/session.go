@@ -13,6 +13,7 @@ import (
 	"tty7/internal/agent"
 	"tty7/internal/shell"
 	"tty7/messages"
+	"tty7/ptyio"
 	"tty7/ptyio/keeper"
 	"tty7/ptyio/proc"
 	"tty7/vtgrid"
@@ -28,6 +29,8 @@ type Session struct {
 	Now time.Time
 	// ReadLog copies earlier output, from which the text of a command is read back.
 	ReadLog func(into []byte, offset int64) error
+	// ReadText copies the text of a message.
+	ReadText func(ptyio.Span) string
 	// AgentCommands is the setting that names more commands as agents.
 	AgentCommands map[string]string
 	// Unsaved says that the Record has changed.
@@ -37,6 +40,7 @@ type Session struct {
 	samples    samples
 	foreground proc.Foreground
 	published  messages.PaneFacts
+	shown      dialogView
 	// measured is the length of the edit buffer that the shell last reported.
 	measured *int
 	// promptStart is the offset of the latest mark of a prompt's start, whoever sent it.
@@ -74,6 +78,8 @@ type Effects struct {
 	// Notes and Tidied go into the pane's history and log before the Record is saved.
 	Notes  []Note
 	Tidied []int64
+	// Dropped are the texts of messages that the Record no longer names.
+	Dropped []ptyio.Span
 }
 
 // Attach has the session follow a screen, which stands where the Record does.

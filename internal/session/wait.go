@@ -68,8 +68,11 @@ func (w Wait) MustSearch(s *Session) bool {
 // Judge gives the wait's answer, if it has one yet. flooding says that output may be waiting to be
 // read, so that a pause is no sign of quiet.
 func (w Wait) Judge(s *Session, flooding bool, need *Need) (_ messages.Waited, answered bool) {
-	if s.AgentChanging() && !w.Late {
+	if (s.AgentChanging() || s.QuestionPending() && slices.Contains(w.Until, messages.StateWaiting)) && !w.Late {
 		return messages.Waited{}, false
+	}
+	if result, over := s.pastTurn(w.Turn); over {
+		return result, true
 	}
 	if found, holds := w.find(s, flooding, need); holds {
 		return w.matched(s, found), true
@@ -207,7 +210,7 @@ func reportOf(s *Session, state messages.State) messages.WaitReport {
 	known := s.Agent
 	report := messages.WaitReport{
 		Pane: s.ID, Status: state, Cursor: s.Screen.Offset(),
-		Message: messages.OrNull(known.Message), SessionID: messages.OrNull(known.SessionID),
+		Message: messages.OrNull(known.Message), SessionID: messages.OrNull(known.SessionID), Question: messages.QuestionOf(known),
 	}
 	if known.Status != agent.Unknown {
 		report.Activity = &known.Activity

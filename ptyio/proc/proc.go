@@ -39,8 +39,10 @@ type Process struct {
 
 // Foreground is the program that has the terminal.
 type Foreground struct {
-	Pid  int
-	Name string
+	// Group is its process group.
+	Group int
+	Pid   int
+	Name  string
 	// Argv is empty in the middle of an exec, which gives the process its new name first.
 	Argv []string
 }
@@ -70,13 +72,19 @@ func ForegroundOf(master *os.File) (Foreground, error) {
 		return Foreground{}, err
 	}
 	if leader, ok := living(group); ok {
-		return Foreground{Pid: group, Name: leader.name, Argv: argv(group)}, nil
+		return Foreground{Group: group, Pid: group, Name: leader.name, Argv: argv(group)}, nil
 	}
 	job := foregroundJob(master)
 	if len(job) == 0 {
 		return Foreground{}, errNoForeground
 	}
-	return Foreground{Pid: job[0].Pid, Name: job[0].Name, Argv: argv(job[0].Pid)}, nil
+	return Foreground{Group: group, Pid: job[0].Pid, Name: job[0].Name, Argv: argv(job[0].Pid)}, nil
+}
+
+// ForegroundGroup is the process group that has the terminal, or 0. It never blocks.
+func ForegroundGroup(master *os.File) int {
+	group, _ := foregroundGroup(master)
+	return max(group, 0)
 }
 
 func foregroundGroup(master *os.File) (group int, err error) {
