@@ -337,7 +337,7 @@ func (p *Progress) End(answered bool) {
 	t := p.typings
 	t.change(func() {
 		p.row.position.Or(ended)
-		if delete(t.cutOff, p.row); answered {
+		if delete(t.cutOff, p.row); answered && !slices.Contains(t.answered, p.row) {
 			t.answered = append(t.answered, p.row)
 		}
 	})

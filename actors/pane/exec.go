@@ -49,6 +49,9 @@ func (p handle) exec(ctx context.Context, request messages.Exec) (messages.Execu
 	if err := session.CheckKey(request.Key); err != nil {
 		return messages.Executed{}, err
 	}
+	if len(request.Line) > shell.MaxScript {
+		return messages.Executed{}, messages.Failf("%d bytes is over the limit of %d MiB for one exec, so nothing was typed; put the script in a file", len(request.Line), shell.MaxScript>>20)
+	}
 	request.Line = shell.Script(request.Line)
 	if strings.ContainsFunc(request.Line, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
 		return p.refuse(ctx, refusal{Refused: messages.RefusedControl, Why: "the text has a control character"}), nil
@@ -105,10 +108,11 @@ func (p handle) execute(ctx context.Context, line typeExec, again, stopAtInput b
 	if again {
 		state, err = ask[execState](ctx, p, findExec{Key: line.Key})
 	}
+	if again && err == nil {
+		_, err = await[messages.Refusal](ctx, p, typeExec{Key: line.Key, Line: line.Line, Rest: true, Recorded: state.Key != ""})
+	}
 	if err == nil && state.Key == "" {
-		err = p.typeLine(ctx, limited, line)
-	} else if err == nil {
-		_, err = await[messages.Refusal](ctx, p, typeExec{Key: line.Key, Line: line.Line, Deadline: line.Deadline, Rest: true})
+		err = p.typeLine(limited, line)
 	}
 	if err == nil {
 		state, err = await[execState](limited, p, findExec{Key: line.Key, Ended: true, StopAtInput: stopAtInput})
@@ -127,9 +131,9 @@ func (p handle) execute(ctx context.Context, line typeExec, again, stopAtInput b
 	return state, err
 }
 
-// typeLine leaves the deadline of the typing itself to the input actor, which alone knows whether it has begun.
-func (p handle) typeLine(ctx, limited context.Context, line typeExec) error {
-	opening, err := await[session.Opening](limited, p, awaitOpening{time.Now()})
+// typeLine may give up at the deadline, since the pane records no exec after it.
+func (p handle) typeLine(ctx context.Context, line typeExec) error {
+	opening, err := await[session.Opening](ctx, p, awaitOpening{time.Now()})
 	if err == nil && opening.Refused == "" {
 		opening.Refused, err = await[messages.Refusal](ctx, p, line)
 	}
@@ -154,7 +158,7 @@ func (p handle) report(ctx context.Context, state execState, raw bool, out io.Wr
 	case state.Ending == messages.EndingIncomplete:
 		result.Problem = "incomplete line, such as an open quote; it was cancelled and nothing ran"
 	case state.Ending == messages.EndingTimedOut && state.Key == "":
-		result.Problem = fmt.Sprintf("timed out before pane %%%d showed a prompt; nothing was typed", p.ID)
+		result.Problem = fmt.Sprintf("timed out before pane %%%d could take the line; nothing was typed that could run later", p.ID)
 	case state.Ending == messages.EndingTimedOut:
 		result.Problem, result.Advice = p.explainWork(ctx, "timed out: ")
 	case state.Ending == messages.EndingAwaitingInput:

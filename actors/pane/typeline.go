@@ -33,9 +33,11 @@ type (
 	typeExec struct {
 		Key, Line string
 		Deadline  time.Time
-		// Rest asks only for what is left of a line that was begun. It is nothing if none was.
-		Rest bool
+		// Rest asks only for what an earlier attempt left half typed, and for the line if that attempt Recorded it.
+		Rest, Recorded bool
 	}
+	// chunksLoaded is answered by Done once the shell has said that it holds so many chunks of a script.
+	chunksLoaded struct{ Count int }
 	// cancelLine abandons an incomplete line. It is answered by Done.
 	cancelLine struct{}
 )
@@ -48,7 +50,7 @@ func (a *inputActor) typeExec(request typeExec, caller *supervise.Caller) {
 	try := attempt{Key: request.Key, Again: request.Rest, Sent: time.Now()}
 	a.enqueue(try, by(request.Deadline, operationFor(a, try, caller, func(w *writer, ctx context.Context) (messages.Refusal, error) {
 		if request.Rest {
-			return "", w.finishLine(context.WithoutCancel(ctx), request.Line)
+			return "", w.finishLine(context.WithoutCancel(ctx), request)
 		}
 		return w.typeLine(ctx, request)
 	})))
@@ -74,29 +76,77 @@ func (w *writer) typeLine(ctx context.Context, request typeExec) (messages.Refus
 	if refused, err := w.checkLineEmpty(ctx, opening); err != nil || refused != "" {
 		return refused, err
 	}
+	w.keepFlags(&opening.Editor.Bracketed)
+	if refused, err := w.loadScript(ctx, opening.Editor.Chunks(request.Line)); err != nil || refused != "" {
+		return refused, err
+	}
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
 	// An exec that is recorded must be typed whole, even if its caller gives up meanwhile.
 	ctx = context.WithoutCancel(ctx)
+	editor := opening.Editor
 	opening, err = askPane[session.Opening](ctx, w, beginExec{request})
 	if err == nil && opening.Refused == "" {
-		err = w.submitLine(ctx, opening.Editor, request.Line)
+		err = w.writePiece(ctx, editor.Submit(editor.Line(request.Line)))
 	}
 	return opening.Refused, err
 }
 
-func (w *writer) finishLine(ctx context.Context, text string) error {
+// loadScript stops between two chunks if ctx ends, which leaves the shell at an empty prompt.
+func (w *writer) loadScript(ctx context.Context, chunks [][]byte) (messages.Refusal, error) {
+	if len(chunks) == 0 {
+		return "", nil
+	}
+	for i, chunk := range chunks {
+		if ctx.Err() != nil {
+			return "", context.Cause(ctx)
+		}
+		if err := w.loadChunk(context.WithoutCancel(ctx), chunk, i+1); err != nil {
+			return "", err
+		}
+	}
+	// A person may have typed between two chunks.
+	opening, err := askPane[session.Opening](ctx, w, checkLine{w.turn.ID})
+	if err != nil || opening.Refused != "" {
+		return opening.Refused, err
+	}
+	return w.checkLineEmpty(ctx, opening)
+}
+
+func (w *writer) loadChunk(ctx context.Context, chunk []byte, count int) error {
+	_, err := askPane[session.Opening](ctx, w, checkLine{w.turn.ID})
+	if err == nil {
+		err = w.writePiece(ctx, chunk)
+	}
+	if err != nil {
+		return err
+	}
+	patient, cancel := deadline.Within(ctx, stallTime)
+	defer cancel()
+	if _, err = supervise.Await[messages.Done](patient, w.pane, chunksLoaded{count}); errors.Is(err, deadline.ErrPassed) {
+		return messages.Failf("the shell of pane %%%[1]d did not take the script, so nothing ran; `tty7 send %%%[1]d --key C-c` brings its prompt back", w.id)
+	}
+	return err
+}
+
+// finishLine leaves no chunk or line half typed. A script that was not yet recorded is then loaded anew.
+func (w *writer) finishLine(ctx context.Context, request typeExec) error {
 	state, err := askPane[session.InputState](ctx, w, inspect{Urgent: true})
 	if err != nil || !w.progress.Resumed {
 		return err
 	}
-	return w.submitLine(ctx, state.Editor, text)
-}
-
-func (w *writer) submitLine(ctx context.Context, editor shell.Editor, text string) error {
+	editor := state.Editor
 	w.keepFlags(&editor.Bracketed)
-	return w.writePiece(ctx, editor.Submit(editor.Line(text)))
+	for i, chunk := range editor.Chunks(request.Line) {
+		if !w.progress.Skip() && w.progress.Partial() {
+			return w.loadChunk(ctx, chunk, i+1)
+		}
+	}
+	if !request.Recorded {
+		return nil
+	}
+	return w.writePiece(ctx, editor.Submit(editor.Line(request.Line)))
 }
 
 // checkLineEmpty asks the shell, if anything may have been typed. The screen cannot tell.
@@ -149,10 +199,15 @@ func (w *writer) cancelLine(ctx context.Context) (messages.Done, error) {
 		if err != nil || !state.Continuing {
 			return messages.Done{}, err
 		}
-		if _, err := w.keyboard.Write(ctx, []byte(shell.CancelKey), stallTime); err != nil {
+		key, sure := state.Editor.Cancel()
+		if _, err := w.keyboard.Write(ctx, []byte(key), stallTime); err != nil {
 			return messages.Done{}, err
 		}
-		try, cancel := deadline.Within(ctx, cancelPause)
+		pause := cancelPause
+		if sure {
+			pause = answerTime
+		}
+		try, cancel := deadline.Within(ctx, pause)
 		_, _ = supervise.Await[messages.Done](try, w.pane, leftContinuation{})
 		cancel()
 	}
@@ -170,6 +225,10 @@ func (a *actor) lineLength(lineLength, *session.Need) any {
 		return nil
 	}
 	return *a.Length()
+}
+
+func (a *actor) chunksLoaded(want chunksLoaded, _ *session.Need) any {
+	return errorOr(a.Ended(), messages.Done{}, a.Length() != nil && *a.Length() == want.Count)
 }
 
 func (a *actor) beginExec(begin beginExec) (session.Opening, error) {

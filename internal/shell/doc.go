@@ -20,7 +20,8 @@
 //	C  a command starts (cmd=, but not in bash, where it would cost a fork)
 //	D  the output is over, before any hook or PROMPT_SP has printed. Without
 //	   a C the code may be an earlier command's
-//	L  the length of the edit buffer (len=), in answer to ReportKey
+//	L  the length of the edit buffer (len=), in answer to ReportKey; or the count of
+//	   a long script's chunks so far
 //	N  the start-up files are done, and may have left no way to mark a prompt (why=)
 //
 // At prompt 1, a shell sends the following (see TestMarks):

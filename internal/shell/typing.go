@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// The private keys are Ctrl-Alt-Shift-F12 down to F9: well formed, so every line editor passes them
+// The private keys are Ctrl-Alt-Shift-F12 down to F7: well formed, so every line editor passes them
 // to a binding, and bound by nobody.
 const (
 	// ReportKey makes a shell at its prompt answer with an L mark.
@@ -16,6 +16,8 @@ const (
 	acceptKey = "\x1b[20;8~"
 	// insertKey begins a paste that no widget of the user's sees.
 	insertKey = "\x1b[21;8~"
+	// breakKey abandons an incomplete line in zsh.
+	breakKey = "\x1b[18;8~"
 
 	pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
 )
@@ -40,6 +42,15 @@ type Editor struct {
 // Literal reports that the editor has the keys that Enter needs.
 func (e Editor) Literal() bool { return e.Dialect != "" && e.Version >= literalVersion }
 
+// Cancel is the key that abandons an incomplete line, and whether the shell is sure to get it. A C-c
+// that lands in one of zsh's hooks, under a trap such as powerlevel10k's, leaves it deaf to all later ones.
+func (e Editor) Cancel() (key string, sure bool) {
+	if e.Dialect == Zsh && e.Version >= loadVersion {
+		return breakKey, true
+	}
+	return CancelKey, false
+}
+
 // Takes reports whether text can be run as one command.
 func (e Editor) Takes(text string) bool {
 	return e.Dialect != "" || !strings.Contains(text, "\n") && (e.Bracketed || !strings.Contains(text, "\t"))
@@ -48,6 +59,9 @@ func (e Editor) Takes(text string) bool {
 // Line is the line that makes the shell run text as it would from a script. That is text itself,
 // unless the prompt would read it differently: then it is quoted for eval.
 func (e Editor) Line(text string) string {
+	if e.loads(text) {
+		return runLoaded(e.Dialect)
+	}
 	expands, recalls := exclamations(text)
 	// The first zsh script pastes through the user's widgets, which commonly quote what follows a URL.
 	meetsWidgets := e.Dialect == Zsh && !e.Literal() && strings.Contains(text, "://")
@@ -63,7 +77,7 @@ func (e Editor) Line(text string) string {
 
 // Quoted reports a line that Line may have made of something else.
 func Quoted(line string) bool {
-	return strings.HasPrefix(line, "eval '") || strings.HasPrefix(line, "eval $'")
+	return strings.HasPrefix(line, "eval '") || strings.HasPrefix(line, "eval $'") || strings.Contains(line, "$__tty7_text")
 }
 
 // escape spells out these characters, line feeds, tabs, backslashes and bytes that are not UTF-8,

@@ -7,6 +7,7 @@ if [[ -z ${__tty7_token-} ]]; then
 fi
 if [[ -z ${__tty7_count-} ]]; then
 	__tty7_count=(0) __tty7_ended_at=(-1) __tty7_arranged=('') __tty7_marks=('' '' '' '') __tty7_dir=('' '') __tty7_wrapped=('')
+	__tty7_chunks=(0) __tty7_hidden=('')
 fi
 
 # `&& :` hands $? and $_ on without tripping `set -e`. The redirections hide the hooks from `set -x`
@@ -18,7 +19,9 @@ __tty7_last=('{ __tty7_prompt "$?"; } 8>&1 9>&2 &>/dev/null')
 # Bash copies a function at each call, so those that every prompt runs are short.
 __tty7_ended() {
 	if ((__tty7_ended_at != __tty7_count)); then
-		__tty7_ended_at=("$__tty7_count")
+		__tty7_ended_at=("$__tty7_count") __tty7_text=('') __tty7_hidden=('')
+		# After `exec 2>file` the prompt goes there too.
+		[[ -t 9 || -p /dev/fd/9 ]] || { __tty7_hidden=(1) && command exec 9>/dev/tty; }
 		[[ ${PWD-} == "$__tty7_dir" ]] || __tty7_moved
 		# Output that goes through a pipe of its own, as to tee, gets time to arrive.
 		[[ -t 8 || ! -t 9 || ! -p /dev/fd/8 ]] || command sleep 0.05
@@ -30,6 +33,8 @@ __tty7_ended() {
 	fi
 	return "$1"
 }
+
+__tty7_precmd() { { __tty7_ended "$?"; } 8>&1 9>&2 &>/dev/null; }
 
 # Keeps the directory with its report.
 __tty7_moved() {
@@ -49,13 +54,13 @@ __tty7_moved() {
 # Runs after the user's hooks, which may have rewritten the prompts.
 __tty7_prompt() {
 	((__tty7_ended_at == __tty7_count)) || __tty7_ended "$1" || :
-	builtin test "${PS0-}:${PS1-}:${PS2-}:${PROMPT_COMMAND[*]-}:$SHELLOPTS:$BASHOPTS" = "$__tty7_wrapped" || __tty7_wrap "$1"
+	builtin test "${PS0-}:${PS1-}:${PS2-}:${PROMPT_COMMAND[*]-}:$SHELLOPTS:$BASHOPTS:${__tty7_hidden-}" = "$__tty7_wrapped" || __tty7_wrap "$1"
 	builtin export -n PS0 PS1 PS2
 }
 
 # Puts the marks around the prompts. Those that count by themselves last until something changes.
 __tty7_wrap() {
-	local about=';sh=bash;v=2' tag start overtaken= lasting=
+	local about=';sh=bash;v=3' tag start overtaken= lasting=
 	[[ -o emacs || -o vi ]] || about+=';edit=0'
 	# A hook that was just added behind this one may yet replace PS1.
 	[[ ${PROMPT_COMMAND[1000]-__bp_interactive_mode} == __bp_interactive_mode && -z ${PROMPT_COMMAND[1001]-} ]] || overtaken=1
@@ -78,9 +83,18 @@ __tty7_wrap() {
 	ps1=${ps1//"${__tty7_marks[0]}"} ps1=${ps1//"${__tty7_marks[1]}"}
 	ps0=${ps0//"${__tty7_marks[2]}"} ps2=${ps2//"${__tty7_marks[3]}"}
 	__tty7_marks=("\\[\\e]133;A;$start\\a\\]" "\\[\\e]133;B;$tag$about\\a\\]" "\\e]133;C;$tag\\a" "\\[\\e]133;K;$tag\\a\\]")
+	if [[ -n ${__tty7_hidden-} ]]; then
+		# A prompt that nobody sees sends its marks to the terminal itself, at the cost of a fork each.
+		local mark i=0
+		for mark in 'A;$?' B C K; do
+			mark+=';tty7=$__tty7_token;n=$__tty7_count'
+			((i != 1)) || mark+=$about
+			__tty7_marks[i++]+="\$(builtin printf %s \"\\e]133;$mark\\a\" >/dev/tty)"
+		done
+	fi
 	PS1=${__tty7_marks[0]}$ps1${__tty7_marks[1]} PS0=$ps0${__tty7_marks[2]} PS2=$ps2${__tty7_marks[3]}
 	__tty7_arrange
-	__tty7_wrapped=("${lasting:+$PS0:$PS1:$PS2:${PROMPT_COMMAND[*]}:$SHELLOPTS:$BASHOPTS}")
+	__tty7_wrapped=("${lasting:+$PS0:$PS1:$PS2:${PROMPT_COMMAND[*]}:$SHELLOPTS:$BASHOPTS:${__tty7_hidden-}}")
 }
 
 __tty7_writable() { builtin local "$@"; } 2>/dev/null
@@ -106,7 +120,12 @@ __tty7_arrange() {
 		*) hooks+=("$hook") ;;
 		esac
 	done
-	[[ ${hooks-} == "$__tty7_first"* ]] || hooks[0]=$__tty7_first${hooks+$'\n'$hooks}
+	if [[ ${hooks-} == __bp_precmd_invoke_cmd* ]]; then
+		# bash-preexec takes long to get back to the front, so there we are the first of its own hooks.
+		[[ ${precmd_functions-} == __tty7_precmd ]] || precmd_functions=(__tty7_precmd ${precmd_functions[@]+"${precmd_functions[@]}"})
+	elif [[ ${hooks-} != "$__tty7_first"* ]]; then
+		hooks[0]=$__tty7_first${hooks+$'\n'$hooks}
+	fi
 	if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then # only element 0 is run
 		[[ $hooks == *"$__tty7_last" ]] || hooks[0]+=$'\n'$__tty7_last
 	fi
@@ -121,7 +140,17 @@ __tty7_report() {
 	builtin printf '\e]133;L;tty7=%s;n=%s;len=%s\a' "$__tty7_token" "$__tty7_count" "${#READLINE_LINE}" >/dev/tty
 }
 
-builtin export -fn __tty7_ended __tty7_moved __tty7_prompt __tty7_wrap __tty7_writable __tty7_arrange __tty7_report
+# Takes one chunk of a long script.
+__tty7_load() {
+	local chunk
+	IFS= builtin read -rs -d $'\a' chunk
+	[[ $chunk == +* ]] || __tty7_text=('') __tty7_chunks=(0)
+	builtin printf -v chunk %b "${chunk:1}"
+	__tty7_text[0]+=$chunk
+	builtin printf '\e]133;L;tty7=%s;n=%s;len=%s\a' "$__tty7_token" "$__tty7_count" "$((++__tty7_chunks[0]))" >/dev/tty
+}
+
+builtin export -fn __tty7_load __tty7_precmd __tty7_ended __tty7_moved __tty7_prompt __tty7_wrap __tty7_writable __tty7_arrange __tty7_report
 __tty7_traps=("$(builtin trap -p INT RETURN)")
 [[ $__tty7_traps != *__tty7_script* ]] || builtin trap - INT
 
@@ -141,6 +170,7 @@ else
 
 	for __tty7_keymap in emacs vi-insert vi-command; do
 		builtin bind -m "$__tty7_keymap" -x '"\e[24;8~": { __tty7_report "$_"; } &>/dev/null'
+		builtin bind -m "$__tty7_keymap" -x '"\e[19;8~": { __tty7_load "$_"; } &>/dev/null'
 		builtin bind -m "$__tty7_keymap" '"\e[23;8~": accept-line' '"\e[21;8~": bracketed-paste-begin' '"\e[20;8~": accept-line' '"\e[200~": bracketed-paste-begin'
 	done 2>/dev/null
 	# In this keymap a stray Escape waits for the next key, however late.

@@ -26,7 +26,7 @@ if status is-interactive; and not set -q __tty7_count
             set -g __tty7_wraps (math $__tty7_wraps + 1)
             set -l inner __tty7_prompt_$__tty7_wraps
             functions --copy fish_prompt $inner 2>/dev/null; or set inner true
-            echo "function fish_prompt; printf %s ($inner | string collect); __tty7_mark B ';sh=fish;v=2'; end" | source
+            echo "function fish_prompt; printf %s ($inner | string collect); __tty7_mark B ';sh=fish;v=3'; end" | source
         end
     end
 
@@ -35,6 +35,7 @@ if status is-interactive; and not set -q __tty7_count
         set -l code $status
         test $status_generation != "$__tty7_generation"; or set code 0
         __tty7_mark "D;$code"
+        set -g __tty7_text
     end
     # And this one must be the first, so the user's are defined again behind it.
     set -l handler
@@ -59,6 +60,14 @@ if status is-interactive; and not set -q __tty7_count
 
     function __tty7_report
         __tty7_mark L ";len="(math (string length -- (commandline | string collect --no-trim-newlines)) - 1)
+    end
+
+    # Takes one chunk of a long script. fish's own read is a line editor.
+    function __tty7_load
+        set -l chunk (command head -n 1 </dev/tty)
+        string match -q '+*' -- "$chunk"; or set -g __tty7_text
+        set -ga __tty7_text (printf %b (string sub --start 2 -- "$chunk") | string collect --no-trim-newlines)
+        __tty7_mark L ";len="(count $__tty7_text)
     end
 
     function __tty7_incomplete
@@ -88,5 +97,6 @@ if status is-interactive; and not set -q __tty7_count
         bind -M $mode \e\[24\;8~ __tty7_report
         bind -M $mode \e\[23\;8~ __tty7_submit
         bind -M $mode \e\[20\;8~ __tty7_accept
+        bind -M $mode \e\[19\;8~ __tty7_load
     end
 end

@@ -47,6 +47,8 @@ __tty7_begin() {
 	fi
 	(( ++__tty7_state[count] ))
 	__tty7_state[phase]=prompt
+	builtin unset __tty7_text
+	typeset -ga __tty7_text
 	local REPLY
 	__tty7_escape "$PWD"
 	builtin print -rn -- $'\e]7;file://'"$__tty7_host$REPLY"$'\a' >/dev/tty
@@ -100,7 +102,7 @@ __tty7_zle-line-init() {
 		builtin print -rn -- "${zle_bracketed_paste[1]-}" >/dev/tty
 		# A plugin may have made a new keymap, or emptied this one.
 		__tty7_bind_in main
-		__tty7_mark 'B' ";sh=zsh;v=2;len=$#BUFFER"
+		__tty7_mark 'B' ";sh=zsh;v=3;len=$#BUFFER"
 		;;
 	cont) __tty7_mark 'K' ;;
 	esac
@@ -160,6 +162,28 @@ __tty7_insert() {
 	__tty7_state[line]=$BUFFER
 }
 
+# Takes one chunk of a long script.
+__tty7_load() {
+	{ set +x } 2>/dev/null
+	builtin emulate -L zsh
+	local chunk part
+	# The editor reads a byte at a time.
+	if builtin zmodload -F zsh/system b:sysread 2>/dev/null; then
+		while [[ $part != *$'\a' ]] && builtin sysread part; do chunk+=$part; done </dev/tty
+		chunk=${chunk[1,-2]}
+	else
+		while builtin read -k part && [[ $part != $'\a' ]]; do chunk+=$part; done
+	fi
+	[[ $chunk == +* ]] || __tty7_text=() __tty7_state[chunks]=0
+	__tty7_text=("$__tty7_text${(g::)chunk[2,-1]}")
+	__tty7_mark 'L' ";len=$(( ++__tty7_state[chunks] ))"
+}
+
+__tty7_cancel() {
+	{ set +x } 2>/dev/null
+	[[ $CONTEXT != cont ]] || builtin zle .send-break
+}
+
 __tty7_accept() {
 	{ set +x } 2>/dev/null
 	builtin zle .accept-line
@@ -182,13 +206,13 @@ __tty7_restore_options() {
 }
 
 __tty7_bind_in() {
-	builtin bindkey -M $1 '\e[24;8~' __tty7_report '\e[23;8~' __tty7_submit '\e[21;8~' __tty7_insert '\e[20;8~' __tty7_accept
+	builtin bindkey -M $1 '\e[24;8~' __tty7_report '\e[23;8~' __tty7_submit '\e[21;8~' __tty7_insert '\e[20;8~' __tty7_accept '\e[19;8~' __tty7_load '\e[18;8~' __tty7_cancel
 }
 
 __tty7_bind() {
 	builtin emulate -L zsh
 	local name
-	for name in __tty7_report __tty7_submit __tty7_insert __tty7_accept; do
+	for name in __tty7_report __tty7_submit __tty7_insert __tty7_accept __tty7_load __tty7_cancel; do
 		builtin zle -N $name
 	done
 	for name in main emacs viins vicmd; do
