@@ -27,9 +27,7 @@ func (r *root) getPane(request messages.GetPane) (report[messages.Pane], error) 
 
 func (r *root) findPanes(request messages.FindPanes) (found messages.FoundPanes, _ error) {
 	for _, p := range r.known.Where(func(p index.Pane) bool {
-		named := p.Name != "" && (p.Tab != "" || p.Unfiled())
-		found.AnyNamed = found.AnyNamed || named
-		return named && p.Name == request.Name
+		return p.Name != "" && p.Name == request.Name && (p.Tab != "" || p.Unfiled())
 	}) {
 		found.Panes = append(found.Panes, messages.Place{Pane: p.Row.ID, Tab: p.Tab, Workspace: p.Workspace})
 	}

@@ -94,7 +94,7 @@ func newPaneResize(a *app) *cobra.Command {
 }
 
 func newPaneClose(a *app) *cobra.Command {
-	var orphans, exited bool
+	var orphans, exited, all bool
 	cmd := &cobra.Command{
 		Use:   "close [%PANE...]",
 		Short: "Close panes and end what runs in them",
@@ -108,6 +108,12 @@ A tab goes with its last pane. Every pane is tried even if one fails.`,
 			}
 			if exited && len(args) > 0 {
 				return usagef("give --exited or panes, not both")
+			}
+			if all && !exited {
+				return usagef("--all goes with --exited")
+			}
+			if all {
+				return a.printClosed(a.client().CloseAllExited(a.ctx))
 			}
 			if exited {
 				return a.printClosed(a.client().CloseExited(a.ctx))
@@ -123,7 +129,8 @@ A tab goes with its last pane. Every pane is tried even if one fails.`,
 		},
 	}
 	cmd.Flags().BoolVar(&orphans, "orphans", false, "close every pane that an interrupted run left behind")
-	cmd.Flags().BoolVar(&exited, "exited", false, "close every pane whose process has ended")
+	cmd.Flags().BoolVar(&exited, "exited", false, "close the panes whose process has ended; inside a pane, those of its workspace")
+	cmd.Flags().BoolVar(&all, "all", false, "with --exited, in every workspace")
 	cmd.MarkFlagsMutuallyExclusive("orphans", "exited")
 	return cmd
 }

@@ -40,8 +40,8 @@ type sending struct {
 	// step is set for --wait.
 	step *client.StepOptions
 	path string
-	// named says that the only argument is the name of a pane.
-	named bool
+	// literal says that the first argument came after --.
+	literal bool
 }
 
 func newSend(a *app) *cobra.Command {
@@ -53,7 +53,7 @@ func newSend(a *app) *cobra.Command {
 		Short: "Type text and keys into a pane",
 		Long: `Type the text, then each --key, then Enter. Success means that the terminal took
 every byte; a shell that is still starting gets them once it is ready. Text that
-starts with a dash goes after --.
+starts with a dash, or looks like a pane, goes after --.
 
 Keys: enter escape tab backtab space backspace delete insert up down left right
 home end pageup pagedown f1 to f12, or one character, each after any of C-, M-
@@ -90,7 +90,8 @@ for it. Columns and rows count from 0.`,
 	limits := addLimitFlags(cmd)
 	gap := millisecondsFlag(cmd, "gap", "pause this long before each key")
 	a.completeFlag(cmd, "key", func(string) []cobra.Completion { return append(keys.Names(), "C-c", "C-d", "C-z") })
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s.literal = cmd.ArgsLenAtDash() == 0
 		switch hasFile := flags.Changed("from-file"); {
 		case stdin && hasFile:
 			return usagef("give --stdin or --from-file, not both")
@@ -121,12 +122,6 @@ for it. Columns and rows count from 0.`,
 }
 
 func (a *app) send(s sending, args []string) error {
-	if len(args) == 1 {
-		var err error
-		if s.named, err = a.client().IsNamedPane(a.ctx, args[0], len(s.Keys)+len(s.Mouse) > 0); err != nil {
-			return err
-		}
-	}
 	address, err := s.takeText(args, wire.Here(a.client(), client.PaneVariable) != "")
 	if err != nil {
 		return err
@@ -197,14 +192,16 @@ func (s *sending) takeText(args []string, insidePane bool) (address []string, er
 		return nil, nil
 	}
 	last := args[len(args)-1]
-	_, notAddress := client.ParsePane(last)
-	if s.named {
+	machine, pane := client.Address(last).Split()
+	_, notAddress := client.ParsePane(string(pane))
+	if client.NameOf(pane) != "" {
 		notAddress = nil
 	}
+	isText := len(args) == 2 || s.literal && !s.secret() || strings.ContainsAny(machine, " \t\n")
 	switch {
-	case len(args) == 1 && notAddress != nil && looksLikePane(last):
+	case !isText && notAddress != nil && looksLikePane(last):
 		return nil, notAddress
-	case len(args) == 2, notAddress != nil:
+	case isText, notAddress != nil:
 		if s.secret() {
 			return nil, usagef("give the text as an argument or with --stdin or --from-file, not both")
 		}
@@ -213,9 +210,9 @@ func (s *sending) takeText(args []string, insidePane bool) (address []string, er
 	case s.secret(), len(s.Keys)+len(s.Mouse) > 0:
 		return args, nil
 	case !presses:
-		return nil, fmt.Errorf("%s is a pane and there is nothing to send to it; to type it as text, put a pane before it", last)
-	case insidePane && last[0] != '%':
-		return nil, fmt.Errorf("%[1]s is ambiguous; write %%%[1]s to press Enter in that pane, or put a pane before it to type it", last)
+		return nil, fmt.Errorf("%s is a pane and there is nothing to send to it; to type it as text, put -- before it", last)
+	case insidePane && pane[0] != '%':
+		return nil, fmt.Errorf("%[1]s is ambiguous; write %%%[1]s to press Enter in that pane, or put -- before it to type it", last)
 	}
 	return args, nil
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
@@ -68,8 +69,9 @@ func (a *app) tmux(args []string) error {
 	}
 	process := tmux.Process{Client: c, Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr}
 	if a.atTerminal() {
-		process.Attach = func(workspace string, readOnly bool) error {
-			return a.openWindow("--workspace="+workspace, fmt.Sprintf("--read-only=%t", readOnly))
+		process.Attach = func(workspace string, readOnly bool, settings tmux.ClientSettings) error {
+			encoded, _ := json.Marshal(settings) // It has only plain fields.
+			return a.openWindow("--workspace="+workspace, fmt.Sprintf("--read-only=%t", readOnly), fmt.Sprintf("--share=%t", !readOnly), "--tmux="+string(encoded))
 		}
 	}
 	if code := tmux.Run(a.ctx, process, args); code != 0 {

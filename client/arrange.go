@@ -124,9 +124,26 @@ func (c *Client) TransferTab(ctx context.Context, tab, workspace string, index *
 	})
 }
 
-// CloseExited is ClosePanes for every pane, in any workspace, whose process has ended and is not to be restarted.
+// CloseExited is ClosePanes for every pane whose process has ended and is not to be restarted. Called
+// from inside a pane, it keeps to the caller's workspace.
 func (c *Client) CloseExited(ctx context.Context) (messages.PanesClosed, error) {
-	list, err := c.Panes(ctx, PanesOptions{All: true, Exited: true})
+	if wire.Here(c, PaneVariable) == "" {
+		return c.CloseAllExited(ctx)
+	}
+	own, err := c.OwnWorkspace(ctx)
+	if err != nil {
+		return messages.PanesClosed{}, usagef("this pane is in no workspace; --all closes the ended panes of every one")
+	}
+	return c.closeExited(ctx, own)
+}
+
+// CloseAllExited is CloseExited for every workspace, wherever it is called from.
+func (c *Client) CloseAllExited(ctx context.Context) (messages.PanesClosed, error) {
+	return c.closeExited(ctx, "")
+}
+
+func (c *Client) closeExited(ctx context.Context, workspace string) (messages.PanesClosed, error) {
+	list, err := c.Panes(ctx, PanesOptions{Workspace: workspace, All: true, Exited: true})
 	if err != nil {
 		return messages.PanesClosed{}, err
 	}

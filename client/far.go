@@ -26,25 +26,6 @@ func (a Address) Beside(id uint64) Address {
 	return Pane(id)
 }
 
-// isFarPane says whether the lone argument of a send is a pane on a linked machine, and not text.
-// With keys it refuses an unknown machine while any is linked, as IsNamedPane does a name.
-func (c *Client) isFarPane(ctx context.Context, word Address, withKeys bool) (bool, error) {
-	machine, pane := word.Split()
-	if _, notID := ParsePane(string(pane)); strings.ContainsRune(machine, ' ') || notID != nil && NameOf(pane) == "" {
-		return false, nil
-	}
-	linked, err := c.On("").Machines(ctx)
-	if err != nil || len(linked.Machines) == 1 && machine != messages.MachineLocal {
-		return false, err
-	}
-	// Only the server knows every name that a link answers to.
-	_, err = wire.Call(ctx, c.On(machine), messages.GetStatus{})
-	if unknown := err != nil && strings.HasPrefix(err.Error(), "no machine "); unknown && !withKeys {
-		return false, nil
-	}
-	return err == nil, err
-}
-
 // A MachineEvent is an event with the machine on which it happened. Each machine numbers its own.
 type MachineEvent struct {
 	Machine string `json:"machine"`

@@ -55,23 +55,6 @@ func (c *Client) ambiguous(ctx context.Context, name string, places []messages.P
 	return messages.Failf("%%%s is ambiguous; use one of %s", name, strings.Join(candidates, ", "))
 }
 
-// IsNamedPane says whether the lone argument of a send is a pane's name, and not text. With keys it
-// refuses an unknown name while any pane has one, since a typo must not press C-c in the caller's pane.
-func (c *Client) IsNamedPane(ctx context.Context, word string, withKeys bool) (bool, error) {
-	if machine, _ := Address(word).Split(); machine != "" {
-		return c.isFarPane(ctx, Address(word), withKeys)
-	}
-	name := NameOf(Address(word))
-	if name == "" {
-		return false, nil
-	}
-	found, err := wire.Ask(ctx, c, messages.FindPanes{Name: name})
-	if err == nil && len(found.Panes) == 0 && found.AnyNamed && withKeys {
-		err = messages.CauseNoPane.Failf("no pane is named %q; to type it as text, put a pane before it", name)
-	}
-	return len(found.Panes) > 0, err
-}
-
 // followPane gives the workspace that holds the caller's pane, if that has left the one that its
 // variable names. A variable that the user has set to another is taken at its word.
 func (c *Client) followPane(ctx context.Context, workspace string) string {

@@ -27,6 +27,7 @@ func TestShellInitIntoAShellBehindSSH(t *testing.T) {
 		t.Run(shell, func(t *testing.T) {
 			needs(t, shell)
 			c := bashConsole(t)
+			c.exec(0, "true") // The pane's own shell is to read none of these.
 			c.write("home/.bashrc", "set -u; PS1='far> '\n")
 			c.write("home/.zshrc", "set -u; PS1='far> '\n")
 			c.write("home/.config/fish/config.fish", "function fish_prompt; echo 'far> '; end\n")

@@ -22,10 +22,9 @@ type PaneNamed struct {
 // FindPanes is answered by FoundPanes.
 type FindPanes struct{ Name string }
 
-// FoundPanes lists the panes that have a name, by id. AnyNamed says that some pane has any name.
+// FoundPanes lists the panes that have a name, by id.
 type FoundPanes struct {
-	Panes    []Place
-	AnyNamed bool
+	Panes []Place
 }
 
 // A Place says where a pane is. Tab and Workspace are empty for a pane that no tab holds.

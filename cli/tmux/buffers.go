@@ -3,6 +3,7 @@ package tmux
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -117,7 +118,7 @@ func (r *invocation) setBuffer(a args) error {
 			return err
 		}
 	}
-	return r.storeBuffer(a.Get('b'), slices.Concat(before, []byte(a.Operands[0])))
+	return r.fillBuffer(a, slices.Concat(before, []byte(a.Operands[0])))
 }
 
 func (r *invocation) renameBuffer(a args, name string) error {
@@ -180,6 +181,17 @@ func (r *invocation) loadBuffer(a args) error {
 	text, err := r.readFile(r.expand(a.Operands[0], r.current()))
 	if err != nil {
 		return err
+	}
+	return r.fillBuffer(a, text)
+}
+
+// fillBuffer also sets the clipboard for -w. The caller's pane asks for that, and the window obeys the one in focus.
+func (r *invocation) fillBuffer(a args, text []byte) error {
+	if p := r.pane(r.here); a.Has('w') && p != nil && p.window.session.holder != "" && len(text) > 0 {
+		if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
+			_, _ = fmt.Fprintf(terminal, "\x1b]52;c;%s\a", base64.StdEncoding.EncodeToString(text))
+			_ = terminal.Close()
+		}
 	}
 	return r.storeBuffer(a.Get('b'), text)
 }

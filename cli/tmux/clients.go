@@ -93,8 +93,15 @@ func (r *invocation) attach(s *session, readOnly bool) error {
 	}
 	s.Activity, r.chosen = time.Now().UnixNano(), s.current().Active
 	if r.control == nil {
-		r.afterwards = func() error { return r.Attach(s.workspace, readOnly) }
+		settings := ClientSettings{NoStatus: r.option("status", s.target()) == "off", MovesOn: r.option("detach-on-destroy", s.target()) != "on"}
+		if mistakes := r.takeMistakes(); len(mistakes) > 0 {
+			settings.Notice = mistakes[0] + " (`tmux show-messages` lists all)"
+		}
+		r.afterwards = func() error { return r.Attach(s.workspace, readOnly, settings) }
 		return nil
+	}
+	for _, mistake := range r.takeMistakes() {
+		r.println("%config-error " + mistake)
 	}
 	r.shared.Clients = without(r.shared.Clients, *r.control)
 	r.control.Workspace, r.here = s.workspace, r.chosen
@@ -121,6 +128,11 @@ func (r *invocation) attachSession(a args) error {
 	}
 	if a.Has('c') {
 		s.Path = r.directory(a, s.target())
+	}
+	if (a.Has('d') || a.Has('x')) && s.holder != "" && r.mayAttach() == nil {
+		if err := do(r, messages.DetachWorkspace{Workspace: s.workspace}); err != nil {
+			return err
+		}
 	}
 	return r.attach(s, a.Has('r') || strings.Contains(a.Get('f'), "read-only"))
 }

@@ -85,7 +85,7 @@ func commands() []command {
 		{"list-panes", "lsp", "asF:f:t:", "", 0, 0, reads, r.listPanes},
 		{"list-sessions", "ls", "F:f:", "", 0, 0, reads, r.listSessions},
 		{"list-windows", "lsw", "F:f:at:", "", 0, 0, reads, r.listWindows},
-		{"load-buffer", "loadb", "b:t:", "w", 1, 1, 0, r.loadBuffer},
+		{"load-buffer", "loadb", "b:t:w", "", 1, 1, 0, r.loadBuffer},
 		{name: "lock-client", alias: "lockc"},
 		{name: "lock-server", alias: "lock"},
 		{name: "lock-session", alias: "locks"},
@@ -115,7 +115,7 @@ func commands() []command {
 		{"send-keys", "send", "c:FHKlN:Rt:X", "M", 0, many, reads | onePane, r.sendKeys},
 		{"send-prefix", "", "2t:", "", 0, 0, reads | onePane, r.sendPrefix},
 		{name: "server-access"},
-		{"set-buffer", "setb", "ab:t:n:", "w", 0, 1, 0, r.setBuffer},
+		{"set-buffer", "setb", "ab:t:n:w", "", 0, 1, 0, r.setBuffer},
 		{"set-environment", "setenv", "Fhgrt:u", "", 1, 2, configures, r.setEnvironment},
 		{name: "set-hook"},
 		{"set-option", "set", "aFgopqst:uUw", "", 1, 2, configures, setOption(false)},
@@ -123,7 +123,7 @@ func commands() []command {
 		{"show-buffer", "showb", "b:", "", 0, 0, reads, r.saveBuffer},
 		{"show-environment", "showenv", "hgst:", "", 0, 1, reads, r.showEnvironment},
 		{name: "show-hooks"},
-		{name: "show-messages", alias: "showmsgs"},
+		{"show-messages", "showmsgs", "t:", "JT", 0, 0, reads, r.showMessages},
 		{"show-options", "show", "AgHpqst:vw", "", 0, 1, reads, showOptions(false)},
 		{name: "show-prompt-history", alias: "showphist"},
 		{"show-window-options", "showw", "gvt:", "", 0, 1, reads, showOptions(true)},
@@ -165,6 +165,8 @@ func findCommand(name string) (command, error) {
 	return match, fmt.Errorf("ambiguous command: %s, could be: %s", name, strings.Join(matches, ", "))
 }
 
+var errUnsupported = errors.New("is not supported by tty7")
+
 // A call is a command with its arguments.
 type call struct {
 	command
@@ -178,13 +180,13 @@ func parseCall(written syntax.Command) (c call, err error) {
 		return c, err
 	}
 	if c.run == nil {
-		return c, fmt.Errorf("%s is not supported by tty7", c.name)
+		return c, fmt.Errorf("%s %w", c.name, errUnsupported)
 	}
 	c.args, err = syntax.ParseArgs(c.flags, written.Words[1:])
 	letter, unknown := errors.AsType[syntax.UnknownFlagError](err)
 	switch count := len(c.args.Operands); {
 	case unknown && strings.IndexByte(c.refused, byte(letter)) >= 0:
-		return c, fmt.Errorf("%s -%c is not supported by tty7", c.name, byte(letter))
+		return c, fmt.Errorf("%s -%c %w", c.name, byte(letter), errUnsupported)
 	case err != nil:
 	case count < c.least:
 		err = fmt.Errorf("too few arguments (need at least %d)", c.least)

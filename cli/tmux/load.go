@@ -118,6 +118,7 @@ func build(layout messages.Layout, group string) *model {
 	}
 	number(m.sessions, &m.shared.NextSession, func(s *session) *int { return &s.ID })
 	number(m.windows(), &m.shared.NextWindow, func(w *window) *int { return &w.ID })
+	m.nameSessions()
 	m.sortSessions()
 	return m
 }

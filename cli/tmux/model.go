@@ -45,11 +45,16 @@ type groupLabel struct {
 	// Buffers has the newest first.
 	Buffers []buffer
 	Clients []controlClient
+	// Mistakes are those of the configuration files. As in tmux, the first client to attach is told.
+	Mistakes     []string
+	MistakesTold bool
 }
 
 type session struct {
 	sessionLabel
 	workspace, name string
+	// alias is the workspace's own name, if no session could have that.
+	alias string
 	// made says that it was made through the group. holder names the tty7 window that shows it.
 	made    bool
 	holder  string

@@ -133,7 +133,9 @@ func (r *invocation) selectPane(a args) error {
 		}
 	}
 	if a.Has('T') && !a.Has('e') && !a.Has('d') {
-		p.Title, p.TitleOver = new(r.expand(a.Get('T'), t)), r.screenOf(p).Title
+		if title := r.expand(a.Get('T'), t); printable(title) == title { // tmux passes over any other.
+			p.Title, p.TitleOver = &title, r.screenOf(p).Title
+		}
 		return nil
 	}
 	r.activate(a, p)

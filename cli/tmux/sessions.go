@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
@@ -24,6 +25,24 @@ func sessionName(given string) (string, error) {
 	}
 	name := syntax.Visible(strings.NewReplacer(":", "_", ".", "_").Replace(given))
 	return name, checkName(name)
+}
+
+// printable spells out text that has a control character, and leaves other text as it is.
+func printable(text string) string {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return syntax.Visible(text)
+	}
+	return text
+}
+
+// nameSessions gives each workspace that tty7's own verbs have named the name that tmux would have made
+// of that, unless it is taken.
+func (m *model) nameSessions() {
+	for _, s := range m.sessions {
+		if name := printable(strings.NewReplacer(":", "_", ".", "_").Replace(s.name)); name != s.name && m.sessionNamed(name) == nil {
+			s.name, s.alias = name, s.name
+		}
+	}
 }
 
 func (r *invocation) newSession(a args) (err error) {

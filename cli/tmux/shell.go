@@ -186,7 +186,9 @@ func (r *invocation) sourceFile(a args) (failure error) {
 			paths = []string{pattern}
 		}
 		for _, path := range paths {
-			if err := r.sourceOne(path, !a.Has('n')); err != nil && !r.configuring {
+			if err := r.sourceOne(path, !a.Has('n')); err != nil && r.configuring {
+				r.noteMistake(err)
+			} else if err != nil {
 				r.complain(err)
 				failure = errReported
 			}
@@ -205,18 +207,20 @@ func (r *invocation) sourceOne(path string, runs bool) error {
 		return fmt.Errorf("%s:%w", path, err)
 	}
 	for _, command := range written {
-		if _, err := parseCall(command); err != nil && !r.configuring {
+		if _, err := parseCall(command); err != nil && (!r.configuring || !errors.Is(err, errUnsupported)) {
 			return fmt.Errorf("%s:%d: %w", path, command.Line, err)
 		}
 	}
 	if !runs {
 		return nil
 	}
+	defer func(outer string) { r.script = outer }(r.script)
+	r.script = path
 	return r.runScript(written)
 }
 
 // runScript goes on after a failure, from the next line. Of a configuration file it runs only what
-// sets options and variables, and says nothing of the rest.
+// sets options and variables, and keeps their failures for the first client.
 func (r *invocation) runScript(written []syntax.Command) (failure error) {
 	failedLine := -1
 	for _, command := range written {
@@ -224,7 +228,10 @@ func (r *invocation) runScript(written []syntax.Command) (failure error) {
 		if err != nil || command.Line == failedLine || r.configuring && c.traits&configures == 0 {
 			continue
 		}
-		if err := r.runCall(c); err != nil && !r.configuring {
+		if err := r.runCall(c); err != nil && r.configuring {
+			r.noteMistake(fmt.Errorf("%s:%d: %w", r.script, command.Line, err))
+			failedLine = command.Line
+		} else if err != nil {
 			r.complain(err)
 			failedLine, failure = command.Line, errReported
 		}
@@ -240,9 +247,37 @@ func (r *invocation) configure() {
 	}
 	r.configuring = true
 	for _, path := range files {
-		if _, err := os.Stat(path); err == nil {
-			_ = r.sourceOne(path, true)
+		if _, err := os.Stat(path); err != nil && !r.flags.Has('f') {
+			continue
+		}
+		if err := r.sourceOne(path, true); err != nil {
+			r.noteMistake(err)
 		}
 	}
 	r.configuring = false
+}
+
+// maxMistakes bounds what every later command has to load.
+const maxMistakes = 50
+
+func (r *invocation) noteMistake(err error) {
+	// An if-shell may have let the model go.
+	if r.open(false, 0) == nil && len(r.shared.Mistakes) < maxMistakes {
+		r.shared.Mistakes = append(r.shared.Mistakes, printable(err.Error()))
+	}
+}
+
+func (m *model) takeMistakes() []string {
+	if m.shared.MistakesTold || len(m.shared.Mistakes) == 0 {
+		return nil
+	}
+	m.shared.MistakesTold = true
+	return m.shared.Mistakes
+}
+
+func (r *invocation) showMessages(args) error {
+	for _, mistake := range r.shared.Mistakes {
+		r.println(mistake)
+	}
+	return nil
 }

@@ -102,6 +102,12 @@ func (m *model) resolve(text string, kind level, current target) (t target, err 
 	case t.session == nil:
 		return t, errNoCurrent
 	}
+	// A workspace is also found by its own name, whose dot or colon would divide the target.
+	for _, named := range m.sessions {
+		if rest, found := strings.CutPrefix(strings.TrimPrefix(text, "="), named.alias); found && named.alias != "" && (rest == "" || rest[0] == ':') {
+			text = "=" + named.name + cmp.Or(rest, ":")
+		}
+	}
 	s := spell(text, kind)
 	if t.index = -1; s.pane != "" && kind == anIndex {
 		return target{}, errors.New("can't specify pane here")

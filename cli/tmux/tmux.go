@@ -39,7 +39,13 @@ type Process struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// Attach replaces the process with the window. It is nil if there is no terminal.
-	Attach func(workspace string, readOnly bool) error
+	Attach func(workspace string, readOnly bool, settings ClientSettings) error
+}
+
+// ClientSettings are what the window needs of a session's options, by the names that it has for them.
+type ClientSettings struct {
+	NoStatus, MovesOn bool
+	Notice            string
 }
 
 // An invocation is one run of the program.
@@ -65,7 +71,9 @@ type invocation struct {
 	depth int
 	// configuring says that a configuration file is being read.
 	configuring bool
-	control     *controlClient
+	// script is the file whose commands are running.
+	script  string
+	control *controlClient
 	// afterwards takes the process over once every command has run.
 	afterwards func() error
 	code       int

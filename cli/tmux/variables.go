@@ -389,7 +389,10 @@ func (r *invocation) nameByFormat(w *window) string {
 
 func (m *model) nameOf(w *window) string {
 	if w.name != "" || m.option("automatic-rename", w.target()) == "off" {
-		return cmp.Or(w.name, w.Name)
+		if w.name != w.Name { // It was given by one of tty7's own verbs.
+			return cmp.Or(printable(w.name), w.Name)
+		}
+		return w.Name
 	}
 	return m.automaticName(w)
 }

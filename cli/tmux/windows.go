@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"tty7/cli/tmux/cells"
+	"tty7/cli/tmux/syntax"
 	"tty7/messages"
 )
 
@@ -78,6 +79,10 @@ func (r *invocation) newWindow(a args) error {
 		return fmt.Errorf("create window failed: %w", err)
 	}
 	doomed, wasCurrent := s.displace(index)
+	// A client does not follow a tab that is merely made, and does follow a change to it from its own.
+	if s.holder != "" && !a.Has('d') {
+		_ = do(r, messages.SelectTab{Tab: s.Current})
+	}
 	w := r.windowAround(next.started(made.Pane), made.Tab, size)
 	if s.add(w, index); a.Has('n') {
 		w.rename(name)
@@ -129,7 +134,7 @@ func (r *invocation) renameWindow(a args) error {
 	}
 	name := r.expand(a.Operands[0], t)
 	if err = checkName(name); err == nil {
-		t.window.rename(name)
+		t.window.rename(syntax.Visible(name))
 	}
 	return err
 }

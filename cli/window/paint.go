@@ -28,6 +28,9 @@ type frames struct {
 // returns when the next frame is due, or zero.
 func (w *window) paint() (due time.Time) {
 	f := &w.frames
+	if w.terminal.out.Backlog() {
+		return time.Time{}
+	}
 	if f.echoesLeft > 0 {
 		if rows, drawn := w.renderer.DrawFocus(); drawn {
 			f.echoesLeft--

@@ -41,7 +41,7 @@ func TestAPanicInAGoroutineRestoresTheTerminal(t *testing.T) {
 }
 
 func panicInATakenTerminal(t *testing.T) {
-	outer, err := openTerminal(true)
+	outer, err := openTerminal(true, false, func() {})
 	if err == nil {
 		err = outer.take()
 	}

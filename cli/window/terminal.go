@@ -1,24 +1,29 @@
 package window
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"os"
 	"sync/atomic"
+	"time"
 
+	"github.com/charmbracelet/colorprofile"
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
+	"tty7/cli/window/input"
 	"tty7/cli/window/render"
+	"tty7/internal/deadline"
 )
 
 const (
 	pushTitle, popTitle = "\x1b[22;2t", "\x1b[23;2t"
 
-	setUp = ansi.SetModeAltScreenSaveCursor + keysOn + themeReportsOn +
-		ansi.SetModeBracketedPaste + ansi.SetModeFocusEvent + ansi.SetModeUnicodeCore +
+	setUp = ansi.SetModeAltScreenSaveCursor + ansi.SetModeBracketedPaste + ansi.SetModeUnicodeCore +
 		ansi.ResetStyle + ansi.HideCursor + ansi.KeypadNumericMode + "\x1b[0 q"
 	// A terminal answers to one keyboard protocol or the other, and some take the second for a style.
 	// The kitty protocol's flags are pushed once, on the alternate screen, and then changed in place.
@@ -30,6 +35,14 @@ const (
 		mouseOff + ansi.ResetModeMouseExtSgr + ansi.ResetModeUnicodeCore +
 		ansi.ResetModeFocusEvent + ansi.ResetModeBracketedPaste + ansi.KeypadNumericMode + ansi.SetModeAutoWrap +
 		ansi.ResetStyle + "\x1b[0 q" + ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor + popTitle
+
+	// keysByName asks for what a tmux client does not. A program that wraps one looks for plain bytes.
+	keysByName = keysOn + themeReportsOn + ansi.SetModeFocusEvent
+
+	// writePatience is how long a closing window waits for a terminal that takes no output, and
+	// answerPatience how long after a query for its answer, which the shell would otherwise read.
+	writePatience  = 2 * time.Second
+	answerPatience = time.Second
 
 	// A serial line or a bare pty may report no size.
 	assumedCols, assumedRows = 80, 24
@@ -49,10 +62,19 @@ type terminal struct {
 	set       render.Settings
 	// queued says that a sequence is waiting for the next frame.
 	queued bool
+	out    *outbox
+	// plain leaves the keyboard as it is.
+	plain bool
+	// answers is fed by whoever reads keys.
+	answers input.Answers
+	// stuck says that the terminal took no output as the window closed.
+	stuck atomic.Bool
 }
 
-func openTerminal(mouse bool) (*terminal, error) {
-	t := &terminal{mouse: mouse, renderer: uv.NewTerminalRenderer(os.Stdout, os.Environ())}
+func openTerminal(mouse, plain bool, emptied func()) (*terminal, error) {
+	t := &terminal{mouse: mouse, plain: plain, out: &outbox{to: os.Stdout, emptied: emptied}}
+	t.renderer = uv.NewTerminalRenderer(t.out, os.Environ())
+	t.renderer.SetColorProfile(colorprofile.Detect(os.Stdout, os.Environ()))
 	var opening, reading error
 	t.keys, opening = os.Open("/dev/tty")
 	t.cooked, reading = term.GetState(int(os.Stdout.Fd()))
@@ -72,7 +94,7 @@ func (t *terminal) take() error {
 	if !t.taken.Swap(true) {
 		t.queue(pushTitle + pushKeys)
 	}
-	t.queue(setUp)
+	t.queue(setUp + either(t.plain, "", keysByName))
 	t.set = render.Settings{}
 	t.queue(t.cursorColorReset())
 	t.reportMouse(false)
@@ -83,7 +105,10 @@ func (t *terminal) take() error {
 func (t *terminal) restore() {
 	if t.taken.Swap(false) {
 		// Neither can be helped if the terminal has gone.
-		_, _ = os.Stdout.WriteString(t.cursorColorReset() + tearDown)
+		_, _ = io.WriteString(t.out, t.cursorColorReset()+tearDown)
+		t.stuck.Store(!t.out.Drain(writePatience))
+		asked, at := t.out.Asked()
+		_, _ = deadline.Poll(context.Background(), time.Until(at.Add(answerPatience)), func() bool { return t.answers.Count() >= asked })
 		_ = term.Restore(int(os.Stdout.Fd()), t.cooked)
 	}
 }
@@ -151,7 +176,7 @@ func (t *terminal) apply(want render.Settings) {
 		t.queue(either(want.CursorColor == 0, ansi.ResetCursorColor, ansi.SetCursorColor(want.CursorColor.String())))
 		t.recolored.Store(want.CursorColor != 0)
 	}
-	if want.KeyFlags != t.set.KeyFlags {
+	if want.KeyFlags != t.set.KeyFlags && !t.plain {
 		t.queue(ansi.KittyKeyboard(int(want.KeyFlags), 1))
 	}
 	if want.Keypad != t.set.Keypad {

@@ -93,7 +93,7 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 	w.ctx, w.quit = context.WithCancelCause(context.Background())
 	defer w.quit(nil)
 	w.runs, w.stopRuns = context.WithCancel(w.ctx)
-	if w.terminal, err = openTerminal(options.Config.Mouse); err != nil {
+	if w.terminal, err = openTerminal(options.Config.Mouse, options.Tmux != nil, func() { w.post(w.ctx, func() {}) }); err != nil {
 		return "", err
 	}
 	if w.model, err = model.New(options.Options, w.terminal.canvas.Bounds().Size()); err != nil {
@@ -120,6 +120,9 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 	w.post(w.ctx, func() {
 		w.showing = true
 		w.redraw()
+		if options.Tmux != nil && options.Tmux.Notice != "" {
+			w.model.Tell("%s", options.Tmux.Notice)
+		}
 	})
 	w.spawn(w.readInput)
 	w.spawn(w.work)
@@ -130,8 +133,10 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 			w.post(w.ctx, func() { w.signalled(received) })
 		}
 	}
-	w.lock.Lock() // A post may still be drawing.
-	defer w.lock.Unlock()
+	w.post(w.ctx, func() {}) // This waits for a post that is still drawing.
+	if w.terminal.restore(); w.terminal.stuck.Load() {
+		return "", nil // Nothing more could be printed.
+	}
 	// A name that is printed here comes from a script, and must not act on the terminal.
 	ending := model.Printable(context.Cause(w.ctx).Error())
 	if _, ordinary := errors.AsType[closeReason](context.Cause(w.ctx)); ordinary {
@@ -196,6 +201,7 @@ func (w *window) readInput() {
 			w.quit(fmt.Errorf("the terminal has gone: %w", err))
 			return
 		}
+		w.terminal.answers.Feed(buffer[:n])
 		w.post(w.ctx, func() {
 			w.model.Input(w.decoder.Feed(bytes.Clone(buffer[:n])))
 			if w.flushAt = (time.Time{}); w.decoder.Patience() > 0 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -21,6 +22,9 @@ func runWindow(args []string) error {
 	flags.StringVar(&options.Path, "path", "", "the directory of a new tab")
 	flags.BoolVar(&options.ReadOnly, "read-only", false, "only watch")
 	flags.BoolVar(&options.Share, "share", false, "join without taking over")
+	flags.Func("tmux", "stand for a tmux client with these settings, as JSON", func(settings string) error {
+		return json.Unmarshal([]byte(settings), &options.Tmux)
+	})
 	_ = flags.Parse(args) // it exits on an error
 
 	// One loop does nearly all the work. A second processor only adds wake-ups to each key's echo.
@@ -38,7 +42,7 @@ func runWindow(args []string) error {
 	}
 	options.Config = settings.Window
 	reason, err := window.Run(server, options)
-	if err == nil {
+	if reason != "" {
 		fmt.Printf("[%s]\n", reason)
 	}
 	return err

@@ -20,16 +20,26 @@ var foreign = []string{
 	"ITERM_*", "LC_TERMINAL*", "KITTY_*", "WEZTERM_*", "GHOSTTY_*", "ALACRITTY_*", "KONSOLE_*", "VTE_VERSION",
 	"GNOME_TERMINAL_*", "WT_SESSION", "WT_PROFILE_ID", "WINDOWID", "XTERM_VERSION", "INSIDE_EMACS", "VSCODE_INJECTION",
 	"VSCODE_SHELL_INTEGRATION", "GPG_TTY", "SSH_TTY", "OLDPWD", "_", "TTY7_WS", "TTY7_CALLER_LIMITS",
-	"CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SSE_PORT",
+	"CLAUDECODE", "CLAUDE_CODE_CHILD_*", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_*", "CLAUDE_CODE_SSE_PORT",
+	"CLAUDE_CODE_MESSAGING_*", "CLAUDE_CODE_PERSONS_*", "CLAUDE_CODE_STARTER_*", "CLAUDE_ENV_FILE",
 	"CLAUDE_CODE_EXECPATH", "CLAUDE_PROJECT_DIR", "CLAUDE_PID", "CODEX_SANDBOX*", "CODEX_THREAD_ID", "CODEX_SESSION_ID",
 	"CODEX_CI", "GEMINI_CLI", "GEMINI_CLI_NO_RELAUNCH", "GEMINI_SESSION_ID", "QWEN_CODE", "OPENCODE", "CURSOR_AGENT",
 	"GOOSE_TERMINAL", "GROK_HOOK_EVENT", "AI_AGENT",
 }
 
+// claudes are the entries that Claude Code adds for its own commands, and that anyone else may mean.
+// With GIT_EDITOR=true, a person's `git commit` in the pane would open no editor.
+var claudes = []string{"GIT_EDITOR=true", "COREPACK_ENABLE_AUTO_PIN=0", "NoDefaultCurrentDirectoryInExePath=1"}
+
 // InheritEnv is the caller's environment less what belongs to the caller's terminal or agent, with a
 // UTF-8 locale if it has none.
 func InheritEnv(caller []string) Env {
 	env := Env(slices.DeleteFunc(slices.Clone(caller), isForeign))
+	if Env(caller).Get("CLAUDECODE") != "" {
+		env = slices.DeleteFunc(env, func(entry string) bool {
+			return slices.Contains(claudes, entry) || strings.HasPrefix(entry, "CLAUDE_EFFORT=")
+		})
+	}
 	if env.Get("LC_ALL") == "" && env.Get("LC_CTYPE") == "" && env.Get("LANG") == "" {
 		locale := "C.UTF-8"
 		if runtime.GOOS == "darwin" {

@@ -43,3 +43,20 @@ func TestReach(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatClaudeCodeAddsIsDropped(t *testing.T) {
+	own := []string{"LANG=C", "CLAUDE_CODE_OAUTH_TOKEN=t", "CLAUDE_CODE_USE_BEDROCK=1"}
+	// Version 2.1 gives its commands these.
+	added := []string{
+		"AI_AGENT=claude-code", "CLAUDECODE=1", "CLAUDE_CODE_CHILD_NOTES_DIR=/n", "CLAUDE_CODE_CHILD_SESSION=1", "CLAUDE_CODE_ENTRYPOINT=cli",
+		"CLAUDE_CODE_EXECPATH=/c", "CLAUDE_CODE_MESSAGING_SOCKET=/s", "CLAUDE_CODE_MESSAGING_TOKEN=t", "CLAUDE_CODE_PERSONS_COREDUMP_FILTER=0x33",
+		"CLAUDE_CODE_SESSION_ATTENDED=1", "CLAUDE_CODE_SESSION_ID=i", "CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS=0", "CLAUDE_EFFORT=medium",
+		"CLAUDE_PID=68", "COREPACK_ENABLE_AUTO_PIN=0", "GIT_EDITOR=true", "NoDefaultCurrentDirectoryInExePath=1",
+	}
+	if got := InheritEnv(slices.Concat(own, added)); !slices.Equal(got, own) {
+		t.Errorf("got %q", got)
+	}
+	if got := InheritEnv([]string{"GIT_EDITOR=true"}); got.Get("GIT_EDITOR") != "true" {
+		t.Errorf("a person's own setting was dropped: %q", got)
+	}
+}

@@ -74,7 +74,8 @@ func (e expander) expand(text string) string {
 	}
 	var out strings.Builder
 	// A style is passed on as it is, and within one #F is part of a colour.
-	for styleEnd := len(text) + 1; out.Len() < maxLength; {
+	// searched is the length of the text that is left where the last search for its end stopped.
+	for styleEnd, searched := len(text)+1, len(text); out.Len() < maxLength; {
 		plain, rest, found := strings.Cut(text, "#")
 		if !found || rest == "" {
 			out.WriteString(text)
@@ -99,10 +100,18 @@ func (e expander) expand(text string) string {
 		case strings.HasPrefix(hashes, "["):
 			text = hashes[1:]
 			out.WriteString(at[:len(at)-len(text)])
-			if end := skip(text, "]"); end >= 0 {
-				styleEnd = len(text) - end
+			if len(text) >= searched {
+				continue
 			}
-		case c == '#' || c == ',' || c == '}':
+			searched = 0
+			if end := skip(text, "]"); end >= 0 {
+				styleEnd, searched = len(text)-end, len(text)-end
+			}
+		case c == '#':
+			pairs := (len(at) - len(hashes)) / 2
+			out.WriteString(at[:pairs])
+			text = at[2*pairs:]
+		case c == ',' || c == '}':
 			out.WriteByte(c)
 		case strings.IndexByte(aliasLetters, c) >= 0 && len(at) < styleEnd:
 			value, _ := e.scope.Lookup(aliases[strings.IndexByte(aliasLetters, c)])

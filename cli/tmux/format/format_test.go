@@ -58,3 +58,14 @@ func FuzzExpand(f *testing.F) {
 }
 
 func containsStyle(text string) bool { return strings.Contains(text, "#[") }
+
+// Each of these would take minutes if it were scanned anew at every #.
+func TestLongFormats(t *testing.T) {
+	const n = 500_000
+	styles := strings.Repeat("#[", n)
+	for text, want := range map[string]string{styles: styles, styles + "#S]#S": styles + "#S]s", strings.Repeat("##", n): strings.Repeat("#", n)} {
+		if got := Expand(text, known); got != want {
+			t.Errorf("%.10q... gives %d bytes, want %d", text, len(got), len(want))
+		}
+	}
+}

@@ -66,8 +66,8 @@ func classLength(glob string) int {
 		first++
 	}
 	for i := first; i < len(glob); i++ {
-		if end := strings.Index(glob[i:], ":]"); strings.HasPrefix(glob[i:], "[:") && end > 0 {
-			i += end + 1
+		if name := glob[i:min(len(glob), i+len("[:xdigit:]"))]; strings.HasPrefix(name, "[:") && strings.Index(name, ":]") > 0 {
+			i += strings.Index(name, ":]") + 1
 		} else if glob[i] == ']' && i > first {
 			return i + 1
 		}

@@ -49,12 +49,19 @@ type Decoder struct {
 	pasting bool
 	// searched is how much of a paste is known to hold no end marker.
 	searched int
+	// afterReport says that what is pending came straight after something that was no key.
+	afterReport bool
 }
 
 // Feed returns the events that data completes.
 func (d *Decoder) Feed(data []byte) []uv.Event {
 	d.pending = append(d.pending, data...)
-	return d.decode(false)
+	events := d.decode(false)
+	if len(events) > 0 {
+		_, isKey := events[len(events)-1].(Key)
+		d.afterReport = !isKey && len(d.pending) > 0
+	}
+	return events
 }
 
 // Patience is how long to wait for more before calling Flush, or zero if nothing is unfinished.
@@ -64,6 +71,8 @@ func (d *Decoder) Patience() time.Duration {
 		return pastePatience
 	case len(d.pending) == 0:
 		return 0
+	// A report that is typed into a pane does harm, and Alt with a bracket is rare and only comes late.
+	case d.afterReport, string(d.pending) == "\x1b[", string(d.pending) == "\x1b]":
 	case len(d.pending) <= 2 && d.pending[0] == ansi.ESC:
 		return escapePatience
 	}
@@ -75,6 +84,7 @@ func (d *Decoder) Flush() []uv.Event {
 	if d.pasting {
 		d.pending = append(d.pending, ansi.BracketedPasteEnd...)
 	}
+	d.afterReport = false
 	return d.decode(true)
 }
 

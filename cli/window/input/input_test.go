@@ -97,3 +97,22 @@ func TestMouseFollowsThePanesModes(t *testing.T) {
 		}
 	}
 }
+
+func TestAReportThatIsCutIsWaitedFor(t *testing.T) {
+	const reports = "\x1b[<0;3;4M\x1b[<0;3;4m\x1b]11;rgb:1/2/3\x1b\\\x1b]4;1;rgb:1/2/3\a\x1b[?62;4c"
+	for cut := 2; cut < len(reports); cut++ {
+		var d Decoder
+		var answers Answers
+		if d.Feed([]byte(reports[:cut])); d.Patience() != 0 && d.Patience() != sequencePatience {
+			t.Errorf("%q is given %v", reports[:cut], d.Patience())
+		}
+		answers.Feed([]byte(reports[:cut]))
+		if answers.Feed([]byte(reports[cut:] + "c\x1b[?1uc")); answers.Count() != 1 {
+			t.Errorf("cut at %d: %d answers", cut, answers.Count())
+		}
+	}
+	var d Decoder
+	if d.Feed([]byte("a\x1b")); d.Patience() != escapePatience {
+		t.Errorf("Escape is given %v", d.Patience())
+	}
+}

@@ -14,7 +14,9 @@ const leastRowsForBars = 5
 // Middle is what lies between the tab bar and the hint line. A window on one pane has no tab bar.
 func (m *Model) Middle() image.Rectangle {
 	area := image.Rectangle{Max: m.Size}
-	if area.Dy() >= leastRowsForBars {
+	if m.Tmux != nil {
+		area.Max.Y -= either(m.Tmux.NoStatus || area.Dy() == 1, 0, 1)
+	} else if area.Dy() >= leastRowsForBars {
 		area.Min.Y += either(m.Tree.ID != "" || m.Alone == 0, 1, 0)
 		area.Max.Y--
 	}
@@ -25,6 +27,9 @@ func (m *Model) Middle() image.Rectangle {
 func (m *Model) TabArea() image.Rectangle {
 	area := m.Middle()
 	area.Min.X += m.SidebarWidth()
+	if m.Tmux != nil {
+		area.Min.Y-- // The titles of the top tiles lie above the screen.
+	}
 	return area
 }
 

@@ -27,6 +27,8 @@ type Options struct {
 	// ReadOnly never types or resizes. Share joins a workspace without taking it over.
 	ReadOnly, Share bool
 	Config          config.Window
+	// Tmux is nil unless the window stands for a tmux client.
+	Tmux *Tmux
 	// OwnPane is the pane of this machine that the window runs in, which it must not show.
 	OwnPane uint64
 	// Dir, Env and Home are the window's own, for shells on this machine.
@@ -101,7 +103,7 @@ func New(options Options, size image.Point) (m *Model, err error) {
 		Options: options, Size: size, Views: map[uint64]*View{}, Marks: map[string]Mark{},
 		tabs: map[string]tabState{}, made: map[uint64]bool{},
 	}
-	m.Sidebar.wanted = either(options.Config.Sidebar, ifRoomy, hidden)
+	m.Sidebar.wanted = either(options.Config.Sidebar && options.Tmux == nil, ifRoomy, hidden)
 	if m.Prefix, err = config.SpellKey(options.Config.Prefix); err == nil {
 		m.Bindings, err = config.NewBindings(options.Config.Keys)
 	}

@@ -89,7 +89,7 @@ func (m *Model) followFocus(delta messages.Delta, was messages.Tree) {
 	bySide := m.activeBySide
 	m.activeBySide = delta.TabCreated != nil || delta.TabClosed != nil && delta.TabClosed.Tab == mirror.Text(was.ActiveTab)
 	switch {
-	case m.Share || m.informs > 0:
+	case m.Share && m.Tmux == nil || m.informs > 0:
 	case delta.ActiveTabChanged != nil && (!bySide || m.Watching()):
 		m.changeTab(delta.ActiveTabChanged.Tab)
 	case delta.TabRestructured != nil:
@@ -114,6 +114,11 @@ func (m *Model) keepPlace(was messages.Tree) {
 	}
 	switch tabs := m.Tree.Tabs; {
 	case len(tabs) == 0 && len(was.Tabs) > 0, m.Tree.ID != "" && m.Server.Trees[m.Tree.ID].ID == "" && m.awaited == 0:
+		if m.Tmux != nil && !m.Tmux.MovesOn {
+			m.held = nil
+			m.emit(Quit{Reason: "exited"})
+			return
+		}
 		m.command(MoveOn{mirror.NameOf(messages.Workspace{ID: was.ID, Name: was.Name})})
 	case len(tabs) > 0 && mirror.TabIndex(m.Tree, m.Tab) < 0:
 		next := mirror.TabIndex(m.Tree, m.lastTab)

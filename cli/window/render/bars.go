@@ -22,10 +22,12 @@ func label(name string) string {
 }
 
 func (r *Renderer) drawTabBar() {
-	if r.Middle().Min.Y == 0 {
-		return
+	if r.Middle().Min.Y > 0 {
+		r.drawTabBarOn(row(r.Canvas.Bounds(), 0))
 	}
-	line := row(r.Canvas.Bounds(), 0)
+}
+
+func (r *Renderer) drawTabBarOn(line image.Rectangle) {
 	if waiting := len(r.Mirror.Waiting()); waiting > 0 {
 		line = r.buttonRight(line, say(fmt.Sprintf(" %d waiting ", waiting), urgent), r.ShowWaitingAgent)
 	}
@@ -149,6 +151,9 @@ func (r *Renderer) drawHintLine() {
 	case r.Hold.TakenBy != "" && r.Mode == model.Typing:
 		news = say(" taken over by "+r.Hold.TakenBy+" ", urgent).and(" watching only"+r.KeyFor(config.TakeOver, "takes it back"), plain)
 	case r.Middle().Max.Y == r.Size.Y:
+		return
+	case r.Tmux != nil && r.Mode == model.Typing && (r.Focus() == nil || r.Focus().Copying == nil):
+		r.drawTabBarOn(line)
 		return
 	case offer != nil && r.Mode == model.Typing && !r.Watching() && !r.Focus().Ended && r.Focus().Copying == nil:
 		news = say(" "+offerName(offer)+" ran here"+r.KeyFor(config.Resume, "resumes its conversation"), warning)
