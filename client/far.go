@@ -5,7 +5,6 @@ import (
 	"iter"
 	"strings"
 
-	"tty7/internal/wire"
 	"tty7/messages"
 )
 

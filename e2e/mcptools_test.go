@@ -30,7 +30,11 @@ func TestMCPDoesWhatTheCommandLineDoes(t *testing.T) {
 	m := s.mcp()
 
 	m.gives("run", `{"command":["sh","-c","echo $FROM_LOGIN $BOTH $OWN '<&>' $(stty size) $(cat); exit 3"],"env":{"OWN":"own"},"cols":77,"rows":9,"stdin":"fed"}`,
-		`"output":"login client own <&> 9 77 fed"`, `"exit_code":3`)
+		`"output":"client own <&> 9 77 fed"`, `"exit_code":3`)
+	agent := s.write("claude", "#!/bin/sh\necho $FROM_LOGIN $BOTH\n")
+	s.must(os.Chmod(agent, 0o700))
+	m.gives("run", `{"command":["`+agent+`"]}`, `"output":"login client"`)
+	m.gives("run", `{"command":["sh","-c","env | grep -c FROM_LOGIN"]}`, `"output":"0"`)
 	m.gives("run", `{"command":["sleep","99"],"timeout_seconds":0.1}`, `"timed_out":true`, `"exit_code":null`)
 	m.gives("run", `{"command":["pwd"],"cwd":"~"}`, `/home"`)
 	m.gives("run", `{"command":["no-such-command"]}`, "error: ", "no-such-command")

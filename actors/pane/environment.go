@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"tty7/internal/agent"
 	"tty7/internal/git"
 	"tty7/internal/host"
 	"tty7/internal/layout"
@@ -29,6 +30,9 @@ func (s *Services) environment(spec Open, row *layout.Pane) (host.Env, error) {
 	caller := spec.Launch.Env
 	if len(caller) == 0 {
 		caller = host.LoginEnv()
+	}
+	if _, isAgent := agent.Recognise(spec.Launch.Argv, s.Config.AgentCommands); isAgent {
+		caller = host.ForAgent(caller)
 	}
 	env := host.InheritEnv(caller)
 	env.FillPath()

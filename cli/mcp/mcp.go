@@ -11,7 +11,6 @@ package mcp
 import (
 	"context"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 
@@ -56,13 +55,20 @@ func newServer(s *session) *sdk.Server {
 	return server
 }
 
-// workerEnvironment is the account's login environment under the client's. Codex passes on only a
-// dozen variables, which leaves a worker without its keys and proxies.
+// workerEnvironment is the client's. Some clients strip that, and mean to keep keys from the commands
+// that they run. So the account's login environment fills in only PATH and the locale, except in an
+// agent's own pane, which needs its keys and proxies.
 func workerEnvironment() []string {
-	env := host.Env(slices.Clone(host.LoginEnv()))
-	for _, entry := range os.Environ() {
-		name, value, _ := strings.Cut(entry, "=")
-		env.Set(name, value)
+	var env host.Env
+	for _, entry := range host.LoginEnv() {
+		name, _, _ := strings.Cut(entry, "=")
+		if _, given := os.LookupEnv(name); given {
+			continue
+		}
+		if name != "PATH" && name != "LANG" && name != "LANGUAGE" && !strings.HasPrefix(name, "LC_") {
+			entry = host.AgentOnly + entry
+		}
+		env = append(env, entry)
 	}
-	return env
+	return append(env, os.Environ()...)
 }

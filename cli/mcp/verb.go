@@ -87,7 +87,6 @@ func (s *session) batch(ctx context.Context, request batchRequest, streamed io.W
 		return batchLine{}, err
 	}
 	cmd := osexec.Command(program, "--machine="+cmp.Or(s.client.Machine, messages.MachineLocal), "batch")
-	// The login's environment may name another server than this process's does.
 	cmd.Env = append(slices.Clone(s.client.Environ()), host.DirVariable+"="+string(dir))
 	requests, err := cmd.StdinPipe()
 	answers, unpiped := cmd.StdoutPipe()

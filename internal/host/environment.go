@@ -24,7 +24,19 @@ var foreign = []string{
 	"CLAUDE_CODE_MESSAGING_*", "CLAUDE_CODE_PERSONS_*", "CLAUDE_CODE_STARTER_*", "CLAUDE_ENV_FILE",
 	"CLAUDE_CODE_EXECPATH", "CLAUDE_PROJECT_DIR", "CLAUDE_PID", "CODEX_SANDBOX*", "CODEX_THREAD_ID", "CODEX_SESSION_ID",
 	"CODEX_CI", "GEMINI_CLI", "GEMINI_CLI_NO_RELAUNCH", "GEMINI_SESSION_ID", "QWEN_CODE", "OPENCODE", "CURSOR_AGENT",
-	"GOOSE_TERMINAL", "GROK_HOOK_EVENT", "AI_AGENT",
+	"GOOSE_TERMINAL", "GROK_HOOK_EVENT", "AI_AGENT", AgentOnly + "*",
+}
+
+// AgentOnly is put before the name of a variable that only an agent's own pane is to get.
+const AgentOnly = "TTY7_FOR_AGENTS_"
+
+// ForAgent is the caller's environment with those variables under their own names.
+func ForAgent(caller []string) []string {
+	env := make([]string, len(caller))
+	for i, entry := range caller {
+		env[i] = strings.TrimPrefix(entry, AgentOnly)
+	}
+	return env
 }
 
 // claudes are the entries that Claude Code adds for its own commands, and that anyone else may mean.
