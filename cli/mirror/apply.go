@@ -9,7 +9,18 @@ import (
 )
 
 func (m *Machine) apply(update Update) {
-	m.Problem = update.Problem
+	if update.Work != nil {
+		m.applyWork(*update.Work)
+		return
+	}
+	m.Problem, m.filed = update.Problem, nil
+	if m.Problem != nil {
+		// They stay so until they have been listed again, since a question may have closed meanwhile.
+		m.agents = slices.Clone(m.agents)
+		for i := range m.agents {
+			m.agents[i].Offline = m.Problem.Error()
+		}
+	}
 	for _, event := range update.Events {
 		if event.Layout != nil {
 			m.applyDelta(Text(event.Layout.Workspace), event.Layout.Delta)
@@ -71,7 +82,7 @@ func (m *Machine) applyFacts(facts messages.PaneFacts) {
 		row.Title, row.Cwd, row.Live, row.Resume = facts.Title, facts.Cwd, facts.Live, facts.Resume
 		m.Panes[facts.ID] = row
 	}
-	if _, had := m.AgentIn(facts.ID); had && facts.Agent == nil {
+	if _, had := m.AgentIn(facts.ID); had && facts.Agent == nil && len(facts.Messages) == 0 {
 		m.agents = slices.DeleteFunc(slices.Clone(m.agents), func(agent Agent) bool { return agent.Pane == facts.ID })
 	}
 }

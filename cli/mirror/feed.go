@@ -32,6 +32,7 @@ type feed struct {
 	// unlink is nil once the machine has been asked for by name, since it may be on show.
 	unlink context.CancelFunc
 	syncs  chan syncCall
+	work   *workReader
 
 	seq       uint64
 	gaps      gaps
@@ -54,6 +55,13 @@ type syncAnswer struct {
 
 // run never gives up, since a linked machine may get a server at any time.
 func (f *feed) run(ctx context.Context) {
+	f.spawn(func() {
+		select {
+		case <-f.filling:
+			f.work.run(ctx, func(update Update) { f.send(ctx, update) })
+		case <-ctx.Done():
+		}
+	})
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
 		err := Persist(ctx, f.client, func() error {
 			err := f.follow(ctx)
@@ -71,6 +79,7 @@ func (f *feed) run(ctx context.Context) {
 func (f *feed) send(ctx context.Context, update Update) {
 	if update.Machine = f.client.Machine; ctx.Err() == nil {
 		f.post(update)
+		f.work.note(update)
 	}
 }
 

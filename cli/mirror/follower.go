@@ -97,6 +97,7 @@ func (f *Follower) keep(machine string) *feed {
 func (f *Follower) start(machine string) {
 	ctx, unlink := context.WithCancel(f.ctx)
 	started := &feed{Follower: f, client: f.local.On(machine), unlink: unlink, syncs: make(chan syncCall), loaded: map[string]bool{}}
+	started.work = newWorkReader(started.client)
 	f.feeds[machine] = started
 	f.spawn(func() { started.run(ctx) })
 }

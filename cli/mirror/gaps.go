@@ -66,11 +66,11 @@ func (g *gaps) noteFacts(facts messages.PaneFacts, last map[uint64]messages.Pane
 	if last[facts.ID] = facts; !facts.Live {
 		delete(last, facts.ID)
 	}
-	g.agents = g.agents || !reflect.DeepEqual(was.Agent, facts.Agent)
+	g.agents = g.agents || !reflect.DeepEqual(was.Agent, facts.Agent) || !slices.Equal(was.Messages, facts.Messages)
 	// An agent's spinner changes the title many times a second, and screens have their own titles.
 	was.OSCTitle = facts.OSCTitle
 	news = !facts.Live || !reflect.DeepEqual(was, facts)
-	was.Title, was.Cwd, was.Agent = facts.Title, facts.Cwd, facts.Agent
+	was.Title, was.Cwd, was.Agent, was.Messages = facts.Title, facts.Cwd, facts.Agent, facts.Messages
 	if !facts.Live || !reflect.DeepEqual(was, facts) {
 		g.notePanes(facts.ID)
 	}

@@ -18,7 +18,7 @@ type Machine struct {
 	// Problem says why the state may be out of date.
 	Problem    error
 	Workspaces []messages.Workspace
-	// Trees has, by id, the workspaces that Follower.Load has been asked for.
+	// Trees has, by id, the workspaces that Follower.Sync has been asked for.
 	Trees map[string]messages.Tree
 	// Panes has them all once Listed is set.
 	Panes  map[uint64]messages.Pane
@@ -26,6 +26,12 @@ type Machine struct {
 
 	agents       []Agent
 	agentsListed bool
+	// checkoutAt gives the path of the checkout that holds a directory.
+	checkoutAt map[string]string
+	checkouts  map[string]messages.Checkout
+	ports      map[uint64][]int
+	// filed has each workspace's panes. It is nil until it is needed after an update.
+	filed map[string][]uint64
 }
 
 // Workspace finds one by its id.
@@ -36,15 +42,6 @@ func (m *Machine) Workspace(id string) (messages.Workspace, bool) {
 		}
 	}
 	return messages.Workspace{}, false
-}
-
-// WorkspaceName is the start of the id for one that has no name.
-func (m *Machine) WorkspaceName(id string) string {
-	if tree, loaded := m.Trees[id]; loaded {
-		return NameOf(messages.Workspace{ID: id, Name: tree.Name})
-	}
-	workspace, _ := m.Workspace(id)
-	return NameOf(messages.Workspace{ID: id, Name: workspace.Name})
 }
 
 // NameOf is a workspace's name, or the start of its id.

@@ -9,6 +9,7 @@ package mirror
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 
 	"tty7/messages"
@@ -17,7 +18,7 @@ import (
 // A Mirror is every machine's state. The zero value is empty and ready.
 type Mirror struct {
 	machines map[string]*Machine
-	// Agents has those of all machines: first those that need an answer, the longest wait first.
+	// Agents has those of all machines, in the inbox's order.
 	Agents []Agent
 }
 
@@ -25,7 +26,7 @@ type Mirror struct {
 type Update struct {
 	// Machine is a link's name, or empty for this machine.
 	Machine string
-	// Problem says why the machine cannot be followed now. Any later update ends that.
+	// Problem says why the machine cannot be followed now. Any later update but one of Work ends that.
 	Problem error
 	// Unlinked says that the machine is to be forgotten.
 	Unlinked bool
@@ -39,6 +40,7 @@ type Update struct {
 	Panes    []messages.Pane
 	Gone     []uint64
 	Agents   *messages.Agents
+	Work     *WorkNews
 }
 
 // Machine is empty, and not nil, for one of which nothing is known yet.
@@ -47,7 +49,10 @@ func (m *Mirror) Machine(name string) *Machine {
 		if m.machines == nil {
 			m.machines = map[string]*Machine{}
 		}
-		m.machines[name] = &Machine{Name: name, Trees: map[string]messages.Tree{}, Panes: map[uint64]messages.Pane{}}
+		m.machines[name] = &Machine{
+			Name: name, Trees: map[string]messages.Tree{}, Panes: map[uint64]messages.Pane{},
+			checkouts: map[string]messages.Checkout{}, checkoutAt: map[string]string{}, ports: map[uint64][]int{},
+		}
 	}
 	return m.machines[name]
 }
@@ -66,29 +71,21 @@ func (m *Mirror) Apply(update Update) (news []Agent) {
 		machine.agents = nil
 		delete(m.machines, update.Machine)
 	}
-	if slices.Equal(before, machine.agents) {
+	if reflect.DeepEqual(before, machine.agents) {
 		return nil
 	}
 	for _, agent := range machine.agents {
 		same := func(old Agent) bool {
 			return old.Pane == agent.Pane && old.Status == agent.Status && old.Since == agent.Since
 		}
-		if known && (agent.Waiting() || agent.Status == messages.StateDone) && !slices.ContainsFunc(before, same) {
+		if known && agent.Offline == "" && (agent.Waiting() || agent.Status == messages.StateDone) && !slices.ContainsFunc(before, same) {
 			news = append(news, agent)
 		}
 	}
 	others := slices.DeleteFunc(slices.Clone(m.Agents), func(agent Agent) bool { return agent.Machine == update.Machine })
 	m.Agents = append(others, machine.agents...)
-	slices.SortFunc(m.Agents, byUrgency)
+	slices.SortFunc(m.Agents, ByUrgency)
 	return news
-}
-
-// Waiting is the agents that need an answer, the longest wait first.
-func (m *Mirror) Waiting() []Agent {
-	if end := slices.IndexFunc(m.Agents, func(agent Agent) bool { return !agent.Waiting() }); end >= 0 {
-		return m.Agents[:end]
-	}
-	return m.Agents
 }
 
 // Text is what the pointer holds, or empty.

@@ -85,14 +85,26 @@ func (v *View) Release(now time.Time) bool {
 // Held reports that the screen is not to be drawn yet.
 func (v *View) Held() bool { return !v.HeldUntil.IsZero() }
 
-// Replay puts some of a pane's log through a terminal, and returns that. It gives scrolledOff each row
-// that leaves the top of the screen, oldest first.
-func Replay(ctx context.Context, c *client.Client, request messages.Scrollback, scrolledOff func(screen *vtgrid.Terminal, cells []vtgrid.Cell, wrapped bool)) (*vtgrid.Terminal, messages.ScrollbackSent, error) {
+// ScrolledOff takes each row that leaves the top of a screen, oldest first.
+type ScrolledOff func(screen *vtgrid.Terminal, cells []vtgrid.Cell, wrapped bool)
+
+// Replay puts some of a pane's log through a terminal, and returns that.
+func Replay(ctx context.Context, c *client.Client, request messages.Scrollback, scrolledOff ScrolledOff) (*vtgrid.Terminal, messages.ScrollbackSent, error) {
+	return replay(ctx, c, request, false, scrolledOff)
+}
+
+// ReplayTabs is Replay with the terminal's KeepTabs set.
+func ReplayTabs(ctx context.Context, c *client.Client, request messages.Scrollback, scrolledOff ScrolledOff) (*vtgrid.Terminal, messages.ScrollbackSent, error) {
+	return replay(ctx, c, request, true, scrolledOff)
+}
+
+func replay(ctx context.Context, c *client.Client, request messages.Scrollback, keepTabs bool, scrolledOff ScrolledOff) (*vtgrid.Terminal, messages.ScrollbackSent, error) {
 	screen := vtgrid.New(0, 0)
 	sent, err := wire.Stream(ctx, c, request, func(message messages.Message) (err error) {
 		switch message := message.(type) {
 		case messages.Snapshot:
 			if screen, err = vtgrid.Restore(message.State); err == nil {
+				screen.KeepTabs = keepTabs
 				screen.OnScrollOff = func(cells []vtgrid.Cell, wrapped bool) { scrolledOff(screen, cells, wrapped) }
 			}
 		case messages.PaneSize:
