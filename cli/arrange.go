@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -111,11 +112,23 @@ func newPaneSwap(a *app) *cobra.Command {
 }
 
 func newPaneFocus(a *app) *cobra.Command {
-	return a.onPane(&cobra.Command{
+	sides := []client.Side{client.Left, client.Right, client.Above, client.Below}
+	wanted := make([]bool, len(sides))
+	cmd := a.onPane(&cobra.Command{
 		Use:     "focus [%PANE]",
 		Short:   "Show a pane's tab, and give the pane the keyboard",
-		Example: "  tty7 pane focus %web",
-	}, func(pane client.Address) error { return a.done(a.client().FocusPane(a.ctx, pane)) })
+		Example: "  tty7 pane focus %web\n  tty7 pane focus --left",
+	}, func(pane client.Address) error {
+		if at := slices.Index(wanted, true); at >= 0 {
+			return a.done(a.client().FocusBeside(a.ctx, pane, sides[at]))
+		}
+		return a.done(a.client().FocusPane(a.ctx, pane))
+	})
+	for i, side := range sides {
+		cmd.Flags().BoolVar(&wanted[i], string(side), false, "focus the next pane "+string(side)+" instead, if there is one")
+	}
+	cmd.MarkFlagsMutuallyExclusive("left", "right", "up", "down")
+	return cmd
 }
 
 func newPaneZoom(a *app) *cobra.Command {

@@ -77,6 +77,43 @@ func (c *Client) FocusPane(ctx context.Context, pane Address) (messages.Focused,
 	return askPane(ctx, c, pane, func(id uint64) messages.FocusPane { return messages.FocusPane{Pane: id} })
 }
 
+// A Side is a direction from a pane.
+type Side string
+
+// The sides.
+const (
+	Left  Side = "left"
+	Right Side = "right"
+	Above Side = "up"
+	Below Side = "down"
+)
+
+// FocusBeside is FocusPane for the pane's neighbour. At the edge of its tab, the pane itself gets the focus.
+func (c *Client) FocusBeside(ctx context.Context, pane Address, side Side) (focused messages.Focused, err error) {
+	axis, known := map[Side]split.Axis{Left: split.Horizontal, Right: split.Horizontal, Above: split.Vertical, Below: split.Vertical}[side]
+	if !known {
+		return focused, usagef("the side %q is none of left, right, up and down", side)
+	}
+	target, err := c.Resolve(ctx, pane)
+	if err != nil {
+		return focused, err
+	}
+	row, err := wire.Ask(ctx, target.Client, messages.GetPane{Pane: target.ID})
+	var tree messages.Tree
+	if err == nil && row.Tab != nil {
+		tree, err = wire.Ask(ctx, target.Client, messages.GetTree{Workspace: *row.Workspace})
+	}
+	if err != nil {
+		return focused, err
+	}
+	for _, tab := range tree.Tabs {
+		if next, found := tab.Root.Beside(row.Pane, axis, side == Right || side == Below); found {
+			target.ID = next
+		}
+	}
+	return wire.Ask(ctx, target.Client, messages.FocusPane{Pane: target.ID})
+}
+
 // ZoomPane lets a pane fill its tab, or ends that. With a nil on it toggles.
 func (c *Client) ZoomPane(ctx context.Context, pane Address, on *bool) (messages.Focused, error) {
 	return askPane(ctx, c, pane, func(id uint64) messages.ZoomPane { return messages.ZoomPane{Pane: id, On: on} })

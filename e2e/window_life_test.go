@@ -147,7 +147,7 @@ func TestWindowInATinyTerminal(t *testing.T) {
 	w.shows(`%3`)
 	for _, size := range [][2]int{{2, 1}, {3, 2}, {9, 5}, {30, 3}, {2, 30}, {12, 7}} {
 		d.outer.ok("pane", "resize", w.address, "--cols", strconv.Itoa(size[0]), "--rows", strconv.Itoa(size[1]))
-		for _, keys := range []string{prefix + "?", "q" + prefix + "s", "q" + prefix + "[", "/日本", "\rq" + prefix + "b"} {
+		for _, keys := range []string{prefix + "?", "q" + prefix + "s", "\x03" + prefix + "[", "/日本", "\rq" + prefix + "b"} {
 			w.types(keys)
 			d.outer.ok("wait", w.address, "--settled", "25")
 		}

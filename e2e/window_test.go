@@ -93,7 +93,7 @@ func TestWindowShowsWhatScriptsChange(t *testing.T) {
 
 	d.background("run", "--", "sh", "-c", "echo building; exec cat")
 	w.shows(`─ runs`, `%4`)
-	w.types(prefix + "sj\r")
+	w.types(prefix + "s%4\r")
 	w.shows(`│building$`)
 	w.types("\x04")
 	w.shows(`│still 1$`)
@@ -176,5 +176,5 @@ func TestWindowKeysFromTheConfiguration(t *testing.T) {
 	w.types("\x01?")
 	w.shows(`\| " +split right, down`)
 	d.write("config/config.toml", "[window.keys]\nz = \"zom\"\n")
-	d.terminal(200, 24, "tty7; echo exit $?").shows(`line 2: window.keys`, `^exit 1`)
+	d.terminal(200, 24, "tty7; echo exit $?").shows(`line 2: "z" in window.keys: unknown action "zom"`, `^exit 1`)
 }

@@ -22,17 +22,32 @@ func (w *window) carryOut(effect model.Effect) {
 		w.frames.echoesLeft = echoFrames
 		w.streams.Type(mirror.Address{Machine: effect.Machine, Pane: effect.Pane}, effect.Data)
 	case model.Resize:
-		w.streams.Resize(w.model.Server.Name, messages.ResizePane(effect))
+		w.streams.Resize(effect.Machine, messages.ResizePane{Pane: effect.Pane, Cols: effect.Cols, Rows: effect.Rows, Window: effect.Window})
 	case model.Watch:
-		w.watch(c, effect.View)
+		w.watch(effect.View)
 	case model.Unwatch:
 		w.unwatch(effect.View)
 	case model.Replay:
-		w.replay(c, effect)
+		w.replay(w.client.On(effect.View.Machine), effect)
 	case model.Hold:
 		w.hold(c, effect)
 	case model.Run:
 		w.run(c, effect)
+	case model.Complete:
+		w.complete(c, effect.Run)
+	case model.Edit:
+		w.edit(effect)
+	case model.ClosePopup:
+		p := w.popups[effect.Pane]
+		delete(w.popups, effect.Pane)
+		w.spawn(func() { w.closePopup(w.ctx, effect.Pane, p) })
+	case model.Call:
+		w.spawn(func() {
+			err := effect.Do(w.ctx, w.client.On(effect.Machine))
+			w.post(w.ctx, func() { effect.Then(err) })
+		})
+	case model.Refresh:
+		w.follower.Refresh()
 	case model.StopRuns:
 		w.stopRuns()
 		w.runs, w.stopRuns = context.WithCancel(w.ctx)
@@ -63,11 +78,11 @@ func (w *window) close(quit model.Quit) {
 	})
 }
 
-func (w *window) watch(c *client.Client, v *model.View) {
+func (w *window) watch(v *model.View) {
 	w.unwatch(v)
 	ctx, cancel := context.WithCancel(w.ctx)
 	w.watches[v] = cancel
-	w.streams.Watch(ctx, mirror.Address{Machine: c.Machine, Pane: v.Pane}, func(update mirror.ScreenUpdate) {
+	w.streams.Watch(ctx, v.Address(), func(update mirror.ScreenUpdate) {
 		w.post(ctx, func() { w.model.Show(v, update) })
 	})
 }
@@ -83,7 +98,7 @@ func (w *window) unwatch(v *model.View) {
 func (w *window) replay(c *client.Client, replay model.Replay) {
 	history := scrollback.NewHistory(model.PaneSize(replay.View.Body()).X)
 	w.spawn(func() {
-		screen, sent, err := mirror.Replay(w.ctx, c, replay.Request, func(_ *vtgrid.Terminal, cells []vtgrid.Cell, wrapped bool) {
+		screen, sent, err := mirror.ReplayTabs(w.ctx, c, replay.Request, func(_ *vtgrid.Terminal, cells []vtgrid.Cell, wrapped bool) {
 			history.Add(cells, wrapped)
 		})
 		var viewer *scrollback.Viewer

@@ -177,11 +177,12 @@ func (w *window) moveOn(c *client.Client, ended string) model.Arrival {
 	next, _ := w.latest(c, func(other messages.Workspace) bool {
 		return running[other.ID] && (other.Attached == nil || w.options.ReadOnly || w.options.Share)
 	})
-	trees, err := w.follower.Sync(w.ctx, c.Machine, next)
+	_, err := w.follower.Sync(w.ctx, c.Machine, next)
 	if next == "" || err != nil {
 		w.quit(closeReason(ended + " has ended"))
 		return model.Arrival{}
 	}
-	name := mirror.NameOf(messages.Workspace{ID: next, Name: trees[0].Name})
+	var name string
+	w.post(w.ctx, func() { name = w.model.Mirror.Machine(c.Machine).WorkspaceName(next) })
 	return model.Arrival{Place: model.Place{Machine: c.Machine, Workspace: next}, Notice: fmt.Sprintf("%s has ended; this is %s", ended, name)}
 }

@@ -136,8 +136,8 @@ func (t *terminal) queue(sequence string) {
 
 // reportMouse asks for hovering only while a program wants it, since each move wakes the window.
 func (t *terminal) reportMouse(hover bool) {
-	if t.mouse {
-		t.queue(mouseOff + ansi.SetModeMouseExtSgr + either(hover, ansi.SetModeMouseAnyEvent, ansi.SetModeMouseButtonEvent))
+	if t.queue(mouseOff); t.mouse {
+		t.queue(ansi.SetModeMouseExtSgr + either(hover, ansi.SetModeMouseAnyEvent, ansi.SetModeMouseButtonEvent))
 	}
 }
 

@@ -69,6 +69,10 @@ type window struct {
 
 	streams *mirror.Streams
 	watches map[*model.View]context.CancelFunc
+	popups  map[mirror.Address]popup
+	// settings is the file as it was last read, and settingsProblem is told after the key that found it changed.
+	settings        os.FileInfo
+	settingsProblem string
 	// letGo ends the hold, and stopRuns the verbs that were started with runs.
 	letGo, stopRuns context.CancelFunc
 	runs            context.Context
@@ -88,8 +92,9 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 	w := &window{
 		options: options, client: server, letGo: func() {},
 		jobs:    make(chan func(), queueLength),
-		watches: map[*model.View]context.CancelFunc{},
+		watches: map[*model.View]context.CancelFunc{}, popups: map[mirror.Address]popup{},
 	}
+	w.settings, _ = os.Stat(server.Dir.Config())
 	w.ctx, w.quit = context.WithCancelCause(context.Background())
 	defer w.quit(nil)
 	w.runs, w.stopRuns = context.WithCancel(w.ctx)
@@ -134,6 +139,11 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 		}
 	}
 	w.post(w.ctx, func() {}) // This waits for a post that is still drawing.
+	for pane, p := range w.popups {
+		ctx, cancel := context.WithTimeout(context.Background(), drainPatience)
+		w.closePopup(ctx, pane, p)
+		cancel()
+	}
 	if w.terminal.restore(); w.terminal.stuck.Load() {
 		return "", nil // Nothing more could be printed.
 	}
@@ -153,6 +163,10 @@ func (w *window) step() (next time.Time) {
 		w.model.Input(w.decoder.Flush())
 	}
 	effects, settleAt := w.model.Settle()
+	if w.settingsProblem != "" {
+		w.model.TellAndKeep(w.settingsProblem)
+		w.settingsProblem = ""
+	}
 	for _, effect := range effects {
 		w.carryOut(effect)
 	}
@@ -203,6 +217,7 @@ func (w *window) readInput() {
 		}
 		w.terminal.answers.Feed(buffer[:n])
 		w.post(w.ctx, func() {
+			w.rereadSettings()
 			w.model.Input(w.decoder.Feed(bytes.Clone(buffer[:n])))
 			if w.flushAt = (time.Time{}); w.decoder.Patience() > 0 {
 				w.flushAt = w.model.Now.Add(w.decoder.Patience())

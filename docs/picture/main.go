@@ -2,7 +2,7 @@
 //
 //	go run ./docs/picture > docs/window.svg
 //
-// It needs vim. The agents in the picture are scripts that report their status as real ones do.
+// The agents in the picture are scripts that report their status as real ones do.
 package main
 
 import (
@@ -24,12 +24,12 @@ import (
 var scene string
 
 func main() {
-	cols := flag.Int("cols", 132, "the terminal's width")
-	rows := flag.Int("rows", 34, "the terminal's height")
+	cols := flag.Int("cols", 124, "the terminal's width")
+	rows := flag.Int("rows", 25, "the terminal's height")
 	light := flag.Bool("light", false, "use a light theme")
 	format := flag.String("format", picture.SVG, "svg, png or ansi")
 	keys := flag.String("keys", "", `type this first, with escapes as in a Go string: \x02? is C-b ?`)
-	until := flag.String("until", "", "text that the screen must show once the keys are typed")
+	until := flag.String("until", "", "text that the screen must show once the keys are typed; | separates steps in both")
 	flag.Parse()
 	screen, err := stage(*cols, *rows, *keys, *until)
 	if err != nil {
@@ -78,20 +78,25 @@ func stage(cols, rows int, keys, until string) (screen *vtgrid.Terminal, err err
 	if err := script.Run(); err != nil {
 		return nil, fmt.Errorf("scene.sh: %w", err)
 	}
-	// Moving the focus clears the notice about the waiting agent.
 	if _, err := terminal.Await(showing("1 waiting")); err != nil {
 		return nil, err
 	}
-	if err := terminal.Type("\x02a"); err != nil {
+	if err := terminal.Type("\x02i"); err != nil {
 		return nil, err
 	}
-	if screen, err = terminal.Await(showing("waiting agent", "func ", "Yes", "PASS")); err != nil || keys == "" {
+	if screen, err = terminal.Await(showing("y yes", "3 No", "+64", "+32")); err != nil || keys == "" {
 		return screen, err
 	}
-	if err := terminal.Type(keys); err != nil {
-		return nil, err
+	awaited := strings.Split(until, "|")
+	for i, part := range strings.Split(keys, "|") {
+		if err = terminal.Type(part); err == nil {
+			screen, err = terminal.Await(showing(awaited[min(i, len(awaited)-1)]))
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	return terminal.Await(showing(until))
+	return screen, nil
 }
 
 func showing(texts ...string) func(*vtgrid.Terminal) bool {

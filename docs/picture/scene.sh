@@ -1,9 +1,28 @@
 # Sets the scene around a window that shows pane 1, in the workspace api. It runs in $HOME.
-mkdir -p api web billing bin
-echo "PS1='\[\e[34m\]\w\[\e[m\] \$ '; PATH=~/bin:\$PATH" >.bashrc
-echo 'syntax on | set number nowrap laststatus=0 ruler tabstop=4 shortmess+=F t_Co=16 background=light' >.vimrc
+mkdir -p api bin
+echo "PS1='\[\e[34m\]\w\[\e[m\] \$ '" >.bashrc
+git config --global user.name Example
+git config --global user.email example@localhost
 
-cat >api/limit.go <<'END'
+cat >api/login.go <<'END'
+package api
+
+import "net/http"
+
+// Login checks a password, and starts a session.
+func (h *Handler) Login(w http.ResponseWriter, r *http.Request) error {
+	user, err := h.users.Find(r.FormValue("name"))
+	if err != nil {
+		return reply(w, http.StatusNotFound, "no such user")
+	}
+	return h.sessions.Start(w, user, 3600)
+}
+END
+seq 40 >api/search.go
+seq 30 >api/export.go
+(cd api && git init -qb main && git add . && git commit -qm start)
+
+cat >limit.go <<'END'
 package api
 
 import (
@@ -33,35 +52,44 @@ func (l *Limiter) Allow(now time.Time) bool {
 }
 END
 
-# agent NAME STATE MESSAGE reports a status by OSC 7501, and stays.
-cat >bin/agent <<'END'
+# Each agent does what its task's first word says, reports its status by OSC 7501, and stays.
+cat >bin/claude <<'END'
 #!/bin/bash
-printf '\e]7501;state=working:app=%s\e\\' "$1"
-printf '\e]7501;state=%s:app=%s:msg=%s\e\\' "$2" "$1" "$(printf %s "$3" | base64)"
-printf '\e[2m> add a rate limit to /login\e[m\n\n\e[32m●\e[m \e[1mEdit\e[m login.go\n'
-printf '  \e[31m- return h.login(w, r)\e[m\n  \e[32m+ if !h.limit.Allow(time.Now()) {\e[m\n\n'
-printf '\e[1mRun the migration?\e[m\n\e[36m❯ 1. Yes\e[m\n  2. No\e[?25l'
-exec -a "$1" sleep 600
+app=${0##*/} task=${*: -1}
+report() { printf '\e]7501;state=%s:app=%s:msg=%s\e\\' "$1" "$app" "$(printf %s "$2" | base64 | tr -d '\n')"; }
+step() { printf '\e[32m●\e[m \e[1m%s\e[m %s\n  \e[2m%s\e[m\n\n' "$@"; }
+report working
+printf '\e[?25l\e[2m> %s\e[m\n\n' "$task"
+case $task in
+Add*)
+	cp ~/limit.go .
+	sed -e 's/3600/900/; s/StatusNotFound, "no such user"/StatusUnauthorized, "wrong name or password"/' \
+		-e 's/^.user, err/\tif !h.limit.Allow(time.Now()) {\n\t\treturn reply(w, http.StatusTooManyRequests, "try later")\n\t}\n&/' ~/api/login.go >login.go
+	step Read login.go '12 lines'
+	step Write limit.go 'A token bucket, 27 lines'
+	step Edit login.go 'Refuses a caller with no tokens left'
+	step Bash 'go test ./...' 'ok  api  0.204s'
+	printf '────────────────────────────────────────────────\n Run the migration?\n make migrate DB=dev\n \e[36m❯ 1. Yes\e[m\n   2. Yes, and do not ask again\n   3. No'
+	report blocked $'Run the migration?\nmake migrate DB=dev'
+	;;
+Fix*)
+	seq 5 52 >search.go
+	report done 'Search now ignores accents. All 41 tests pass.'
+	;;
+Export*) seq 94 >export.go ;;
+esac
+exec -a "$app" sleep 600
 END
-cat >bin/make <<'END'
-#!/bin/bash
-printf '\e[32mok\e[m  api/limit   0.012s\n\e[32mok\e[m  api/login   0.204s\n\e[32mok\e[m  api/store   0.087s\n\e[1;32mPASS\e[m\n'
-END
-printf '#!/bin/bash\nread -r _' >bin/deploy
-chmod +x bin/*
+chmod +x bin/claude
+ln -s claude bin/codex
+ln -s claude bin/gemini
+PATH=~/bin:$PATH
 
 tty7 -q exec %1 -- cd api
-tty7 -q send %1 'vim limit.go' --enter
-agent=$(tty7 split %1 --h --ratio 0.53 -- ~/bin/agent claude blocked 'Run the migration?')
-tests=$(tty7 split "$agent" --v --ratio 0.58)
-tty7 -q exec "$tests" -- clear
-tty7 -q exec "$tests" -- make test
-tty7 -q tab rename @1 login
-tty7 -q tab new api --cwd api
-tty7 -q tab rename @2 server
-tty7 -q new web --name web -- ~/bin/agent codex working ''
-tty7 -q new billing --name billing -- ~/bin/agent gemini done ''
-tty7 run -- ~/bin/deploy >/dev/null 2>&1 &
-tty7 -q wait %5 --until working --timeout 30
-tty7 -q wait %6 --until done --timeout 30
-tty7 -q wait %1 --settled 500
+cd api
+tty7 -q worktree new search --agent codex --task 'Fix search for names with accents'
+tty7 -q worktree new export --agent gemini --task 'Export invoices as CSV'
+tty7 -q worktree new login --agent claude --task 'Add a rate limit to /login'
+tty7 -q wait %2 --until done --timeout 30
+tty7 -q wait %3 --until working --timeout 30
+tty7 -q wait %4 --until waiting --timeout 30

@@ -1,12 +1,15 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/pelletier/go-toml/v2/unstable"
 
 	"tty7/internal/keys"
 )
@@ -73,6 +76,10 @@ const (
 	RenameWorkspace   Action = "rename-workspace"
 	TakeOver          Action = "take-over"
 	WaitingAgent      Action = "waiting-agent"
+	Inbox             Action = "inbox"
+	Review            Action = "review"
+	NewTask           Action = "new-task"
+	Ports             Action = "ports"
 
 	Scrollback Action = "scrollback"
 	PageUp     Action = "page-up"
@@ -110,7 +117,7 @@ func defaults() []binding {
 		{Tree, []string{"w"}}, {Find, []string{"f"}}, {LastWorkspace, []string{"L"}}, {Command, []string{":"}},
 		{Choose, []string{"s"}}, {NewWorkspace, []string{"C"}}, {NextWorkspace, []string{")"}},
 		{PreviousWorkspace, []string{"("}}, {RenameWorkspace, []string{"$"}}, {TakeOver, []string{"T"}},
-		{WaitingAgent, []string{"a"}},
+		{WaitingAgent, []string{"a"}}, {Inbox, []string{"i"}}, {Review, []string{"D"}}, {NewTask, []string{"N"}}, {Ports, []string{"P"}},
 		{Scrollback, []string{"["}}, {PageUp, []string{"pageup"}}, {Search, []string{"/"}}, {Grep, []string{"F"}}, {Paste, []string{"]"}},
 		{Sidebar, []string{"b"}}, {Redraw, []string{"r"}}, {Help, []string{"?"}}, {Detach, []string{"d"}},
 	}
@@ -136,20 +143,12 @@ type Bindings struct {
 // NewBindings lays the user's keys over the defaults.
 func NewBindings(custom map[string]string) (Bindings, error) {
 	table := Bindings{actions: map[string]Action{}, hints: map[Action]string{}}
-	known := map[Action]bool{NoAction: true}
-	for _, b := range defaults() {
-		known[b.action] = true
-	}
 	for _, written := range slices.Sorted(maps.Keys(custom)) {
-		key, err := SpellKey(written)
+		key, err := checkBinding(written, Action(custom[written]))
 		if err != nil {
 			return Bindings{}, err
 		}
-		action := Action(custom[written])
-		if _, isVerb := action.Verb(); !known[action] && !isVerb {
-			return Bindings{}, fmt.Errorf("unknown action %q; a verb starts with a colon, as in \":split --h\"", action)
-		}
-		table.bind(key, action)
+		table.bind(key, Action(custom[written]))
 	}
 	for _, b := range defaults() {
 		for _, key := range b.keys {
@@ -157,6 +156,61 @@ func NewBindings(custom map[string]string) (Bindings, error) {
 		}
 	}
 	return table, nil
+}
+
+// checkBinding gives the key's one name.
+func checkBinding(written string, action Action) (key string, err error) {
+	_, isVerb := action.Verb()
+	if !isVerb && action != NoAction && !slices.ContainsFunc(defaults(), func(b binding) bool { return b.action == action }) {
+		return "", fmt.Errorf("unknown action %q; docs/window.md lists them, and a verb starts with a colon, as in \":split --h\"", action)
+	}
+	return SpellKey(written)
+}
+
+// RootBindings gives the action of each key that needs no prefix.
+func RootBindings(custom map[string]string) (map[string]Action, error) {
+	actions := map[string]Action{}
+	for written, action := range custom {
+		key, err := checkBinding(written, Action(action))
+		if err != nil {
+			return nil, err
+		}
+		if utf8.RuneCountInString(key) == 1 || key == "space" {
+			return nil, errors.New("a key that needs no prefix must not be a character, which could then not be typed")
+		}
+		actions[key] = Action(action)
+	}
+	return actions, nil
+}
+
+// checkKeys names the entry that is wrong in either table of keys, and its line.
+func checkKeys(text []byte, window Window) error {
+	for _, table := range []string{"keys", "root_keys"} {
+		entries := map[string]map[string]string{"keys": window.Keys, "root_keys": window.RootKeys}[table]
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			_, err := checkBinding(key, Action(entries[key]))
+			if table == "root_keys" {
+				_, err = RootBindings(map[string]string{key: entries[key]})
+			}
+			if err != nil {
+				return fmt.Errorf("line %d: %q in window.%s: %w", lineOfEntry(text, "window", table, key), key, table, err)
+			}
+		}
+	}
+	return nil
+}
+
+// lineOfEntry is the line of an inline table, for an entry in one.
+func lineOfEntry(text []byte, path ...string) int {
+	var table []string
+	for e := range Expressions(text) {
+		if key := slices.Concat(table, e.Key); e.Kind != unstable.KeyValue {
+			table = e.Key
+		} else if slices.Equal(key, path[:min(len(key), len(path))]) {
+			return e.Line
+		}
+	}
+	return 1
 }
 
 // bind keeps what came first.

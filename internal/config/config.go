@@ -6,6 +6,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -61,6 +62,8 @@ type Window struct {
 	Notify    bool              `toml:"notify"`    // when an agent starts to wait
 	Clipboard bool              `toml:"clipboard"` // programs may copy to it
 	Keys      map[string]string `toml:"keys"`      // key after the prefix to action
+	RootKeys  map[string]string `toml:"root_keys"` // key with no prefix to action
+	PassTo    []string          `toml:"pass_to"`   // the programs that get the root keys themselves
 }
 
 // document is the file as written, where a size is a number or a string.
@@ -74,7 +77,7 @@ type document struct {
 // Default is the configuration when there is no file.
 func Default() Config {
 	return Config{Cols: 120, Rows: 30, HistoryPerPane: 8 << 20, HistoryTotal: 1 << 30, RecordTotal: 2 << 30, RecordDays: 30,
-		Window: Window{Prefix: "C-b", Mouse: true, Sidebar: true, Notify: true, Clipboard: true}}
+		Window: Window{Prefix: "C-b", Mouse: true, Sidebar: true, Notify: true, Clipboard: true, PassTo: []string{"vim", "nvim", "vi"}}}
 }
 
 // setting is one key, for checking it and for saying what it takes.
@@ -109,8 +112,9 @@ func settings() []setting {
 		{"window.sidebar", "true or false", nil},
 		{"window.notify", "true or false", nil},
 		{"window.clipboard", "true or false", nil},
-		{"window.keys", `a table of keys and the actions in docs/window.md, such as { "|" = "split-right" }`,
-			func(d *document) bool { _, err := NewBindings(d.Window.Keys); return err == nil }},
+		{"window.keys", `a table of keys and the actions in docs/window.md, such as { "|" = "split-right" }`, nil},
+		{"window.root_keys", `a table of keys and the actions in docs/window.md, such as { "M-h" = "focus-left" }`, nil},
+		{"window.pass_to", `a list of programs, such as ["vim", "fzf"]`, nil},
 	}, onSettings()...)
 }
 
@@ -140,7 +144,7 @@ func parse(text []byte) (Config, error) {
 			return Config{}, s.mistake(lineOf(text, s.key))
 		}
 	}
-	if err := checkOn(text, doc.On); err != nil {
+	if err := cmp.Or(checkKeys(text, doc.Window), checkOn(text, doc.On)); err != nil {
 		return Config{}, err
 	}
 	return doc.Config, nil

@@ -107,6 +107,8 @@ func (r Report) Key() (Key, bool) {
 		return Key{}, false
 	case mods&ctrl != 0 && typed >= utf8.RuneSelf && r.base != 0:
 		typed = r.base // C-c is in the same place on a Cyrillic keyboard
+	case mods&ctrl != 0 && Latin(typed) != typed:
+		typed = Latin(typed) // modifyOtherKeys does not say where the key is
 	case mods&shift != 0 && r.shifted != 0 && !unicode.IsLetter(r.shifted):
 		typed, mods = r.shifted, mods&^shift
 	case mods == 0 && r.mods&capsLock != 0:

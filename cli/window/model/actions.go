@@ -20,6 +20,12 @@ import (
 const resizeCols, resizeRows = 2, 1
 
 func (m *Model) do(action config.Action) {
+	switch {
+	case m.Popup != nil && m.doInPopup(action), m.doScreen(action):
+		return
+	case !slices.Contains([]config.Action{config.Detach, config.Help, config.Redraw, config.Paste, config.Choose, config.Tree, config.Find}, action):
+		m.closeScreens() // The rest are about panes, which must be in sight.
+	}
 	tab, tabs := mirror.TabIndex(m.Tree, m.Tab), max(1, len(m.Tree.Tabs))
 	switch action {
 	case config.NextTab:
@@ -43,10 +49,8 @@ func (m *Model) do(action config.Action) {
 		} else {
 			m.goTo(m.lastWorkspace)
 		}
-	case config.Choose:
-		m.Choose()
-	case config.Tree, config.Find:
-		m.openTree(action == config.Find)
+	case config.Choose, config.Tree, config.Find:
+		m.Pick(action != config.Choose)
 	case config.Grep:
 		m.askGrep()
 	case config.WaitingAgent:
@@ -78,6 +82,31 @@ func (m *Model) do(action config.Action) {
 			m.change(action, v)
 		}
 	}
+}
+
+// doScreen does the actions that are about an agent: the one chosen in the inbox, or else the pane in focus.
+func (m *Model) doScreen(action config.Action) (known bool) {
+	pane := mirror.Address{Machine: m.Server.Name, Pane: m.Focused}
+	if m.Inbox != nil {
+		pane = m.Inbox.Chosen
+	}
+	switch {
+	case action == config.Inbox:
+		m.OpenInbox()
+	case action == config.NewTask:
+		m.closeForm()
+		m.OpenForm()
+	case action != config.Review && action != config.Ports:
+		return false
+	case pane.Pane == 0:
+		m.Tell("there is no pane here")
+	case action == config.Review:
+		m.closeForm()
+		m.openReview(pane, false)
+	default:
+		m.openPorts(pane)
+	}
+	return true
 }
 
 // look does the actions on a pane that a window may do while it only watches.
@@ -233,18 +262,6 @@ func (m *Model) stepWorkspace(step int) {
 		at := slices.IndexFunc(all, func(workspace messages.Workspace) bool { return workspace.ID == m.Tree.ID })
 		m.ShowWorkspace(all[(max(0, at)+step+len(all))%len(all)].ID)
 	}
-}
-
-// ShowWaitingAgent goes to the agent that has waited longest, or from a waiting one to the next.
-func (m *Model) ShowWaitingAgent() {
-	waiting := m.Mirror.Waiting()
-	if len(waiting) == 0 {
-		m.Tell("no agent is waiting")
-		return
-	}
-	here := slices.IndexFunc(waiting, func(a mirror.Agent) bool { return a.Machine == m.Server.Name && a.Pane == m.Focused })
-	next := waiting[(here+1)%len(waiting)]
-	m.goTo(Place{Machine: next.Machine, Pane: next.Pane})
 }
 
 // focusBeside keeps level with the cursor.

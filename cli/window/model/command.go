@@ -60,12 +60,36 @@ func (m *Model) askCommand() {
 	})
 	m.Question.limit, m.Question.history, m.Question.recalled = maxCommand, m.commands, len(m.commands)
 	m.Question.interrupted = func() { m.emit(StopRuns{}) }
+	m.Question.complete = func() { m.command(Complete{m.runOf(string(m.Question.Before))}) }
+}
+
+// Completed answers Complete. It adds as much of the last word as all the words have in common.
+func (m *Model) Completed(line string, words []string) {
+	m.awaited--
+	q := &m.Question
+	if m.Dirty = true; m.Mode != Asking || string(q.Before) != line || len(words) == 0 {
+		return
+	}
+	common := []rune(words[0] + either(len(words) == 1, " ", ""))
+	for _, word := range words[1:] {
+		for !strings.HasPrefix(word, string(common)) {
+			common = common[:len(common)-1]
+		}
+	}
+	if rest, extends := strings.CutPrefix(string(common), line[strings.LastIndexAny(line, " =")+1:]); extends {
+		q.insert(rest)
+	}
+	q.Completions = either(len(words) > 1, words, nil)
+}
+
+func (m *Model) runOf(line string) Run {
+	return Run{Line: line, Pane: m.Focused, Workspace: m.Tree.ID, Dir: m.Server.Panes[m.Focused].Cwd}
 }
 
 // run is refused to a window that only watches, since a verb may change anything.
 func (m *Model) run(line string) {
 	if m.mayChange() {
-		m.command(Run{Line: line, Pane: m.Focused, Workspace: m.Tree.ID, Dir: m.Server.Panes[m.Focused].Cwd})
+		m.command(m.runOf(line))
 	}
 }
 

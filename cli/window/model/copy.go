@@ -56,7 +56,7 @@ func (m *Model) replay(v *View, request messages.Scrollback, then func(*scrollba
 func (m *Model) Replayed(replay Replay, viewer *scrollback.Viewer, sent messages.ScrollbackSent, err error) {
 	m.awaited--
 	switch {
-	case m.Views[replay.View.Pane] != replay.View:
+	case m.Views[replay.View.Pane] != replay.View && m.Focus() != replay.View:
 	case err != nil:
 		m.Tell("no scrollback: %v", err)
 	default:
@@ -82,7 +82,13 @@ func (m *Model) pressInScrollback(v *View, key input.Key) {
 	toggle := func(unit scrollback.Unit) {
 		viewer.Select(either(viewer.Selecting() == unit, scrollback.Nothing, unit))
 	}
+	if viewer.Jump(key.Text) {
+		return
+	}
+	key.Name = latin(key.Name)
 	switch key.Name {
+	case "e":
+		m.editScrollback(v)
 	case "q", "C-c":
 		m.leaveScrollback(v)
 	case "escape":
@@ -107,6 +113,16 @@ func (m *Model) pressInScrollback(v *View, key input.Key) {
 		}
 	default:
 		m.scrollThen(v, key.Name == "g" || key.Name == "M-<", func() { viewer.Move(key.Name) })
+	}
+}
+
+func (m *Model) editScrollback(v *View) {
+	if viewer := v.Copying; m.mayChange() {
+		m.scrollThen(v, true, func() {
+			text, line := viewer.Text()
+			m.leaveScrollback(v)
+			m.command(Edit{text, line})
+		})
 	}
 }
 

@@ -1,7 +1,11 @@
 package model
 
 import (
+	"context"
+
+	"tty7/cli/mirror"
 	"tty7/cli/window/scrollback"
+	"tty7/client"
 	"tty7/messages"
 )
 
@@ -36,7 +40,29 @@ type (
 		Data    []byte
 	}
 	// Resize is kept in order with a pane's input.
-	Resize messages.ResizePane
+	Resize struct {
+		Machine    string
+		Pane       uint64
+		Cols, Rows int
+		Window     uint64
+	}
+	// Call runs Do beside all else, and then gives its result to Then. Do must not touch the model.
+	Call struct {
+		Machine string
+		Do      func(context.Context, *client.Client) error
+		Then    func(error)
+	}
+	// Refresh has every checkout's counts read again.
+	Refresh struct{}
+	// Edit opens text in an editor, in a popup. It is answered by Arrive, and then by ShowPopup.
+	Edit struct {
+		Text string
+		Line int
+	}
+	// ClosePopup closes the pane of a popup that is no longer on show.
+	ClosePopup struct{ Pane mirror.Address }
+	// Complete lists the words that could end the Run's line. It is answered by Completed.
+	Complete struct{ Run }
 	// Hold lets go of what the window held, and holds the workspace, or the pane, or nothing. It is
 	// answered by Held, Displaced or HoldFailed.
 	Hold struct {
@@ -82,6 +108,14 @@ func (m *Model) command(effect Effect) {
 }
 
 func (m *Model) request(message messages.Message) { m.command(Request{message}) }
+
+// act makes a request that the person's next keys do not wait for.
+func (m *Model) act(machine string, do func(context.Context, *client.Client) error, then func(error)) {
+	m.emit(Call{machine, do, func(err error) {
+		then(err)
+		m.Dirty = true
+	}})
+}
 
 // inform is for the holder alone: any other window has a tab and a focus of its own.
 func (m *Model) inform(message messages.Message) {

@@ -51,7 +51,7 @@ func (m *Model) pressInFound(key string) {
 	}
 	awaited := m.awaited
 	if pane := found.Matches[found.Chosen].Pane; m.Server.Panes[pane].Pid != nil {
-		m.goToPane(pane)
+		m.Go(Place{Machine: m.Server.Name, Pane: pane})
 	}
 	if m.awaited == awaited {
 		m.showMatch()

@@ -1,12 +1,15 @@
 package model
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"tty7/cli/window/input"
 	"tty7/internal/config"
+	"tty7/internal/keys"
 )
 
 const (
@@ -28,15 +31,17 @@ const (
 	Asking
 	// Paging shows the help, or a verb's output.
 	Paging
-	InSidebar
-	InTree
+	Picking
 	Numbering
 )
 
 func (m *Model) setMode(to Mode) { m.Mode, m.repeatEnds, m.Dirty = to, time.Time{}, true }
 
 // Covered reports that something lies over the panes.
-func (m *Model) Covered() bool { return m.Mode >= Paging }
+func (m *Model) Covered() bool { return m.Mode >= Paging || m.Popup != nil || m.OnScreen() }
+
+// OnScreen reports that the inbox, a review or the form has the keyboard.
+func (m *Model) OnScreen() bool { return m.Inbox != nil || m.Review != nil || m.Form != nil }
 
 // Input takes what the terminal has sent. Settle acts on it.
 func (m *Model) Input(events []uv.Event) { m.held = append(m.held, events...) }
@@ -74,8 +79,8 @@ func (m *Model) take(event uv.Event) {
 		m.lead()
 		m.press(event)
 	case input.Aside:
-		if v := m.Focus(); v != nil && m.Mode == Typing && v.Copying == nil && !v.Ended && !m.Watching() {
-			m.typeInto(v.Pane, event.Bytes(v.Modes()))
+		if v := m.Focus(); v != nil && m.Mode == Typing && !m.OnScreen() && v.Copying == nil && !v.Ended && !m.Watching() {
+			m.typeInto(v, event.Bytes(v.Modes()))
 		}
 	case input.Paste:
 		m.lead()
@@ -83,8 +88,10 @@ func (m *Model) take(event uv.Event) {
 	case uv.MouseEvent:
 		m.point(event)
 	case uv.FocusEvent:
+		m.blurred = false
 		m.reportFocus(true)
 	case uv.BlurEvent:
+		m.blurred = true
 		m.reportFocus(false)
 	}
 }
@@ -93,7 +100,11 @@ func (m *Model) press(key input.Key) {
 	if m.Notice != "" {
 		m.Notice, m.Dirty = "", true
 	}
+	m.blurred = false
 	action, bound := m.Bindings.Action(key.Name)
+	if !bound {
+		action, bound = m.Bindings.Action(latin(key.Name))
+	}
 	if m.Mode == Repeating && !action.Repeats() {
 		m.setMode(Typing)
 	}
@@ -101,27 +112,47 @@ func (m *Model) press(key input.Key) {
 	case m.Mode == Asking:
 		m.answer(key)
 	case m.Mode == Prefixed && key.Name == m.Prefix:
-		m.setMode(Typing)
-		m.pressInPane(key)
+		if m.setMode(Typing); !m.OnScreen() {
+			m.pressInPane(key)
+		}
 	case m.Mode == Prefixed, m.Mode == Repeating:
 		m.setMode(Typing)
 		m.pressAfterPrefix(key.Name, action, bound)
 	case key.Name == m.Prefix:
 		m.setMode(Prefixed)
 	case m.Mode == Paging:
-		m.pressInPage(key.Name)
-	case m.Mode == InSidebar:
-		m.pressInSidebar(key.Name)
-	case m.Mode == InTree:
-		m.pressInTree(key)
+		m.pressInPage(latin(key.Name))
+	case m.Mode == Picking:
+		m.pressInPicker(key)
 	case m.Mode == Numbering:
 		m.setMode(Typing)
 		if n, panes := digit(key.Name), m.Layout.Tiles; n >= 0 && n < len(panes) {
 			m.focusOn(panes[n].Pane)
 		}
+	case m.Form != nil:
+		m.pressInForm(key)
+	case m.Review != nil:
+		m.pressInReview(latin(key.Name))
+	case m.Inbox != nil:
+		m.pressInInbox(latin(key.Name))
+	case m.isRootKey(key.Name):
+		m.do(m.rootKeys[key.Name])
 	default:
 		m.pressInPane(key)
 	}
+}
+
+// latin lets a command's letter be typed in a Cyrillic or Greek layout.
+func latin(key string) string { return strings.Map(keys.Latin, key) }
+
+// isRootKey reports a key that acts with no prefix. A program in pass_to, or in a popup, gets it instead.
+func (m *Model) isRootKey(key string) bool {
+	action := m.rootKeys[key]
+	if action == "" || action == config.NoAction || m.Popup != nil {
+		return false
+	}
+	v := m.Focus()
+	return v == nil || v.Ended || v.Copying != nil || !slices.Contains(m.Config.PassTo, m.row(v).Title)
 }
 
 // digit counts from 0 for the key 1, so the key 0 is the tenth, as on the keyboard. Any other key is -1.
@@ -152,23 +183,27 @@ func (m *Model) pressInPane(key input.Key) {
 	case v == nil:
 	case v.Copying != nil:
 		m.pressInScrollback(v, key)
+	case m.Popup != nil:
+		m.pressInPopup(key)
 	case key.Name == "enter" && v.Ended && m.Stopped(v.Pane) && !m.Watching():
 		m.start(m.Server.WorkspaceOf(v.Pane))
 	case m.accepts(v):
-		m.typeInto(v.Pane, key.Bytes(v.Modes()))
+		m.typeInto(v, key.Bytes(v.Modes()))
 	}
 }
 
 func (m *Model) paste(text input.Paste) {
+	m.Dirty = true
 	switch v := m.Focus(); {
 	case m.Mode == Asking:
 		m.Question.insert(string(text))
-		m.Dirty = true
-	case m.Mode == InTree:
-		m.Chooser.Filter.insert(string(text))
-		m.filtered()
-	case v != nil && !m.Covered() && m.accepts(v):
+	case m.Mode == Picking:
+		m.Picker.Query.insert(string(text))
+		m.pickBest()
+	case m.Form != nil && !m.Form.Starting:
+		m.Form.Fields[m.Form.At].insert(string(text))
+	case v != nil && m.Mode < Paging && !m.OnScreen() && m.accepts(v):
 		m.leaveScrollback(v)
-		m.typeInto(v.Pane, text.Bytes(v.Modes()))
+		m.typeInto(v, text.Bytes(v.Modes()))
 	}
 }

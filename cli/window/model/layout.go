@@ -44,8 +44,28 @@ func (m *Model) Root() split.Node {
 	return split.Node{}
 }
 
-// Focus is nil if no pane is on show.
-func (m *Model) Focus() *View { return m.Views[m.Focused] }
+// Focus is the popup's view or else that of the pane in focus. It is nil if no pane is on show.
+func (m *Model) Focus() *View {
+	if m.Popup != nil {
+		return &m.Popup.View
+	}
+	return m.Views[m.Focused]
+}
+
+// AllViews gives the tab's, the popup's and the inbox's.
+func (m *Model) AllViews(yield func(*View) bool) {
+	for _, v := range m.Views {
+		if !yield(v) {
+			return
+		}
+	}
+	if m.Popup != nil && !yield(&m.Popup.View) {
+		return
+	}
+	if m.Inbox != nil && m.Inbox.preview != nil {
+		yield(m.Inbox.preview)
+	}
+}
 
 // arrange lays the tab out, and makes the views and their panes' sizes match.
 func (m *Model) arrange() {
@@ -70,7 +90,7 @@ func (m *Model) arrange() {
 	for _, tile := range m.Layout.Tiles {
 		v := m.Views[tile.Pane]
 		if v == nil {
-			v = &View{Tile: tile}
+			v = &View{Machine: m.Server.Name, Tile: tile}
 			m.Views[tile.Pane] = v
 			m.watch(v)
 		} else if v.Outlived(m.Server.Panes[v.Pane]) {
@@ -79,6 +99,8 @@ func (m *Model) arrange() {
 		v.Tile = tile
 		m.fit(v)
 	}
+	m.arrangePopup()
+	m.arrangeInbox()
 	m.tellColors()
 }
 
@@ -100,6 +122,6 @@ func PaneSize(area image.Rectangle) image.Point {
 func (m *Model) fit(v *View) {
 	if size := PaneSize(v.Body()); m.sizes(v.Pane) && v.Usable() && !v.Ended && size != v.sized {
 		v.sized = size
-		m.emit(Resize{Pane: v.Pane, Cols: size.X, Rows: size.Y, Window: either(m.made[v.Pane], 0, m.ID)})
+		m.emit(Resize{Machine: v.Machine, Pane: v.Pane, Cols: size.X, Rows: size.Y, Window: either(m.made[v.Pane], 0, m.ID)})
 	}
 }

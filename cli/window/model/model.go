@@ -6,8 +6,10 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"image"
+	"strings"
 	"time"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -20,7 +22,7 @@ import (
 // noticeTime is enough to read a line. A key clears a notice sooner.
 const noticeTime = 4 * time.Second
 
-// Options do not change while the window is open.
+// Options do not change while the window is open, but for Config.
 type Options struct {
 	// ID tells this window from others to the server.
 	ID uint64
@@ -41,6 +43,7 @@ type Model struct {
 	Options
 	Prefix   string
 	Bindings config.Bindings
+	rootKeys map[string]config.Action
 	// Now is set by the caller before each method that it calls.
 	Now  time.Time
 	Size image.Point
@@ -76,6 +79,8 @@ type Model struct {
 	lastTab       string
 	lastPane      uint64
 	lastWorkspace Place
+	// lastName is the workspace's while it had panes, whose directory may be all that names it.
+	lastName string
 	// activeBySide says that the next change of the active tab only follows from a tab's opening or closing.
 	activeBySide bool
 	nextLayout   int
@@ -83,9 +88,23 @@ type Model struct {
 	// What the person is doing.
 	Mode     Mode
 	Question Question
-	Chooser  Chooser
+	Picker   Picker
 	Page     Page
 	Notice   string
+	// Each of these that is open lies over those before it, and has the keyboard.
+	Popup  *Popup
+	Inbox  *Inbox
+	Review *Review
+	Form   *Form
+	// What has been written and not yet sent.
+	drafts   map[mirror.Address]string
+	comments map[mirror.Address][]mirror.Comment
+	task     mirror.Task
+	// answered has the last question of each agent that was answered here, and markedRead when its last turn that was read here ended.
+	answered   map[mirror.Address]string
+	markedRead map[mirror.Address]int64
+	// blurred says that the outer terminal has lost the keyboard, so nobody may be looking.
+	blurred bool
 	// Buttons are set by whoever draws.
 	Buttons   []Button
 	held      []uv.Event
@@ -102,12 +121,27 @@ func New(options Options, size image.Point) (m *Model, err error) {
 	m = &Model{
 		Options: options, Size: size, Views: map[uint64]*View{}, Marks: map[string]Mark{},
 		tabs: map[string]tabState{}, made: map[uint64]bool{},
+		drafts: map[mirror.Address]string{}, comments: map[mirror.Address][]mirror.Comment{},
+		answered: map[mirror.Address]string{}, markedRead: map[mirror.Address]int64{},
 	}
 	m.Sidebar.wanted = either(options.Config.Sidebar && options.Tmux == nil, ifRoomy, hidden)
-	if m.Prefix, err = config.SpellKey(options.Config.Prefix); err == nil {
-		m.Bindings, err = config.NewBindings(options.Config.Keys)
+	return m, m.Configure(options.Config)
+}
+
+// Configure takes the settings, or with an error changes nothing.
+func (m *Model) Configure(settings config.Window) error {
+	prefix, badPrefix := config.SpellKey(settings.Prefix)
+	bindings, badKeys := config.NewBindings(settings.Keys)
+	rootKeys, badRootKeys := config.RootBindings(settings.RootKeys)
+	if err := cmp.Or(badPrefix, badKeys, badRootKeys); err != nil {
+		return err
 	}
-	return m, err
+	if settings.Sidebar != m.Config.Sidebar {
+		m.Sidebar.wanted = either(settings.Sidebar, ifRoomy, hidden)
+		defer m.arrange()
+	}
+	m.Config, m.Prefix, m.Bindings, m.rootKeys, m.Dirty = settings, prefix, bindings, rootKeys, true
+	return nil
 }
 
 // Resize takes the terminal's size.
@@ -136,8 +170,9 @@ func (m *Model) Settle() (effects []Effect, next time.Time) {
 		m.setMode(Typing)
 	}
 	m.takeHeldInput(due(&m.holdingEnds))
-	next = earlier(m.noticeEnds, earlier(m.repeatEnds, m.holdingEnds))
-	for _, v := range m.Views {
+	m.markShownRead()
+	next = earlier(earlier(m.noticeEnds, m.settleInbox()), earlier(m.repeatEnds, m.holdingEnds))
+	for v := range m.AllViews {
 		v.Printed = v.Release(m.Now) || v.Printed
 		next = earlier(next, v.HeldUntil)
 	}
@@ -151,6 +186,18 @@ func earlier(a, b time.Time) time.Time { return either(a.IsZero() || !b.IsZero()
 // Tell shows a notice on the hint line for a while.
 func (m *Model) Tell(format string, args ...any) {
 	m.Notice, m.noticeEnds, m.Dirty = fmt.Sprintf(format, args...), m.Now.Add(noticeTime), true
+}
+
+// TellAndKeep shows a notice until the next key.
+func (m *Model) TellAndKeep(notice string) {
+	m.Notice, m.noticeEnds, m.Dirty = notice, time.Time{}, true
+}
+
+// tellFailure does nothing for nil.
+func (m *Model) tellFailure(what string, err error) {
+	if err != nil {
+		m.TellAndKeep(what + ": " + strings.Join(strings.Fields(err.Error()), " "))
+	}
 }
 
 // KeyFor is a clause that names an action's key, or nothing if it has none.

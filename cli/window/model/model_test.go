@@ -79,7 +79,7 @@ func TestKeysWaitForTheCommandBeforeThem(t *testing.T) {
 	b.types(prefix + "c" + prefix + "d")
 	expect[model.Quit](b)
 	b.Now = b.Now.Add(time.Minute)
-	expect(b, model.Quit{Reason: "detached from ws"})
+	expect(b, model.Quit{Reason: "detached from src"})
 }
 
 func TestOnlyAFocusTakesTheKeyboard(t *testing.T) {
@@ -178,9 +178,9 @@ func manyTabs() (tabs []messages.TreeTab) {
 func TestTheTabBarScrolls(t *testing.T) {
 	b := open(t, model.Options{}, manyTabs()...)
 	b.Update(mirror.Update{Events: []messages.Event{{Command: &messages.CommandEvent{Pane: 19, Exit: new(1)}}}})
-	b.shows(` 1 tab01 .* 7 tab07 +✗ 13›`, "!‹")
-	b.click("13›")
-	b.shows(`‹7  8 tab08 `)
+	b.shows(` 1 tab01 .* 6 tab06 +✗ 14›`, "!‹")
+	b.click("14›")
+	b.shows(`‹6  7 tab07 `)
 	b.at("tab01", 1)
 	for n := range 20 {
 		b.types(prefix + "p")
@@ -188,18 +188,18 @@ func TestTheTabBarScrolls(t *testing.T) {
 	}
 }
 
-func TestTheTreeFilters(t *testing.T) {
+func TestThePicker(t *testing.T) {
 	b := open(t, model.Options{}, append(manyTabs(), tab("pair", 30, 31))...)
 	b.Update(mirror.Update{Panes: []messages.Pane{{Pane: 31, Workspace: new("ws"), Tab: new("pair"), Live: true, Name: new("api"), Title: "node"}}})
 	b.types(prefix + "w")
 	b.shows(`│ +1 tab01 +%1 bash /src`)
-	b.types("jj\r")
+	b.types("\x0e\x0e\r")
 	b.at("tab03", 3)
 	b.types(prefix + "fNODE pa")
-	b.shows(`│  ws .*\n.* 21 pair .*\n.* %31 api node`, "!%30", "!%1 ")
+	b.shows(`│  src › 21 pair › %31 api node`, "!%30", "!%1 ")
 	b.types("\r")
 	b.at("pair", 31)
-	b.types(prefix + "w/qqq\r")
+	b.types(prefix + "wqqq\r")
 	b.at("pair", 31)
 	expect[model.Type](b)
 }
@@ -215,9 +215,9 @@ func TestAnAgentOnAnotherMachine(t *testing.T) {
 	b.Update(agents("box", 7, agent.Waiting, ""))
 	expect(b, model.Emit("\x1b]9;tty7: codex in box:%7 is waiting\a"), model.Emit("\a"))
 	b.types(prefix + "s")
-	b.shows(`◆ codex far +box:%7`, `box:far +2 tabs`)
-	b.types("g\r")
-	there := model.Place{Machine: "box", Workspace: "far", Pane: 7}
+	b.shows(`box:src`, `2 g +%7 codex /src +◆ waiting`)
+	b.types("%7\r")
+	there := model.Place{Machine: "box", Workspace: "far", Tab: "g"}
 	expect(b, model.Open{Place: there, Launch: messages.Launch{Cols: 80, Rows: 21}})
 	b.Arrive(model.Arrival{Place: there})
 	expect(b, model.Hold{Workspace: "far"})

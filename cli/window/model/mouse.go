@@ -74,23 +74,24 @@ func (m *Model) mouseDown(event uv.MouseEvent, at image.Point) {
 	left := event.Mouse().Button == uv.MouseLeft
 	double := at == m.lastClick.at && m.Now.Sub(m.lastClick.when) < doubleClickTime
 	m.drag, m.lastClick = drag{}, click{at, m.Now}
-	covered := m.Covered()
+	covered := m.Mode >= Paging || m.OnScreen()
 	if m.Mode != Typing {
-		m.setMode(Typing)
+		m.abandonQuestion()
 	}
 	for _, b := range slices.Backward(m.Buttons) {
 		if left && at.In(b.Area) {
 			b.Clicked()
+			m.Dirty = true
 			return
 		}
 	}
 	if covered {
 		return
 	}
-	if tile, found := m.Layout.TileAt(at); found && tile.Pane != m.Focused {
+	if tile, found := m.Layout.TileAt(at); found && tile.Pane != m.Focused && m.Popup == nil {
 		m.focusOn(tile.Pane)
 	}
-	if border, found := m.Layout.BorderAt(at); found && left && !m.Watching() {
+	if border, found := m.Layout.BorderAt(at); found && left && !m.Watching() && m.Popup == nil {
 		m.drag = drag{kind: movingBorder, from: at, border: border, ratio: border.Ratio(at)}
 		return
 	}
@@ -109,7 +110,7 @@ func (m *Model) mouseDown(event uv.MouseEvent, at image.Point) {
 }
 
 func (m *Model) mouseMoved(event uv.MouseEvent, at image.Point) {
-	switch v := m.Views[m.drag.pane]; {
+	switch v := m.viewOf(m.drag.pane); {
 	case m.drag.kind == movingBorder:
 		m.drag.ratio = m.drag.border.Ratio(at)
 		m.arrange()
@@ -136,7 +137,7 @@ func (m *Model) mouseMoved(event uv.MouseEvent, at image.Point) {
 func (m *Model) mouseUp(event uv.MouseEvent, at image.Point) {
 	ended := m.drag
 	m.drag = drag{}
-	switch v := m.Views[ended.pane]; {
+	switch v := m.viewOf(ended.pane); {
 	case ended.kind == movingBorder && at != ended.from:
 		m.keepBorder(ended)
 	case ended.kind == movingBorder:
@@ -183,11 +184,17 @@ func (m *Model) wheel(event uv.MouseEvent, at image.Point) {
 	switch v := m.viewAt(at); {
 	case m.Mode == Paging:
 		m.Page.Top, m.Dirty = m.Page.Top+rows, true
-	case m.Mode == InTree:
-		m.pressInList(either(rows < 0, "up", "down"), m.treeEntries(), &m.Chooser.Chosen)
+	case m.Mode == Picking:
+		m.pressInPicker(input.Key{Name: either(rows < 0, "up", "down")})
+	case m.Form != nil, m.OnScreen() && (rows == 0 || m.Mode == Asking):
+	case m.Review != nil:
+		m.Review.scroll(rows)
+		m.Dirty = true
+	case m.Inbox != nil:
+		m.pressInInbox(either(rows < 0, "up", "down"))
 	case at.Y < m.Middle().Min.Y:
 		m.ScrollTabs(m.FirstTab + rows/wheelRows)
-	case at.In(m.SidebarArea()):
+	case v == nil && at.In(m.SidebarArea()):
 		m.Sidebar.Top, m.Dirty = m.Sidebar.Top+rows, true
 	case v == nil:
 	case m.programHasMouse(v):
@@ -198,7 +205,7 @@ func (m *Model) wheel(event uv.MouseEvent, at image.Point) {
 	case v.Modes().AltScreen && !m.Watching() && !v.Ended:
 		// A full-screen program has no scrollback, and terminals send it arrows.
 		arrow, _ := keys.Parse(either(rows < 0, "up", "down"))
-		m.typeInto(v.Pane, bytes.Repeat(arrow.Bytes(v.Modes().CursorKeys), wheelRows))
+		m.typeInto(v, bytes.Repeat(arrow.Bytes(v.Modes().CursorKeys), wheelRows))
 	case rows < 0:
 		m.enterScrollback(v, func() {
 			v.fleeting = true
@@ -223,10 +230,21 @@ func (m *Model) roll(v *View, rows int) {
 
 // viewAt is the pane whose screen is at the point.
 func (m *Model) viewAt(at image.Point) *View {
+	if m.Popup != nil || m.OnScreen() {
+		return either(!m.OnScreen() && at.In(m.Focus().Body()) && m.Focus().Screen != nil, m.Focus(), nil)
+	}
 	if tile, found := m.Layout.TileAt(at); found && at.In(tile.Body()) && m.Views[tile.Pane].Screen != nil {
 		return m.Views[tile.Pane]
 	}
 	return nil
+}
+
+// viewOf is the view of a pane that the mouse can reach, or nil.
+func (m *Model) viewOf(pane uint64) *View {
+	if m.Popup != nil && m.Popup.Pane == pane {
+		return m.Focus()
+	}
+	return m.Views[pane]
 }
 
 func (m *Model) programHasMouse(v *View) bool {
@@ -237,5 +255,5 @@ func (m *Model) programHasMouse(v *View) bool {
 func (m *Model) forward(v *View, event uv.MouseEvent, at image.Point) {
 	at, size := at.Sub(v.Body().Min).Add(v.Corner), v.ScreenSize()
 	at = image.Pt(max(0, min(at.X, size.X-1)), max(0, min(at.Y, size.Y-1)))
-	m.typeInto(v.Pane, input.Mouse(event, at, v.Modes()))
+	m.typeInto(v, input.Mouse(event, at, v.Modes()))
 }

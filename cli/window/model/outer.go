@@ -71,6 +71,9 @@ func themeColor(c color.Color) uint32 {
 	return uint32(vtgrid.RGB(uint8(r>>8), uint8(g>>8), uint8(b>>8)))
 }
 
+// Background is the outer terminal's, or 0 if that has not said.
+func (m *Model) Background() vtgrid.Color { return vtgrid.Color(m.colors.theme.Background) }
+
 // inUse reports that the person at this window is the one whom the panes on show serve.
 func (m *Model) inUse() bool { return !m.Watching() && (m.Hold.Others == 0 || m.Hold.leading) }
 

@@ -11,14 +11,8 @@ import (
 	"tty7/messages"
 )
 
-// A Place is somewhere for the window to go. Workspace and Tab are ids, and may be left out for a pane.
-type Place struct {
-	Machine, Workspace, Tab string
-	Pane                    uint64
-}
-
-// Nowhere reports a place that names nothing, so that the window stays where it is.
-func (p Place) Nowhere() bool { return p.Workspace == "" && p.Pane == 0 }
+// A Place is somewhere for the window to go.
+type Place = mirror.Place
 
 // An Arrival ends a command.
 type Arrival struct {
@@ -114,7 +108,20 @@ func (m *Model) goTo(to Place) {
 	m.arrange()
 }
 
-func (m *Model) goToPane(pane uint64) { m.goTo(Place{Machine: m.Server.Name, Pane: pane}) }
+// Go shows a place that the person has chosen, with nothing over it.
+func (m *Model) Go(to Place) {
+	m.closeScreens()
+	m.goTo(to)
+}
+
+// closeScreens closes the form, the review and the inbox.
+func (m *Model) closeScreens() {
+	if m.Inbox != nil && m.Inbox.preview != nil {
+		m.emit(Unwatch{m.Inbox.preview})
+	}
+	m.closeForm()
+	m.Review, m.Inbox, m.Dirty = nil, nil, true
+}
 
 func (m *Model) changeTab(tab string) {
 	if tab != m.Tab {
@@ -183,7 +190,7 @@ func (m *Model) PlaceName() string {
 	if m.Tree.ID == "" {
 		return fmt.Sprintf("%%%d", m.Alone)
 	}
-	return mirror.NameOf(messages.Workspace{ID: m.Tree.ID, Name: m.Tree.Name})
+	return m.Server.WorkspaceName(m.Tree.ID)
 }
 
 // Address is a pane's, with its machine unless that is on show.

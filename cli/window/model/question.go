@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tty7/cli/mirror"
 	"tty7/cli/window/input"
 	"tty7/messages"
 )
@@ -11,18 +12,26 @@ import (
 // maxAnswer is the longest name, and ample for a search.
 const maxAnswer = 256
 
+// maxMessage is more than anyone writes or pastes for an agent at once.
+const maxMessage = 1 << 20
+
 // A Question is asked on the hint line.
 type Question struct {
 	Prompt string
-	// YesOrNo is answered by one key.
-	YesOrNo bool
+	// Choices is set for a question that one of these keys answers, and any other cancels.
+	Choices string
+	// Completions are the words that the last Tab found.
+	Completions []string
 	// Before and After are the answer so far, on either side of the caret.
 	Before, After []rune
 
 	limit    int
 	answered func(string)
-	// interrupted is called for C-c, if it is set.
-	interrupted func()
+	// multiline lets the answer have newlines and tabs.
+	multiline bool
+	// If they are set, interrupted is called for C-c, abandoned for any way of cancelling, and complete for Tab.
+	interrupted, complete func()
+	abandoned             func(string)
 	// history has earlier answers, and recalled is the one on show, or the count of them.
 	history  []string
 	recalled int
@@ -36,25 +45,49 @@ func (m *Model) ask(prompt, answer string, answered func(string)) {
 	m.setMode(Asking)
 }
 
-func (m *Model) confirm(prompt string, request messages.Message) {
-	m.Question = Question{Prompt: prompt + " y/n", YesOrNo: true, answered: func(string) { m.request(request) }}
+// compose asks for text that may have several lines.
+func (m *Model) compose(prompt, text string, answered func(string)) {
+	m.ask(prompt, text, answered)
+	m.Question.limit, m.Question.multiline = maxMessage, true
+}
+
+func (m *Model) choose(prompt, choices string, chosen func(key string)) {
+	m.Question = Question{Prompt: prompt, Choices: choices, answered: chosen}
 	m.setMode(Asking)
 }
 
+func (m *Model) confirm(prompt string, request messages.Message) {
+	m.choose(prompt+" y/n", "y", func(string) { m.request(request) })
+}
+
+// Multiline reports a question whose answer may have several lines.
+func (q *Question) Multiline() bool { return q.multiline }
+
 func (m *Model) answer(key input.Key) {
-	q := &m.Question
-	m.Dirty = true
-	switch {
-	case q.YesOrNo && strings.EqualFold(key.Name, "y"), !q.YesOrNo && (key.Name == "enter" || key.Name == "C-j"):
+	q, choice := &m.Question, strings.ToLower(latin(key.Name))
+	switch m.Dirty, q.Completions = true, nil; {
+	case len(choice) == 1 && strings.Contains(q.Choices, choice):
 		m.setMode(Typing)
-		q.answered(q.Text())
-	case q.YesOrNo, key.Name == "escape", key.Name == "C-c", key.Name == "C-g":
-		if m.setMode(Typing); key.Name == "C-c" && q.interrupted != nil {
+		q.answered(choice)
+	case q.Choices != "", cancels(key.Name):
+		if m.abandonQuestion(); key.Name == "C-c" && q.interrupted != nil {
 			q.interrupted()
 		}
+	case key.Name == "enter", key.Name == "C-j" && !q.multiline:
+		m.setMode(Typing)
+		q.answered(q.Text())
+	case key.Name == "tab" && q.complete != nil:
+		q.complete()
 	default:
 		q.edit(key)
 	}
+}
+
+func (m *Model) abandonQuestion() {
+	if q := &m.Question; m.Mode == Asking && q.abandoned != nil {
+		q.abandoned(q.Text())
+	}
+	m.setMode(Typing)
 }
 
 func (q *Question) edit(key input.Key) {
@@ -78,6 +111,8 @@ func (q *Question) edit(key input.Key) {
 		q.moveTo(0)
 	case "end", "C-e":
 		q.moveTo(len(q.Before) + len(q.After))
+	case "C-j", "M-enter":
+		q.insert("\n")
 	case "up", "C-p":
 		q.recall(q.recalled - 1)
 	case "down", "C-n":
@@ -94,14 +129,22 @@ func (q *Question) moveTo(at int) {
 }
 
 func (q *Question) insert(text string) {
-	text = Printable(strings.TrimRight(text, "\r\n"))
+	if q.multiline {
+		lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+		for i := range lines {
+			lines[i] = mirror.Visible(lines[i])
+		}
+		text = strings.Join(lines, "\n")
+	} else {
+		text = Printable(strings.TrimRight(text, "\r\n"))
+	}
 	if len(q.Text())+len(text) <= q.limit {
 		q.Before = append(q.Before, []rune(text)...)
 	}
 }
 
 func (q *Question) recall(at int) {
-	if at < 0 || at > len(q.history) {
+	if at < 0 || at > len(q.history) || len(q.history) == 0 {
 		return
 	}
 	if q.recalled, q.Before, q.After = at, nil, nil; at < len(q.history) {

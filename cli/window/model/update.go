@@ -1,7 +1,9 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/charmbracelet/x/ansi"
@@ -25,11 +27,20 @@ const (
 // Update takes news of any machine.
 func (m *Model) Update(update mirror.Update) {
 	wasOffline, agents := m.Offline(), m.Mirror.Agents
+	if update.Work != nil {
+		m.Mirror.Apply(update)
+		m.Dirty = true
+		return
+	}
+	if len(m.Tree.Tabs) > 0 {
+		m.lastName = m.PlaceName()
+	}
 	for _, agent := range m.Mirror.Apply(update) {
 		m.announce(agent)
 	}
 	if update.Machine != m.Server.Name || m.Tree.ID == "" && m.Alone == 0 {
-		m.Dirty = m.Dirty || update.Workspaces != nil || update.Problem != nil || !slices.Equal(agents, m.Mirror.Agents)
+		m.Dirty = m.Dirty || update.Workspaces != nil || update.Problem != nil || m.Covered() || !reflect.DeepEqual(agents, m.Mirror.Agents)
+		m.arrangeInbox()
 		return
 	}
 	switch {
@@ -75,12 +86,12 @@ func (m *Model) mark(pane uint64, mark Mark) {
 	}
 }
 
-// MarkOf is the tab's mark.
-func (m *Model) MarkOf(tab messages.TreeTab) Mark {
-	if slices.ContainsFunc(tab.Root.Panes(), func(pane uint64) bool { return m.Server.Panes[pane].Exited() }) {
+// MarkOf is the mark of the tab that has these panes.
+func (m *Model) MarkOf(tab string, panes []uint64) Mark {
+	if slices.ContainsFunc(panes, func(pane uint64) bool { return m.Server.Panes[pane].Exited() }) {
 		return Exited
 	}
-	return m.Marks[tab.ID]
+	return m.Marks[tab]
 }
 
 // followFocus goes where the holder or `tty7 pane focus` has gone. A tab that a script makes becomes
@@ -119,7 +130,7 @@ func (m *Model) keepPlace(was messages.Tree) {
 			m.emit(Quit{Reason: "exited"})
 			return
 		}
-		m.command(MoveOn{mirror.NameOf(messages.Workspace{ID: was.ID, Name: was.Name})})
+		m.command(MoveOn{cmp.Or(m.lastName, m.PlaceName())})
 	case len(tabs) > 0 && mirror.TabIndex(m.Tree, m.Tab) < 0:
 		next := mirror.TabIndex(m.Tree, m.lastTab)
 		if next < 0 {
@@ -152,7 +163,7 @@ func (m *Model) announce(agent mirror.Agent) {
 			m.ring()
 		}
 	}
-	if elsewhere {
+	if elsewhere && m.Inbox == nil && (m.Notice == "" || !m.noticeEnds.IsZero()) {
 		m.Tell("%s%s", news, either(agent.Waiting(), m.KeyFor(config.WaitingAgent, "goes there"), ""))
 	}
 }

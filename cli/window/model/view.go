@@ -12,6 +12,7 @@ import (
 
 // A View is a pane on show.
 type View struct {
+	Machine string
 	Tile
 	mirror.View
 	Title string
@@ -31,9 +32,14 @@ type View struct {
 	fleeting bool
 }
 
+// Address is its pane's.
+func (v *View) Address() mirror.Address { return mirror.Address{Machine: v.Machine, Pane: v.Pane} }
+
+func (m *Model) row(v *View) messages.Pane { return m.Mirror.Machine(v.Machine).Panes[v.Pane] }
+
 func (m *Model) watch(v *View) {
-	v.Begin(m.Server.Panes[v.Pane])
-	if v.sized = (image.Point{}); v.Pane == m.OwnPane && m.Server.Name == "" {
+	v.Begin(m.row(v))
+	if v.sized = (image.Point{}); v.Pane == m.OwnPane && v.Machine == "" {
 		v.Ended, v.Problem = true, "this window runs in this pane"
 		return
 	}
@@ -52,7 +58,7 @@ func (m *Model) Show(v *View, update mirror.ScreenUpdate) {
 	}
 	if size := v.ScreenSize(); size != was {
 		m.Dirty = true
-		if m.Hold.Others > 0 && was != (image.Point{}) && size != v.sized {
+		if m.Hold.Others > 0 && m.Views[v.Pane] == v && was != (image.Point{}) && size != v.sized {
 			m.Hold.leading = false // Another window has been used.
 		}
 	}
@@ -110,14 +116,14 @@ func (v *View) Follow() (moved bool) {
 }
 
 // typeInto gives a pane the bytes, which may be none.
-func (m *Model) typeInto(pane uint64, data []byte) {
+func (m *Model) typeInto(v *View, data []byte) {
 	if len(data) > 0 {
-		m.emit(Type{m.Server.Name, pane, data})
+		m.emit(Type{v.Machine, v.Pane, data})
 	}
 }
 
 func (m *Model) reportFocus(gained bool) {
 	if v := m.Focus(); v != nil && !v.Ended && !m.Watching() {
-		m.typeInto(v.Pane, input.Focus(gained, v.Modes()))
+		m.typeInto(v, input.Focus(gained, v.Modes()))
 	}
 }

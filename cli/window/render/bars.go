@@ -28,7 +28,11 @@ func (r *Renderer) drawTabBar() {
 }
 
 func (r *Renderer) drawTabBarOn(line image.Rectangle) {
-	if waiting := len(r.Mirror.Waiting()); waiting > 0 {
+	waiting := len(r.Mirror.Waiting())
+	if unread := len(r.Mirror.Needing()) - waiting; unread > 0 {
+		line = r.buttonRight(line, say(fmt.Sprintf(" %d unread ", unread), fresh), r.OpenInbox)
+	}
+	if waiting > 0 {
 		line = r.buttonRight(line, say(fmt.Sprintf(" %d waiting ", waiting), urgent), r.ShowWaitingAgent)
 	}
 	if r.ReadOnly {
@@ -40,7 +44,11 @@ func (r *Renderer) drawTabBarOn(line image.Rectangle) {
 	if r.Server.Name != "" {
 		name = name.and(" on "+label(mirror.ShortName(r.Server.Name)), quiet)
 	}
-	line = r.button(line, name.and("  ", plain), r.Choose)
+	line = r.button(line, name.and("  ", plain), func() { r.Pick(false) })
+	if r.Inbox != nil || r.Review != nil {
+		r.write(line, say(either(r.Review != nil, " review ", " inbox "), selected))
+		return
+	}
 	line.Min.X = min(max(line.Min.X, r.SidebarWidth()), line.Max.X)
 	r.drawTabs(line)
 }
@@ -96,7 +104,7 @@ func (r *Renderer) tabsMark(tabs []messages.TreeTab) phrase {
 	var mark model.Mark
 	var panes []uint64
 	for _, tab := range tabs {
-		mark, panes = max(mark, r.MarkOf(tab)), append(panes, tab.Root.Panes()...)
+		mark, panes = max(mark, r.MarkOf(tab.ID, tab.Root.Panes())), append(panes, tab.Root.Panes()...)
 	}
 	if agent, found := r.Server.AgentIn(panes...); found && (agent.Waiting() || mark == model.Unmarked) {
 		return say(agentMark(agent).text+" ", agentMark(agent).style)
@@ -138,30 +146,42 @@ func (r *Renderer) drawHintLine() {
 	var news phrase
 	switch offer := r.Server.Panes[r.Focused].Resume; {
 	case r.Mode == model.Asking:
-		r.fill(line, " ", plain)
-		r.drawQuestion(r.write(line, say(" "+r.Question.Prompt+" ", either(r.Question.YesOrNo, urgent, selected)).and(" ", plain)), &r.Question)
+		r.drawAsking(line)
 		return
-	case r.Offline():
+	case r.Offline() && (!r.OnScreen() || r.Notice == ""):
 		news = say(" reconnecting ", urgent).and(" typing is kept"+r.KeyFor(config.Detach, "detaches"), plain)
 		if messages.CauseOf(r.Server.Problem) == messages.CauseLinkDown {
 			news = news.and("  "+r.Server.Problem.Error(), quiet)
 		}
 	case r.Notice != "":
-		news = say(" "+r.Notice, warning)
-	case r.Hold.TakenBy != "" && r.Mode == model.Typing:
+		r.drawNotice(line)
+		return
+	case r.Hold.TakenBy != "" && r.Mode == model.Typing && !r.OnScreen():
 		news = say(" taken over by "+r.Hold.TakenBy+" ", urgent).and(" watching only"+r.KeyFor(config.TakeOver, "takes it back"), plain)
 	case r.Middle().Max.Y == r.Size.Y:
 		return
-	case r.Tmux != nil && r.Mode == model.Typing && (r.Focus() == nil || r.Focus().Copying == nil):
+	case r.Tmux != nil && r.Mode == model.Typing && !r.Covered() && (r.Focus() == nil || r.Focus().Copying == nil):
 		r.drawTabBarOn(line)
 		return
-	case offer != nil && r.Mode == model.Typing && !r.Watching() && !r.Focus().Ended && r.Focus().Copying == nil:
+	case offer != nil && r.Mode == model.Typing && !r.Covered() && !r.Watching() && !r.Focus().Ended && r.Focus().Copying == nil:
 		news = say(" "+offerName(offer)+" ran here"+r.KeyFor(config.Resume, "resumes its conversation"), warning)
 	default:
 		news = r.hints(line.Dx())
 	}
 	r.fill(line, " ", plain)
 	r.write(line, news)
+}
+
+// drawNotice takes rows from the panes for one that is long, since its end often says what to do.
+func (r *Renderer) drawNotice(line image.Rectangle) {
+	const mostRows = 4
+	rows := say(r.Notice, warning).wrap(line.Dx()-1, true)
+	rows = rows[:min(len(rows), mostRows, max(1, r.Size.Y/4))]
+	for y, text := range rows {
+		at := row(r.Canvas.Bounds(), line.Max.Y-len(rows)+y)
+		r.fill(at, " ", plain)
+		r.write(at, append(say(" ", plain), text...))
+	}
 }
 
 // drawQuestion drops the front of an answer that is too long to show up to the caret.
@@ -188,13 +208,21 @@ func (r *Renderer) hints(width int) phrase {
 		all = []hint{{either(r.Page.Help, "↑↓", "↑↓←→"), "scroll"}, {"q", "close"}}
 	case r.Mode == model.Numbering:
 		all = []hint{{"1…9 0", "go to that pane"}, {"q", "cancel"}}
-	case r.Mode == model.InTree:
-		all = []hint{{"↑↓", "move"}, {"enter", "go there"}, {either(r.Chooser.Filtering, "type to", "/"), "filter"}, {"escape", "cancel"}}
-	case r.Mode == model.InSidebar:
-		all = []hint{{"↑↓", "move"}, {"enter", "go there"}, {"q", "cancel"}}
+	case r.Mode == model.Picking:
+		all = []hint{{"type to", "find"}, {"↑↓", "move"}, {"enter", "go there"}, {"escape", "cancel"}}
+	case r.Mode == model.Typing && r.Form != nil && r.Form.At == model.TextField:
+		all = []hint{{"enter", "start"}, {"tab", "next field"}, {"C-j", "new line"}, {"escape", "close"}}
+	case r.Mode == model.Typing && r.Form != nil:
+		all = []hint{{"↑↓", "choose"}, {"tab", "next field"}, {"escape", "close"}}
+	case r.Mode == model.Typing && r.Review != nil:
+		all = r.reviewHints()
+	case r.Mode == model.Typing && r.Inbox != nil:
+		all = r.inboxHints()
+	case r.Mode == model.Typing && r.Popup != nil && v.Ended && v.Copying == nil:
+		all = []hint{{"any key", "closes it"}}
 	case r.Mode == model.Typing && v != nil && v.Copying != nil:
 		lead = say(" scrollback ", urgent)
-		all = []hint{{"?", "search up"}, {"n", "next"}, {"v", "select"}, {"y", "copy"}, {"/", "search down"}, {"V", "select lines"}, {"q", "leave"}}
+		all = []hint{{"?", "search up"}, {"n", "next"}, {"v", "select"}, {"y", "copy"}, {"/", "search down"}, {"V", "select lines"}, {"e", "editor"}, {"q", "leave"}}
 	default:
 		lead = say(" "+r.Prefix+" ", either(r.Mode == model.Typing, keycap, selected)).and(either(r.Mode == model.Typing, "then", "    "), quiet)
 		all = r.prefixHints()
@@ -219,12 +247,16 @@ func (r *Renderer) prefixHints() (all []hint) {
 	}
 	arranges := !r.Watching() && r.Alone == 0
 	add(true, config.Detach, "detach")
+	add(len(r.Mirror.Agents) > 0, config.Inbox, "inbox")
 	add(len(r.Mirror.Waiting()) > 0, config.WaitingAgent, "waiting agent")
 	add(arranges, config.NewTab, "new tab")
 	add(arranges, config.SplitRight, "split")
 	add(arranges, config.SplitDown, "split down")
-	add(true, config.Choose, "switch")
-	add(len(r.Tree.Tabs) > 2, config.Tree, "tree")
+	add(true, config.Find, "find")
+	work := r.Server.WorkOf(r.Focused)
+	add(work.Added+work.Removed > 0, config.Review, "review")
+	add(work.Path != "" && !r.Watching(), config.NewTask, "new task")
+	add(len(work.Ports) > 0, config.Ports, "open port")
 	add(true, config.Scrollback, "scrollback")
 	add(len(r.Tree.Tabs) > 1, config.NextTab, "next tab")
 	add(r.Root().Split != nil, config.Zoom, "zoom")

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"image"
 	"image/color"
+	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
@@ -26,6 +27,7 @@ var (
 	warning  = uv.Style{Fg: ansi.Yellow, Attrs: uv.AttrBold}
 	urgent   = uv.Style{Fg: ansi.Yellow, Attrs: uv.AttrBold | uv.AttrReverse}
 	good     = uv.Style{Fg: ansi.Green}
+	fresh    = uv.Style{Fg: ansi.Green, Attrs: uv.AttrBold}
 	bad      = uv.Style{Fg: ansi.Red}
 )
 
@@ -48,6 +50,49 @@ func (p phrase) width() (width int) {
 		width += displaywidth.String(piece.text)
 	}
 	return width
+}
+
+// wrap cuts the phrase into at least one row. With byWords it breaks after a space where it can.
+func (p phrase) wrap(width int, byWords bool) []phrase {
+	rows, used := make([]phrase, 1), 0
+	place := func(text string, size int, style uv.Style) {
+		if used+size > width && used > 0 {
+			rows, used = append(rows, nil), 0
+		}
+		last := &rows[len(rows)-1]
+		if used += size; len(*last) > 0 && (*last)[len(*last)-1].style == style {
+			(*last)[len(*last)-1].text += text
+		} else {
+			*last = append(*last, piece{text, style})
+		}
+	}
+	for _, piece := range p {
+		for _, word := range either(byWords, strings.SplitAfter(piece.text, " "), []string{piece.text}) {
+			if size := displaywidth.String(word); used+size <= width || byWords && size <= width {
+				place(word, size, piece.style)
+				continue
+			}
+			for clusters := displaywidth.StringGraphemes(word); clusters.Next(); {
+				place(clusters.Value(), clusters.Width(), piece.style)
+			}
+		}
+	}
+	return rows
+}
+
+// expandTabs is for text that starts at a column.
+func expandTabs(text string, column int) string {
+	const tabCols = 4
+	var expanded strings.Builder
+	for {
+		before, after, found := strings.Cut(text, "\t")
+		if expanded.WriteString(before); !found {
+			return expanded.String()
+		}
+		column += displaywidth.String(before)
+		expanded.WriteString("    "[column%tabCols:])
+		text, column = after, 0
+	}
 }
 
 // row is the one row of an area that is at y, or empty if the area has none there.

@@ -16,7 +16,7 @@ func (r *Renderer) drawFound(found *model.Found) {
 		match, line := found.Matches[i], row(inside, inside.Min.Y+i-r.Page.Top)
 		name := "(closed)"
 		if _, known := r.Server.Panes[match.Pane]; known {
-			name = r.PaneName(match.Pane)
+			name = r.Server.PaneName(match.Pane)
 		}
 		text := strings.Join(strings.Fields(match.Line), " ")
 		r.write(line, say(fmt.Sprintf("%%%d %s  ", match.Pane, name), quiet).and(text, plain))

@@ -53,7 +53,7 @@ func (r *Renderer) helpColumns() (columns [2][]phrase) {
 	item("new tab", config.NewTab)
 	item("next, previous, last used", config.NextTab, config.PreviousTab, config.LastTab)
 	line("1…9 0", "go to that tab")
-	item("ask which; tree; find", config.SelectTab, config.Tree, config.Find)
+	item("ask which", config.SelectTab)
 	item("rename", config.RenameTab)
 	item("move left, right, anywhere", config.MoveTabLeft, config.MoveTabRight, config.MoveTab)
 	item("close", config.CloseTab)
@@ -71,8 +71,10 @@ func (r *Renderer) helpColumns() (columns [2][]phrase) {
 
 	column = &columns[1]
 	heading("Workspaces and agents")
-	item("choose from the sidebar", config.Choose)
-	item("agent that waited longest", config.WaitingAgent)
+	item("inbox; review; new task", config.Inbox, config.Review, config.NewTask)
+	item("find anything", config.Find, config.Tree, config.Choose)
+	item("next waiting or unread", config.WaitingAgent)
+	item("local address of its port", config.Ports)
 	item("resume an agent", config.Resume)
 	item("previous, next, last used", config.PreviousWorkspace, config.NextWorkspace, config.LastWorkspace)
 	item("new workspace", config.NewWorkspace)

@@ -92,12 +92,12 @@ func (r *Renderer) drawTitle(v *model.View) {
 	if state := r.stateOf(v); name.width()+state.width() <= line.Dx() {
 		line = r.writeRight(line, state)
 	}
-	program := r.PaneName(v.Pane)
+	program := r.Server.PaneName(v.Pane)
 	if program != "" {
 		name = name.and(program+" ", either(focused, strong, plain))
 	}
 	// Gemini pads its title with spaces.
-	if detail := cmp.Or(strings.TrimSpace(v.Title), r.ShortPath(pane.Cwd)); detail != "" && detail != pane.Title && detail != program {
+	if detail := cmp.Or(strings.TrimSpace(v.Title), r.ShortPath(v.Machine, pane.Cwd)); detail != "" && detail != pane.Title && detail != program {
 		name = name.and(detail+" ", quiet)
 	}
 	r.write(line, name)
@@ -115,7 +115,7 @@ func (r *Renderer) stateOf(v *model.View) (state phrase) {
 		state = say(" restarting ", warning)
 	// The news of an exit may overtake the last output, and until that is in, keys still go to the server.
 	case pane.ExitCode != nil && !pane.Live && v.Ended:
-		state = say(fmt.Sprintf(" exited %d ", *pane.ExitCode), either(*pane.ExitCode == 0, good, bad))
+		state = exitText(*pane.ExitCode)
 	case isAgent:
 		mark := agentMark(a)
 		state = say(" "+mark.text+" "+a.State()+" ", mark.style)
@@ -129,6 +129,10 @@ func (r *Renderer) stateOf(v *model.View) (state phrase) {
 		state = state.and(fmt.Sprintf(" %d×%d ", v.ScreenSize().X, v.ScreenSize().Y), quiet)
 	}
 	return state
+}
+
+func exitText(code int) phrase {
+	return say(fmt.Sprintf(" exited %d ", code), either(code == 0, good, bad))
 }
 
 // drawBorders draws the upright lines, joined to the titles that meet them.

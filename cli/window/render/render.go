@@ -34,18 +34,23 @@ type Settings struct {
 
 // Pending reports that there is something to draw.
 func (r *Renderer) Pending() bool {
-	for _, v := range r.Views {
-		if v.Printed {
+	for v := range r.AllViews {
+		if v.Printed && r.inSight(v) {
 			return true
 		}
 	}
 	return r.Dirty
 }
 
+// inSight leaves out the panes that the inbox or a review hides.
+func (r *Renderer) inSight(v *model.View) bool {
+	return r.Review == nil && (r.Inbox == nil || v == r.Preview())
+}
+
 // Draw brings the canvas up to date, and returns how many rows it drew.
 func (r *Renderer) Draw() (rows int) {
 	whole := r.Dirty || r.Covered()
-	for _, v := range r.Views {
+	for v := range r.AllViews {
 		if v.Printed && !whole {
 			rows += r.drawScreen(v, false)
 		}
@@ -57,19 +62,31 @@ func (r *Renderer) Draw() (rows int) {
 	r.Dirty, r.Buttons = false, r.Buttons[:0]
 	r.fill(r.Canvas.Bounds(), " ", plain)
 	r.drawTabBar()
-	r.drawPanes()
-	if r.Covered() && (r.Mode != model.InSidebar || r.SidebarWidth() == 0) {
-		for area, y := r.TabArea(), r.TabArea().Min.Y; y < area.Max.Y; y++ {
-			r.restyle(row(area, y), quiet)
-		}
+	switch {
+	case r.Review != nil:
+		r.drawReview()
+	case r.Inbox != nil:
+		r.drawInbox()
+	default:
+		r.drawPanes()
+		r.drawSidebar()
+		r.drawBorders()
 	}
-	r.drawSidebar()
-	r.drawBorders()
+	if r.Mode >= model.Paging || r.Form != nil || r.Popup != nil {
+		r.dim(either(r.Inbox != nil || r.Review != nil, r.Middle(), r.TabArea()))
+	}
+	if r.Popup != nil {
+		r.drawPopup()
+	}
+	if r.Form != nil {
+		r.Buttons = r.Buttons[:0]
+		r.drawForm()
+	}
 	switch r.Mode {
 	case model.Paging:
 		r.drawPage()
-	case model.InTree:
-		r.drawTree()
+	case model.Picking:
+		r.drawPicker()
 	case model.Numbering:
 		r.drawNumbers()
 	}
@@ -77,10 +94,16 @@ func (r *Renderer) Draw() (rows int) {
 	return r.Size.Y
 }
 
+func (r *Renderer) dim(area image.Rectangle) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		r.restyle(row(area, y), quiet)
+	}
+}
+
 // DrawFocus draws only the output of the pane in focus, if that can be drawn by itself.
 func (r *Renderer) DrawFocus() (rows int, drawn bool) {
 	v := r.Focus()
-	if v == nil || !v.Printed || r.Dirty || r.Covered() {
+	if v == nil || !v.Printed || r.Dirty || r.Mode >= model.Paging || r.OnScreen() {
 		return 0, false
 	}
 	v.Printed = false
@@ -92,16 +115,16 @@ func (r *Renderer) Cursor() (at image.Point, want Settings) {
 	want.Title = model.Printable("tty7: " + r.PlaceName())
 	// The window needs the shifted key and the text to translate a report for any other protocol.
 	want.KeyFlags = vtgrid.KeysUnambiguous | vtgrid.KeysWithAlternate
-	if v := r.Focus(); v != nil && v.Screen != nil {
+	if v := r.Focus(); v != nil && v.Screen != nil && !r.OnScreen() {
 		if flags := v.Modes().KeyFlags; r.Mode == model.Typing {
 			want.KeyFlags |= flags | either(flags&vtgrid.KeysAllEscaped != 0, vtgrid.KeysWithText, 0)
 		}
 		at, want.CursorVisible = v.Caret()
-		want.CursorVisible = want.CursorVisible && !v.Held() && !r.Covered()
+		want.CursorVisible = want.CursorVisible && !v.Held() && r.Mode < model.Paging
 		want.Shape, want.CursorColor = v.Screen.Cursor().Shape, v.Screen.CursorColor()
 		want.Keypad, want.Hover = v.Modes().Keypad && r.Mode == model.Typing, v.Modes().Mouse == vtgrid.MouseMotion
 	}
-	if r.Mode == model.Asking || r.Mode == model.InTree && r.Chooser.Filtering {
+	if r.Mode == model.Asking || r.Mode == model.Picking || r.Form != nil && r.Mode == model.Typing {
 		at, want.CursorVisible, want.Shape = r.caret, true, vtgrid.CursorDefault
 	}
 	return at, want

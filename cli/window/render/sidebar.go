@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"strconv"
 	"strings"
 
 	"tty7/cli/mirror"
@@ -12,56 +11,115 @@ import (
 	"tty7/messages"
 )
 
-// A listRow is a row of the sidebar or of the tree. A heading, or a gap, leads nowhere.
+// A listRow is a row of the sidebar, the picker or the inbox. A heading, or a gap, leads nowhere.
 type listRow struct {
 	place       model.Place
 	left, right phrase
+	// ruled draws a line through the rest of the row.
+	ruled bool
+	// clicked takes the place of going there.
+	clicked func()
+}
+
+func heading(name string) listRow {
+	return listRow{left: say("─ ", quiet).and(name+" ", strong), ruled: true}
 }
 
 func agentMark(agent mirror.Agent) piece {
 	switch {
+	case agent.Offline != "":
+		return piece{"○", quiet}
 	case agent.Waiting():
 		return piece{"◆", warning}
 	case agent.Status == messages.StateWorking:
 		return piece{"●", accent}
-	case agent.Outcome != "":
+	case agent.Outcome != "" || slices.ContainsFunc(agent.Messages, hasFailed):
 		return piece{"✗", bad}
-	case agent.Status == messages.StateDone:
-		return piece{"✓", good}
+	case agent.Unread:
+		return piece{"✓", fresh}
 	}
 	return piece{"○", quiet}
+}
+
+func hasFailed(message messages.AgentMessage) bool { return message.Status == messages.MessageFailed }
+
+// stateText says in words what a colour alone would not.
+func stateText(agent mirror.Agent) string {
+	return agent.State() + either(agent.Section() == mirror.UnreadSection, ", unread", "")
+}
+
+// counts is the lines added and removed, if any, with a space before each.
+func counts(added, removed int) (text phrase) {
+	if added > 0 {
+		text = text.and(fmt.Sprintf(" +%d", added), good)
+	}
+	if removed > 0 {
+		text = text.and(fmt.Sprintf(" -%d", removed), bad)
+	}
+	return text
+}
+
+// workText is how a checkout's work stands.
+func workText(work mirror.Work) phrase {
+	switch {
+	case work.Merged && !work.Main:
+		return say(" merged", good)
+	case len(work.Conflicts) > 0:
+		return counts(work.Added, work.Removed).and(" conflicts", warning)
+	}
+	return counts(work.Added, work.Removed)
+}
+
+// branchText has the branch, unless the row's name already says it, and the ports.
+func branchText(work mirror.Work, name string) (text phrase) {
+	if branch := mirror.Text(work.Branch); branch != "" && branch != name {
+		text = text.and(" "+branch, quiet)
+	}
+	for _, port := range work.Ports {
+		text = text.and(fmt.Sprintf(" :%d", port), accent)
+	}
+	return text
 }
 
 func (r *Renderer) agentRows() (rows []listRow) {
 	for _, agent := range r.Mirror.Agents {
 		machine, mark, place := r.Mirror.Machine(agent.Machine), agentMark(agent), model.Place{Machine: agent.Machine, Pane: agent.Pane}
 		name := say(" "+mark.text+" ", mark.style).and(agent.Name, either(machine == r.Server && agent.Pane == r.Focused, keycap, plain))
-		if workspace := machine.WorkspaceOf(agent.Pane); workspace != "" {
-			name = name.and(" "+machine.WorkspaceName(workspace), quiet)
-		}
-		status := say("   "+agent.State(), mark.style)
-		if machine.Problem != nil {
-			status = say("   unreachable", quiet)
-		} else if agent.Message != "" {
+		status := say("   "+stateText(agent), mark.style)
+		if agent.Offline == "" && agent.Message != "" {
 			status = status.and(" "+agent.Message, quiet)
 		}
-		rows = append(rows, listRow{place, name, say(" "+r.Address(agent.Machine, agent.Pane)+" ", quiet)}, listRow{place, status, say(" ", plain)})
+		rows = append(rows,
+			listRow{place: place, left: name.and(" "+machine.Title(agent.Pane), quiet), right: say(" "+r.Address(agent.Machine, agent.Pane)+" ", quiet)},
+			listRow{place: place, left: status, right: say(" ", plain)})
 	}
 	return rows
 }
 
 func (r *Renderer) workspaceRows() (rows []listRow) {
 	for _, machine := range r.Mirror.Machines() {
-		for _, workspace := range machine.Workspaces {
-			current := machine == r.Server && workspace.ID == r.Tree.ID
-			state := strconv.Itoa(workspace.Tabs) + either(workspace.Tabs == 1, " tab", " tabs")
-			if machine.Problem != nil {
-				state = "offline"
-			} else if workspace.Attached != nil && !current {
-				state = "attached"
+		for _, w := range machine.Rows() {
+			indent, name := either(w.Nested, "  ", ""), either(w.Nested, "", r.Qualifier(machine.Name))+w.Name
+			if w.ID == "" {
+				rows = append(rows, listRow{left: say("   "+name, quiet)})
+				continue
 			}
-			name := pointer(current, r.Qualifier(machine.Name)+mirror.NameOf(workspace))
-			rows = append(rows, listRow{model.Place{Machine: machine.Name, Workspace: workspace.ID}, name, say(" "+state+" ", quiet)})
+			place, current := model.Place{Machine: machine.Name, Workspace: w.ID}, machine == r.Server && w.ID == r.Tree.ID
+			state := workText(w.Work)
+			switch {
+			case machine.Problem != nil:
+				state = say(" offline", quiet)
+			case w.Resumable:
+				state = say(" can resume", warning)
+			case w.Stopped:
+				state = say(" stopped", quiet)
+			case w.Attached && !current:
+				state = state.and(" held", quiet)
+			}
+			rows = append(rows, listRow{place: place, left: append(say(indent, plain), pointer(current, name)...), right: state.and(" ", plain)})
+			if more := branchText(w.Work, w.Name); more != nil {
+				rows = append(rows, listRow{place: place, left: append(say(indent+"  ", plain), more...), right: say(" ", plain)})
+			}
 		}
 	}
 	return rows
@@ -69,9 +127,9 @@ func (r *Renderer) workspaceRows() (rows []listRow) {
 
 func (r *Renderer) runRows() (rows []listRow) {
 	for _, run := range r.Server.Runs() {
-		if _, listed := r.Server.AgentIn(run.Pane); !listed {
-			name := pointer(run.Pane == r.Alone, r.PaneName(run.Pane)).and(either(run.Orphan, " orphan", ""), quiet)
-			rows = append(rows, listRow{model.Place{Machine: r.Server.Name, Pane: run.Pane}, name, say(fmt.Sprintf(" %%%d ", run.Pane), quiet)})
+		if _, listed := r.Server.AgentIn(run.Pane); !listed && (r.Popup == nil || r.Popup.Pane != run.Pane) {
+			name := pointer(run.Pane == r.Alone, r.Server.PaneName(run.Pane)).and(either(run.Orphan, " orphan", ""), quiet)
+			rows = append(rows, listRow{place: model.Place{Machine: r.Server.Name, Pane: run.Pane}, left: name, right: say(fmt.Sprintf(" %%%d ", run.Pane), quiet)})
 		}
 	}
 	return rows
@@ -92,60 +150,82 @@ func (r *Renderer) drawSidebar() {
 			rows = append(rows, listRow{})
 		}
 		if len(entries) > 0 {
-			rows = append(append(rows, listRow{left: say("─ ", quiet).and(name+" ", strong)}), entries...)
+			rows = append(append(rows, heading(name)), entries...)
 		}
 	}
 	section("agents", r.agentRows())
 	section("workspaces", r.workspaceRows())
 	section("runs", r.runRows())
-	r.fill(area, " ", plain)
 	area.Max.X--
-	r.drawList(area, rows, &r.Sidebar.Top, either(r.Mode == model.InSidebar, r.Sidebar.Chosen, model.Place{}))
+	r.drawList(area, rows, &r.Sidebar.Top, model.Place{})
 }
 
-// drawList scrolls so that the chosen row is in sight, with one on either side.
-func (r *Renderer) drawList(area image.Rectangle, rows []listRow, top *int, chosen model.Place) {
-	if at := slices.IndexFunc(rows, func(entry listRow) bool { return entry.place == chosen }); at >= 0 && !chosen.Nowhere() {
-		*top = max(min(*top, at-1), at+min(2, area.Dy())-area.Dy())
+// drawList scrolls so that the chosen place's rows are in sight, or fill the area, and lights the first.
+// It reports whether there are more of them below.
+func (r *Renderer) drawList(area image.Rectangle, rows []listRow, top *int, chosen model.Place) (cut bool) {
+	first := slices.IndexFunc(rows, func(entry listRow) bool { return entry.place == chosen && !chosen.Nowhere() })
+	end := first
+	for first >= 0 && end < len(rows) && rows[end].place == chosen {
+		end++
+	}
+	if least := end - area.Dy(); first >= 0 && least < first {
+		*top = max(least, min(*top, first-1))
+	} else if first >= 0 {
+		*top = max(first, min(*top, least))
 	}
 	*top = max(0, min(*top, len(rows)-area.Dy()))
-	for i, entry := range rows[*top:min(len(rows), *top+area.Dy())] {
-		line := row(area, area.Min.Y+i)
-		if entry.place.Nowhere() && entry.left != nil {
+	for i := *top; i < min(len(rows), *top+area.Dy()); i++ {
+		entry, line := rows[i], row(area, area.Min.Y+i-*top)
+		if entry.ruled {
 			r.fill(line, "─", quiet)
 		}
-		if r.write(r.writeRight(line, entry.right), entry.left); entry.place.Nowhere() {
-			continue
-		}
-		r.addButton(line, func() { r.Go(entry.place) })
-		if entry.place == chosen {
+		r.write(r.writeRight(line, entry.right), entry.left)
+		if i == first {
 			r.restyle(line, selected)
 		}
+		if entry.clicked != nil {
+			r.addButton(line, entry.clicked)
+		} else if !entry.place.Nowhere() {
+			r.addButton(line, func() { r.Go(entry.place) })
+		}
 	}
+	return end > *top+area.Dy()
 }
 
-// treeCols is room for a tab's name and its pane's directory.
-const treeCols = 96
+// pickerCols is room for a tab's name, its branch and its directory.
+const pickerCols = 110
 
-func (r *Renderer) drawTree() {
+func (r *Renderer) drawPicker() {
 	var rows []listRow
-	for _, entry := range r.TreeRows() {
-		current := entry.Place.Machine == r.Server.Name && entry.Place.Tab == r.Tab && entry.Depth == 1
-		style := either(entry.Depth == 0, strong, either(current, keycap, plain))
-		left := append(say(strings.Repeat("  ", entry.Depth)+entry.Name+" ", style), markText(entry.Mark)...).and(" "+entry.Detail, quiet)
-		var right phrase
-		if entry.Agent != nil {
-			right = say(" "+agentMark(*entry.Agent).text+" "+entry.Agent.State(), agentMark(*entry.Agent).style)
+	searching := strings.TrimSpace(r.Picker.Query.Text()) != ""
+	for _, entry := range r.Picked() {
+		left := say(strings.Repeat("  ", entry.Depth), plain)
+		if searching {
+			left = say(strings.Join(append(slices.Clip(entry.Within), ""), " › "), quiet)
 		}
-		rows = append(rows, listRow{entry.Place, left, right})
+		current := entry.Place.Machine == r.Server.Name && entry.Place.Tab == r.Tab && r.Tab != ""
+		left = left.and(entry.Name+" ", either(entry.Depth == 0, strong, either(current, keycap, plain)))
+		if entry.Place.Machine == r.Server.Name && entry.Place.Tab != "" {
+			left = append(left, markText(r.MarkOf(entry.Place.Tab, entry.Panes))...)
+		}
+		about := []string{entry.Detail, r.ShortPath(entry.Place.Machine, entry.Dir)}
+		var right phrase
+		if entry.Depth == 0 {
+			left, right = append(left, branchText(entry.Work, entry.Name)...), workText(entry.Work)
+			about = append(about, mirror.Text(entry.Work.Task))
+		}
+		if entry.Agent != nil {
+			right = say(" "+agentMark(*entry.Agent).text+" "+stateText(*entry.Agent), agentMark(*entry.Agent).style)
+		}
+		rows = append(rows, listRow{place: entry.Place, left: left.and(" "+strings.Join(strings.Fields(strings.Join(about, " ")), " "), quiet), right: right})
 	}
-	inside := r.drawBox(image.Pt(treeCols, r.Size.Y), "Tabs and panes")
+	inside := r.drawBox(image.Pt(pickerCols, r.Size.Y), "Go to")
 	if inside.Empty() {
 		return
 	}
-	r.drawQuestion(r.write(row(inside, inside.Min.Y), say("filter: ", either(r.Chooser.Filtering, keycap, quiet))), &r.Chooser.Filter)
+	r.drawQuestion(r.write(row(inside, inside.Min.Y), say("› ", keycap)), &r.Picker.Query)
 	if inside.Min.Y++; len(rows) == 0 {
 		r.writeCentred(inside, say("nothing matches", quiet))
 	}
-	r.drawList(inside, rows, &r.Chooser.Top, r.Chooser.Chosen)
+	r.drawList(inside, rows, &r.Picker.Top, r.Picker.Chosen)
 }

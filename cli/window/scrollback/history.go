@@ -56,7 +56,9 @@ func (r row) unpack() []vtgrid.Cell {
 			style, runs = runs[0].style, runs[1:]
 		}
 		cells[col] = vtgrid.Cell{Text: text[:cell.size], Width: int(cell.width), Style: style}
-		text = text[cell.size:]
+		if text = text[cell.size:]; cell.width == 1 && (cell.size == 0 || cells[col].Text == "\t") {
+			cells[col].Text = " " // A tab is kept in its first cell, for copying.
+		}
 	}
 	return cells
 }
@@ -125,6 +127,8 @@ func (h *History) with(screen *vtgrid.Terminal) []row {
 	}
 	rows := h.rows[max(0, len(h.rows)-maxRows):]
 	_, height := screen.Size()
+	defer func(was bool) { screen.KeepTabs = was }(screen.KeepTabs)
+	screen.KeepTabs = true
 	for y := range height {
 		rows = append(rows, pack(screen.AppendRow(nil, y), screen.Wrapped(y)))
 	}

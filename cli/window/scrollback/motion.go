@@ -5,6 +5,13 @@ import (
 	"strings"
 )
 
+const blanks = " \t"
+
+// A jump is a search of the cursor's row for a character, by f, F, t or T.
+type jump struct {
+	key, target string
+}
+
 // Move does what a key does in tmux's copy mode, in its vi table or where that is free its emacs one.
 func (v *Viewer) Move(key string) {
 	at := v.cursor
@@ -45,15 +52,51 @@ func (v *Viewer) Move(key string) {
 	case "0", "home", "C-a":
 		v.moveTo(image.Pt(0, at.Y))
 	case "^":
-		v.moveTo(image.Pt(v.rows[at.Y].column(len(text)-len(strings.TrimLeft(text, " "))), at.Y))
+		v.moveTo(image.Pt(v.rows[at.Y].column(len(text)-len(strings.TrimLeft(text, blanks))), at.Y))
 	case "$", "end":
-		v.moveTo(image.Pt(v.rows[at.Y].column(len(strings.TrimRight(text, " "))-1), at.Y))
+		v.moveTo(image.Pt(v.rows[at.Y].column(len(strings.TrimRight(text, blanks))-1), at.Y))
+	case "f", "F", "t", "T":
+		v.jumping = key
+	case ";":
+		v.jumpTo(v.jump, true)
+	case ",":
+		v.jumpTo(jump{map[string]string{"f": "F", "F": "f", "t": "T", "T": "t"}[v.jump.key], v.jump.target}, true)
 	case "w", "W":
 		v.moveTo(v.skip(v.skip(at, 1, false), 1, true))
-	case "e", "E", "M-f":
+	case "E", "M-f":
 		v.moveTo(v.wordEdge(v.skip(v.step(at, 1), 1, true), 1))
 	case "b", "B", "M-b":
 		v.moveTo(v.wordEdge(v.skip(v.step(at, -1), -1, true), -1))
+	}
+}
+
+// Jump takes the character that f, F, t or T waits for, and reports false if none of them does.
+func (v *Viewer) Jump(target string) bool {
+	key := v.jumping
+	if v.jumping = ""; key != "" && target != "" {
+		v.jump = jump{key, target}
+		v.jumpTo(v.jump, false)
+	}
+	return key != ""
+}
+
+func (v *Viewer) jumpTo(j jump, again bool) {
+	cells, step := v.rows[v.cursor.Y].unpack(), 1
+	if j.key == "F" || j.key == "T" {
+		step = -1
+	}
+	for x := v.cursor.X + step; x >= 0 && (x < len(cells) || step < 0) && j.key != ""; x += step {
+		if x >= len(cells) || cells[x].Text != j.target {
+			continue
+		}
+		to := image.Pt(x, v.cursor.Y)
+		if j.key == "t" || j.key == "T" {
+			to = v.step(to, -step)
+		}
+		if to != v.cursor || !again {
+			v.moveTo(to)
+			return
+		}
 	}
 }
 
@@ -67,7 +110,7 @@ func (v *Viewer) SelectWord() {
 
 func (v *Viewer) blank(at image.Point) bool {
 	r := v.rows[at.Y]
-	return at.X >= len(r.cells) || r.cells[at.X].width == 1 && r.text[r.offset(at.X)] == ' '
+	return at.X >= len(r.cells) || r.cells[at.X].width == 1 && (r.cells[at.X].size == 0 || strings.ContainsRune(blanks, rune(r.text[r.offset(at.X)])))
 }
 
 // step is the next character forward (1) or back (-1), or the same one at either end. A line's end
@@ -98,8 +141,8 @@ func (v *Viewer) step(at image.Point, direction int) image.Point {
 }
 
 // skip passes over blanks, or over all else.
-func (v *Viewer) skip(at image.Point, direction int, blanks bool) image.Point {
-	for v.blank(at) == blanks && v.step(at, direction) != at {
+func (v *Viewer) skip(at image.Point, direction int, blank bool) image.Point {
+	for v.blank(at) == blank && v.step(at, direction) != at {
 		at = v.step(at, direction)
 	}
 	return at

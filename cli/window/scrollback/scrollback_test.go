@@ -40,7 +40,7 @@ func TestEverythingCopiesBackAtAnyWidth(t *testing.T) {
 
 func TestMotionsAndSelection(t *testing.T) {
 	for _, c := range []struct{ to, over, want string }{
-		{"g", "e", "alpha"}, {"g w", "e", "beta-gamma"}, {"g w w", "l", "日本"}, {"g w w w", "b", "日本語 e"},
+		{"g", "E", "alpha"}, {"g w", "E", "beta-gamma"}, {"g w w", "l", "日本"}, {"g w w w", "b", "日本語 e"},
 		{"g j j", "$", "日本語 end"}, {"G k", "j $", "x\ny"},
 	} {
 		v := view("alpha beta-gamma\n日本語 end\nx\ny", 10)

@@ -32,7 +32,7 @@ func (v *Viewer) Find(text string, backward bool) bool {
 }
 
 // FindLine moves to the last line that reads so, or to one that so many more like it follow. It then
-// makes text the search. Blanks are not compared, since rows have no tabs.
+// makes text the search. Blanks are not compared.
 func (v *Viewer) FindLine(line string, followed int, text string) (found bool) {
 	v.pattern, v.backward = Pattern(text), true
 	words := strings.Fields(line)

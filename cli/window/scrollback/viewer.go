@@ -26,6 +26,9 @@ type Viewer struct {
 	selecting      Unit
 	pattern        *regexp.Regexp
 	backward       bool
+	// jumping is the key that waits for its character, and jump is the last that had one.
+	jumping string
+	jump    jump
 }
 
 // Open starts at the screen's cursor, with the history above. The history is not usable afterwards.
@@ -131,6 +134,17 @@ func (v *Viewer) Selection() string {
 		text.WriteString(part)
 	}
 	return text.String()
+}
+
+// Text is all of it, and the number of the cursor's line.
+func (v *Viewer) Text() (text string, line int) {
+	all := Viewer{rows: v.rows, size: v.size, selecting: Lines, cursor: image.Pt(0, len(v.rows)-1)}
+	for _, r := range v.rows[:v.cursor.Y] {
+		if !r.wrapped {
+			line++
+		}
+	}
+	return strings.TrimRight(all.Selection(), "\n") + "\n", line + 1
 }
 
 func (v *Viewer) lineStart(y int) int {
