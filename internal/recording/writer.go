@@ -128,7 +128,7 @@ func (w *Writer) append(view ptyio.View, p Progress) error {
 	w.open.Facts = p.Facts
 	switch full := len(w.open.Commands)+len(w.open.Entries) > maxNotes; {
 	case err != nil:
-		return errors.Join(err, w.seal())
+		return cmp.Or(err, w.seal())
 	case p.Step >= Close:
 		// An empty last block holds the last screen, which is what is read most.
 		if err := cmp.Or(w.seal(), w.begin(view)); err != nil {
