@@ -15,11 +15,19 @@ func group(name, short, example string, members ...*cobra.Command) *cobra.Comman
 	cmd.RunE = func(*cobra.Command, []string) error {
 		var names []string
 		for _, member := range cmd.Commands() {
-			names = append(names, member.Name())
+			if !member.Hidden {
+				names = append(names, member.Name())
+			}
 		}
 		return usagef("%s needs one of: %s", name, strings.Join(names, ", "))
 	}
 	cmd.AddCommand(members...)
+	return cmd
+}
+
+// twin is a verb under a second name. It works, and the help shows only the first.
+func twin(cmd *cobra.Command) *cobra.Command {
+	cmd.Hidden = true
 	return cmd
 }
 

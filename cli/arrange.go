@@ -24,6 +24,7 @@ func (f *axisFlags) addTo(cmd *cobra.Command, placed, other string) {
 	cmd.Flags().BoolVar(&f.below, "vertical", false, "the same as --v")
 	cmd.Flags().BoolVar(&f.right, "h", false, "put "+placed+" to the right")
 	cmd.Flags().BoolVar(&f.right, "horizontal", false, "the same as --h")
+	cmd.Flag("vertical").Hidden, cmd.Flag("horizontal").Hidden = true, true
 	cmd.Flags().Func("ratio", other+" keeps the share `R`, from 0.05 to 0.95 (default 0.5)", f.setRatio)
 	// In tmux -h is an axis, so here it must not be help, which exits 0 and splits nothing.
 	cmd.Flags().Bool("help", false, "help for "+cmd.Name())

@@ -83,7 +83,7 @@ func onOneThread(stdin io.Reader) io.Reader {
 		return stdin
 	}
 	runtime.GOMAXPROCS(1)
-	debug.SetGCPercent(400) // Each request builds its verb anew, over a heap that is nearly empty.
+	debug.SetGCPercent(400) // The heap is nearly empty, so the default would collect it every few requests.
 	return os.NewFile(uintptr(fd), "stdin")
 }
 
@@ -108,8 +108,9 @@ type batchLine struct {
 }
 
 type batch struct {
-	parent *app
-	jobs   sync.WaitGroup
+	parent  *app
+	jobs    sync.WaitGroup
+	parsers parsers
 	// next hands work to a worker that is idle.
 	next chan func()
 

@@ -37,8 +37,10 @@ type outputEvent struct {
 
 func (j *batchJob) run(ctx context.Context, request batchRequest) batchLine {
 	stdout := &pieceWriter{emit: func(data []byte) error { return j.event(outputEvent{string(data), unlessUTF8(data)}) }}
-	a := &app{ctx: ctx, stdin: strings.NewReader(request.Stdin + string(request.StdinBase64)), stdout: stdout, stderr: &j.stderr, local: j.batch.parent.local, job: j}
-	err := j.execute(a, request.Args)
+	err := j.execute(request.Args, func(a *app) {
+		a.ctx, a.local, a.job = ctx, j.batch.parent.local, j
+		a.stdin, a.stdout, a.stderr = strings.NewReader(request.Stdin+string(request.StdinBase64)), stdout, &j.stderr
+	})
 	_ = stdout.flush() // The answer meets the same error.
 	answer := batchLine{ID: j.id, Exit: new(0), Result: j.result, Stderr: string(j.stderr)}
 	if err == nil {
@@ -56,13 +58,13 @@ func (j *batchJob) run(ctx context.Context, request batchRequest) batchLine {
 }
 
 // execute keeps one verb's panic from ending the others.
-func (j *batchJob) execute(a *app, args []string) (err error) {
+func (j *batchJob) execute(args []string, setUp func(*app)) (err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			err = fmt.Errorf("a bug in tty7: %v", problem)
 		}
 	}()
-	return a.execute(args)
+	return j.batch.parsers.execute(args, setUp)
 }
 
 // accept sets the global flags of a command line that has been parsed. batch's own -m is the default.

@@ -39,7 +39,8 @@ are whole, a progress bar has its last value, and lines that scrolled off are th
 	flags.BoolVarP(&follow, "follow", "f", false, "print on until the pane ends; with --plain, a finished line at a time")
 	flags.Var(&since, "since", "only what came after the `CURSOR` of an earlier capture or wait")
 	flags.StringVar(&command, "command", "", "only the output of command `N` of history, or of the last one")
-	return a.onPane(cmd, func(pane client.Address) error {
+	return a.onPane(reusable(cmd), func(pane client.Address) error {
+		options := options
 		options.Head, options.Tail, options.MaxBytes = head.value, limits.tail.value, limits.bytes.value
 		options.Styled, options.Output, options.Since = a.json, a.paneText(), since.value
 		if err := chooseCommand(cmd, &options, command); err != nil {

@@ -89,8 +89,13 @@ func (a *app) ownProcess(what string) error {
 func (a *app) run(args []string) int { return a.exit(a.execute(args)) }
 
 func (a *app) execute(args []string) error {
+	_, err := a.executeOn(a.root(verbsFor(args)), args)
+	return err
+}
+
+// executeOn also returns the command that args named.
+func (a *app) executeOn(root *cobra.Command, args []string) (*cobra.Command, error) {
 	a.args = args
-	root := a.root(verbsFor(args))
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
@@ -99,7 +104,7 @@ func (a *app) execute(args []string) error {
 	if err != nil && !a.parsed {
 		err = usagef("%v; see `%s --help`", err, cmd.CommandPath())
 	}
-	return err
+	return cmd, err
 }
 
 // verbsFor is the one verb that args name or, for help and completion, all of them.

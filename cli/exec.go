@@ -44,6 +44,7 @@ its shell is not bash, zsh or fish. On a timeout the command keeps running.`,
 	limits := addLimitFlags(cmd)
 	timeout := secondsFlag(cmd, "timeout", "stop waiting after this long and exit 124")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		options := options
 		own, words := atDash(cmd, args)
 		pane, err := a.pane(own)
 		if err != nil {
@@ -64,7 +65,7 @@ its shell is not bash, zsh or fish. On a timeout the command keeps running.`,
 		a.noteDropped(result.Dropped)
 		return a.printFailing(result, "", exitStatus{execCode(result), advised(result.Problem, result.Advice, a.machineOf(pane), result.Pane)})
 	}
-	return cmd
+	return reusable(cmd)
 }
 
 func execCode(reply client.ExecResult) int {

@@ -14,11 +14,11 @@ import (
 func init() { register("history", newHistory) }
 
 func newHistory(a *app) *cobra.Command {
-	return a.onPane(&cobra.Command{
+	return a.onPane(reusable(&cobra.Command{
 		Use:     "history [%PANE]",
 		Short:   "List the commands that a pane's shell has run",
 		Example: "  tty7 history %3\n  tty7 capture %3 --command 2 --plain",
-	}, func(pane client.Address) error {
+	}), func(pane client.Address) error {
 		return list(a, func(c *client.Client, ctx context.Context) (messages.History, error) { return c.History(ctx, pane) }, historyTable)
 	})
 }

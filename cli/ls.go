@@ -12,7 +12,7 @@ import (
 func init() { register("ls", newLs) }
 
 func newLs(a *app) *cobra.Command {
-	return &cobra.Command{
+	return reusable(&cobra.Command{
 		Use:     "ls",
 		Short:   "List the workspaces",
 		Example: `  tty7 ls --json | jq -r '.workspaces[].id'`,
@@ -20,7 +20,7 @@ func newLs(a *app) *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			return listBy(a, (*client.Client).Workspaces, (*client.Client).WorkspacesEverywhere, workspaceTable)
 		},
-	}
+	})
 }
 
 func workspaceTable(reply messages.Workspaces) table {

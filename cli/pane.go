@@ -14,9 +14,9 @@ import (
 func init() { register("pane", newPane) }
 
 func newPane(a *app) *cobra.Command {
-	return group("pane", "List, name, split, move, signal and close panes", "  tty7 pane ls --all\n  tty7 pane close %83",
-		a.orWsFlag(newPaneLs(a)), newSplit(a), newPaneRename(a), newPaneMove(a), newPaneSwap(a), newPaneFocus(a), newPaneZoom(a),
-		newPaneRespawn(a), newPaneResize(a), newPaneResume(a), newPaneSignal(a), newPaneClose(a))
+	return group("pane", "List, name, move, signal and close panes", "  tty7 pane ls --all\n  tty7 pane close %83",
+		a.orWsFlag(newPaneLs(a)), twin(newSplit(a)), newPaneRename(a), newPaneMove(a), newPaneSwap(a), newPaneFocus(a), newPaneZoom(a),
+		newPaneRespawn(a), newPaneResize(a), newPaneResume(a), reusable(newPaneSignal(a)), newPaneClose(a))
 }
 
 // onPane finishes a verb whose only argument is a pane, by default the caller's.
@@ -42,6 +42,7 @@ func newPaneLs(a *app) *cobra.Command {
 		Args:              takes(0, 1),
 		ValidArgsFunction: a.completeFirst(a.workspaceCandidates),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
+			options := options
 			if len(args) > 0 || a.ws != nil {
 				if options.Workspace, err = a.workspace(args); err != nil {
 					return err
@@ -54,7 +55,7 @@ func newPaneLs(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&options.All, "all", false, "include panes that no tab holds: runs in progress, and orphans")
 	cmd.Flags().BoolVar(&options.Mine, "mine", false, "only the panes that were made from the caller's pane")
 	cmd.Flags().BoolVar(&options.Exited, "exited", false, "only the panes whose process has ended")
-	return cmd
+	return reusable(cmd)
 }
 
 func paneTable(reply messages.Panes, all bool) table {
@@ -90,7 +91,7 @@ func newPaneResize(a *app) *cobra.Command {
 	})
 	size.addTo(cmd)
 	cmd.MarkFlagsOneRequired("cols", "rows")
-	return cmd
+	return reusable(cmd)
 }
 
 func newPaneClose(a *app) *cobra.Command {
@@ -132,7 +133,7 @@ A tab goes with its last pane. Every pane is tried even if one fails.`,
 	cmd.Flags().BoolVar(&exited, "exited", false, "close the panes whose process has ended; inside a pane, those of its workspace")
 	cmd.Flags().BoolVar(&all, "all", false, "with --exited, in every workspace")
 	cmd.MarkFlagsMutuallyExclusive("orphans", "exited")
-	return cmd
+	return reusable(cmd)
 }
 
 // printClosed shows what was tried even if some of it failed.

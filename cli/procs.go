@@ -13,11 +13,11 @@ import (
 func init() { register("procs", newProcs) }
 
 func newProcs(a *app) *cobra.Command {
-	return a.onPane(&cobra.Command{
+	return a.onPane(reusable(&cobra.Command{
 		Use:     "procs [%PANE]",
 		Short:   "Show a pane's processes and the ports they listen on",
 		Example: "  tty7 procs %83\n  tty7 procs %83 --json | jq '.ports[].port'",
-	}, func(pane client.Address) error {
+	}), func(pane client.Address) error {
 		reply, err := a.client().Processes(a.ctx, pane)
 		if err != nil {
 			return err

@@ -91,6 +91,7 @@ for it. Columns and rows count from 0.`,
 	gap := millisecondsFlag(cmd, "gap", "pause this long before each key")
 	a.completeFlag(cmd, "key", func(string) []cobra.Completion { return append(keys.Names(), "C-c", "C-d", "C-z") })
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, step := s, step
 		s.literal = cmd.ArgsLenAtDash() == 0
 		switch hasFile := flags.Changed("from-file"); {
 		case stdin && hasFile:
@@ -118,7 +119,7 @@ for it. Columns and rows count from 0.`,
 		}
 		return a.send(s, args)
 	}
-	return cmd
+	return reusable(cmd)
 }
 
 func (a *app) send(s sending, args []string) error {

@@ -19,7 +19,7 @@ func init() { register("server", newServer) }
 
 func newServer(a *app) *cobra.Command {
 	return group("server", "Start, stop and restart the server, and read its log", "  tty7 server start",
-		newServerStart(a), newServerStop(a), newServerRestart(a), newStatus(a), newServerLogs(a))
+		newServerStart(a), newServerStop(a), newServerRestart(a), twin(newStatus(a)), newServerLogs(a))
 }
 
 func newServerStart(a *app) *cobra.Command {

@@ -14,7 +14,7 @@ import (
 func init() { register("status", newStatus) }
 
 func newStatus(a *app) *cobra.Command {
-	return &cobra.Command{
+	return reusable(&cobra.Command{
 		Use:     "status",
 		Short:   "Show the server's pid, uptime, pane count, build and socket",
 		Example: "  tty7 status -q && echo running",
@@ -22,7 +22,7 @@ func newStatus(a *app) *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			return list(a, (*client.Client).Status, statusTable)
 		},
-	}
+	})
 }
 
 func statusTable(status messages.Status) table {

@@ -67,6 +67,7 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 	millisecondsFlag(cmd, "interval", "accepted and unused, since wait does not poll")
 	a.completeFlag(cmd, "until", stateCandidates)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		options := options
 		switch {
 		case agents && len(args) > 0:
 			return usagef("give panes or --agents, not both")
@@ -94,7 +95,7 @@ Exit 0 on a match, 124 on a timeout, 1 if the pane or the awaited work ended fir
 		}
 		return a.printFailing(replies[0], waitLine(replies[0]), a.waitStatus(replies[0], check))
 	}
-	return cmd
+	return reusable(cmd)
 }
 
 func (a *app) wait(args []string, options client.WaitOptions, agents, all bool) ([]client.WaitResult, error) {

@@ -12,7 +12,7 @@ func init() { register("ws", newWs) }
 
 func newWs(a *app) *cobra.Command {
 	return group("ws", "Make, show, stop and remove workspaces", "  tty7 ws new api\n  tty7 ws tree api",
-		newLs(a), newWsTree(a), newWsNew(a), newWsRename(a), newWsRm(a),
+		twin(newLs(a)), newWsTree(a), newWsNew(a), newWsRename(a), newWsRm(a),
 		newWsAttach(a), newWsDetach(a), newWsStop(a), newWsStart(a))
 }
 
