@@ -90,7 +90,7 @@ func agentsOf(panes []index.Pane, env []string) (list messages.Agents) {
 
 func agentRow(known index.Pane) messages.Agent {
 	s, facts := known.Agent, known.Facts
-	return messages.Agent{PaneID: known.Row.ID, Agent: messages.OrNull(agent.Variant(s.Agent)), State: messages.AgentState{
+	return messages.Agent{Pane: known.Row.ID, PaneID: known.Row.ID, Agent: messages.OrNull(agent.Variant(s.Agent)), State: messages.AgentState{
 		Status: cmp.Or(s.Status, agent.Status(messages.StateNoAgent)), Message: messages.OrNull(s.Message), Outcome: s.Outcome, SessionID: messages.OrNull(s.SessionID),
 		LaunchArgv: s.LaunchArgv, Rich: s.Rich, Cwd: messages.OrNull(s.Cwd), Activity: s.Activity, Turns: s.Turns,
 		Inferred: s.Inferred, Source: s.Source, SinceMs: s.Since,

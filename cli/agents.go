@@ -24,7 +24,7 @@ func newAgents(a *app) *cobra.Command {
   done      its turn has ended: completed, interrupted or in error
 
 An agent that runs but has given no status is named below the table, with the fix.`,
-		Example: `  tty7 agents --json | jq '.agents[] | select(.state.status == "waiting") | .pane_id'`,
+		Example: `  tty7 agents --json | jq '.agents[] | select(.state.status == "waiting") | .pane'`,
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
 			return listBy(a, (*client.Client).Agents, (*client.Client).AgentsEverywhere, agentTable)

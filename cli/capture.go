@@ -32,7 +32,7 @@ are whole, a progress bar has its last value, and lines that scrolled off are th
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Plain, "plain", false, "text, without escape sequences")
-	flags.BoolVar(&options.Scrollback, "scrollback", false, "all that is kept, from before any resize too")
+	flags.BoolVar(&options.Scrollback, "scrollback", false, "all that is kept, from before a clear or a resize too")
 	flags.BoolVar(&options.Screen, "screen", false, "the visible rows; with --json also the caret, modes and styles")
 	flags.Var(&head, "head", "only the first N lines")
 	limits := addLimitFlags(cmd)
@@ -55,6 +55,9 @@ are whole, a progress bar has its last value, and lines that scrolled off are th
 		}
 		if result.Dropped != nil {
 			a.noteDropped(*result.Dropped)
+		}
+		if result.Skipped > 0 {
+			a.note("%d bytes from before the last resize are left out; --scrollback or --plain has them", result.Skipped)
 		}
 		if result.Gaps > 0 {
 			a.note("%d bytes are missing from the middle, where the recording was stopped or has a gap; see `tty7 record ls`", result.Gaps)

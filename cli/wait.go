@@ -141,6 +141,8 @@ func (a *app) waitStatus(reply client.WaitResult, check bool) exitStatus {
 	switch {
 	case reply.Matched && check && reply.Check() != nil:
 		return exitStatus{exitFailure, reply.Check().Error()}
+	case reply.Matched && reply.Skipped > 0:
+		return exitStatus{problem: fmt.Sprintf("%d bytes of output had been dropped, so an earlier match may have been missed", reply.Skipped)}
 	case reply.Matched:
 		return exitStatus{}
 	case reply.TimedOut:

@@ -14,7 +14,7 @@ import (
 type CaptureOptions struct {
 	// Plain gives the text that the bytes drew, and Screen the visible rows.
 	Plain, Screen bool
-	// Scrollback adds what was written before the last resize.
+	// Scrollback adds what was written before the last clear or, for bytes, the last resize.
 	Scrollback bool
 	// Styled adds the caret, modes and styles to a Screen.
 	Styled bool
@@ -39,6 +39,8 @@ type CaptureResult struct {
 	Dropped *int64 `json:"dropped,omitempty"`
 	// Gaps counts the bytes that are missing in the middle, from a recording.
 	Gaps int64 `json:"gaps,omitempty"`
+	// Skipped counts the bytes from before the last resize, which Scrollback would add.
+	Skipped int64 `json:"skipped,omitempty"`
 	Omission
 	*messages.Screen
 }
@@ -70,7 +72,7 @@ func (c *Client) Capture(ctx context.Context, pane Address, options CaptureOptio
 	result := CaptureResult{
 		Omission: omission,
 		Pane:     target.ID, Text: sink.text(options.Plain || options.Screen), Exact: sink.exact(options.Plain || options.Screen),
-		Bytes: reply.Bytes, Cursor: reply.Cursor, Gaps: reply.Gaps, Screen: reply.Screen,
+		Bytes: reply.Bytes, Cursor: reply.Cursor, Gaps: reply.Gaps, Skipped: reply.Skipped, Screen: reply.Screen,
 	}
 	if hasSince || hasCommand || reply.Dropped > 0 {
 		result.Dropped = &reply.Dropped

@@ -238,6 +238,9 @@ func (r *running) abandon(ctx context.Context, started <-chan uint64, ended <-ch
 	if r.options.HangUp {
 		return errors.Join(context.Cause(ctx), r.CloseRun(ctx, r.pane))
 	}
+	if r.pane != 0 {
+		return fmt.Errorf("%w; the command goes on in pane %s", context.Cause(ctx), Pane(r.pane))
+	}
 	return context.Cause(ctx)
 }
 

@@ -53,6 +53,7 @@ func TestRawOutputStaysBytes(t *testing.T) {
 	c.has(c.exec(0, line, "--raw"), "base64", base64.StdEncoding.EncodeToString([]byte(want)))
 	c.has(c.json(0, "capture", c.address, "--command=last"), "base64", base64.StdEncoding.EncodeToString([]byte(want)))
 	c.mentions(c.capture(), want)
+	c.mentions(field(t, c.exec(0, line), "problem"), "not UTF-8")
 	if answer := c.exec(0, "echo é", "--raw"); strings.Contains(answer, "base64") {
 		t.Fatalf("UTF-8 has base64 too: %s", answer)
 	}

@@ -62,13 +62,17 @@ func TestEveryMCPToolHasEveryFieldOfItsVerb(t *testing.T) {
 		{"prompt", `{"pane":AGENT,"text":"hello","reply":true}`, "prompt AGENT hello --reply"},
 		{"prompt", `{"pane":AGENT,"text":"hello","wait":true}`, "prompt AGENT hello --wait"},
 		{"reply", `{"pane":AGENT}`, "reply AGENT"},
+		{"prompt", `{"pane":AGENT,"text":"TOOL","wait":true}`, "wait AGENT"},
+		{"answer", `{"pane":AGENT}`, "answer AGENT"},
 		{"list_agents", `{}`, "agents"},
+		{"send", `{"pane":AGENT,"keys":["escape"]}`, "send %one --key escape"},
+		{"wait", `{"panes":[AGENT],"until":["done","idle"]}`, "wait AGENT --until done,idle"},
 		{"list_worktrees", `{"repo":"repo"}`, "worktree ls --repo repo"},
 		{"diff_worktree", `{"repo":"repo","name":"a"}`, "worktree diff b --repo repo"},
 		{"merge_worktree", `{"repo":"repo","name":"a","commit":true}`, "worktree merge b --repo repo --commit"},
 		{"remove_worktree", `{"repo":"repo","name":"a"}`, "worktree rm b --repo repo"},
 	} {
-		if strings.Contains(pair.verb, "AGENT") {
+		if strings.Contains(pair.arguments, "AGENT") {
 			agent := s.field("worktrees.0.pane", "worktree", "ls", "--repo", "repo")
 			pair.arguments, pair.verb = strings.ReplaceAll(pair.arguments, "AGENT", agent), strings.ReplaceAll(pair.verb, "AGENT", agent)
 		}

@@ -14,6 +14,8 @@ type Agents struct {
 
 // Agent is one row of Agents. It is named by its variant, or null if it is not in the catalogue.
 type Agent struct {
+	Pane uint64 `json:"pane"`
+	// PaneID is Pane under the original tty7's name.
 	PaneID uint64     `json:"pane_id"`
 	Agent  *string    `json:"agent"`
 	State  AgentState `json:"state"`

@@ -22,8 +22,10 @@ const LastCommand = -1
 type Captured struct {
 	Bytes, Cursor, Dropped int64
 	// Gaps counts those that are missing after its start, from a recording.
-	Gaps   int64
-	Screen *Screen
+	Gaps int64
+	// Skipped counts those from before the last resize, which Scrollback would add.
+	Skipped int64
+	Screen  *Screen
 }
 
 // Screen is what the text of a screen leaves out. Rows and columns count from 0.

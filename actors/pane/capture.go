@@ -64,8 +64,11 @@ func (p handle) capture(ctx context.Context, request messages.Capture) (messages
 		result.Gaps, err = gap.bytes, nil // It costs only itself, since reading again would not mend it.
 	}
 	result.Bytes, result.Dropped = span.To-span.From-evicted-result.Gaps, missing+evicted
+	if latest && !request.Plain && !request.Scrollback {
+		result.Skipped = max(span.From-span.View.Start(), 0)
+	}
 	if now.FromScreen || latest && request.Tail > 0 && out.lines >= request.Tail {
-		result.Dropped = evicted // Nothing that was asked for is missing.
+		result.Dropped, result.Skipped = evicted, 0 // Nothing that was asked for is missing.
 	}
 	if err == nil && result.Screen != nil {
 		err = sendSpans(streamOf(ctx), result.Screen)
@@ -160,7 +163,7 @@ func (p handle) spanOf(ctx context.Context, request messages.Capture, now paneFr
 		span.From = *request.Since
 		return span, vtgrid.Changes, checkCursor(p.ID, span.From, span.To)
 	case !request.Scrollback && request.Plain:
-		span.From = max(now.Resized, now.Cleared)
+		span.From = now.Cleared
 	case !request.Scrollback:
 		span.From = now.Resized
 	}

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -168,21 +169,36 @@ func (p handle) report(ctx context.Context, state execState, raw bool, out io.Wr
 	if !state.Echoed {
 		span = span.AfterFirstLine()
 	}
+	text := &replacementSpotter{Writer: out}
 	result.Dropped, err = p.whole(ctx, span, func(span output.Range) (int64, error) {
 		if raw || span.From == span.To {
 			return span.Raw(out)
 		}
 		if state.Ran {
-			return span.Text(out, vtgrid.Printed, 0)
+			return span.Text(text, vtgrid.Printed, 0)
 		}
 		return span.Text(out, vtgrid.Isolated, 0) // The shell's complaint has its line editor's blank lines around it.
 	})
 	result.Bytes = span.To - span.From - result.Dropped
+	if text.seen && result.Problem == "" {
+		result.Problem = "the text has U+FFFD, which stands for bytes that are not UTF-8; the raw output has them"
+	}
 	if errors.Is(err, output.ErrTooMuchText) {
 		result.Problem, result.Truncated = strings.TrimPrefix(result.Problem+"; "+output.ErrTooMuchText.Error(), "; "), true
 		return result, nil
 	}
 	return result, err
+}
+
+// A replacementSpotter notes whether text has the replacement character. No write splits a character.
+type replacementSpotter struct {
+	io.Writer
+	seen bool
+}
+
+func (s *replacementSpotter) Write(text []byte) (int, error) {
+	s.seen = s.seen || bytes.Contains(text, []byte("\ufffd"))
+	return s.Writer.Write(text)
 }
 
 func (a *actor) findExec(find findExec, need *session.Need) any {

@@ -9,7 +9,7 @@ import (
 
 func init() {
 	register(tool{name: "exec", does: runs,
-		description: "Run a command or script at a pane's shell prompt; get its output and exit code. cd and variables persist. On a timeout, or with stop_at_input, it keeps running."}, exec)
+		description: "Run a command or script in a pane's shell; get its output and exit code. On a timeout, or with stop_at_input, it keeps running."}, exec)
 }
 
 type execInput struct {

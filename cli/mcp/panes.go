@@ -12,7 +12,7 @@ import (
 func init() {
 	register(tool{name: "list_panes", does: reads, description: "List the panes. mine: only those you made."}, listPanes)
 	register(tool{name: "new_pane", does: runs,
-		description: "Open a terminal with a shell, or the argv in command, in a new workspace called name. Or split a pane: below it, or beside. pane_name web makes it \"%web\"."}, newPane)
+		description: "Open a shell, or the argv in command, in a new workspace called name; or split a pane, below or beside. pane_name web is %web."}, newPane)
 	register(tool{name: "resize_pane", does: arranges, description: "Resize a pane."}, resizePane)
 	register(tool{name: "close_pane", does: ends, description: "Close a pane you made, ending what runs in it."}, closePane)
 	register(tool{name: "procs", does: reads, description: "List a pane's processes and listening ports."}, procs)

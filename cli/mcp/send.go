@@ -12,7 +12,7 @@ import (
 
 func init() {
 	register(tool{name: "send", does: runs,
-		description: "Type text, then keys (escape, tab, up, C-c...), then Enter: to start a server, or answer or interrupt a program. With paste, newlines do not submit. wait: get its answer, once it wants input; or regex, settled_ms. First, from 0: click COL,ROW, drag COL,ROW:COL,ROW, scroll N (down)."}, send)
+		description: "Type text, then keys (escape, up, C-c...), then Enter. With paste, newlines do not submit. wait: get the answer, once input is wanted; or until regex, settled_ms. Mouse, from 0: click COL,ROW, drag COL,ROW:COL,ROW, scroll N (down)."}, send)
 }
 
 type sendInput struct {

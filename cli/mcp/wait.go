@@ -11,7 +11,7 @@ import (
 
 func init() {
 	register(tool{name: "wait", does: reads,
-		description: "Block until a condition holds in one of the panes, or with agents in any agent's; by default, until an agent needs an answer, is done or exits. " +
+		description: "Block until a condition holds in one of the panes, or of the agents; by default waiting, done or exit. " +
 			"until: free (at the prompt), input, exit, idle, working, waiting, done. changed: only since the last send, prompt or wait. " +
 			"text, regex: a line printed since the last send, or with screen one on show, or gone from it. port: listening. settled_ms: quiet."}, wait)
 }
