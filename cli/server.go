@@ -23,22 +23,25 @@ func newServer(a *app) *cobra.Command {
 }
 
 func newServerStart(a *app) *cobra.Command {
-	var foreground bool
+	var foreground, temporary bool
 	cmd := &cobra.Command{
 		Use:     "start",
 		Short:   "Start the server, unless one is running, and return once it answers",
 		Example: "  tty7 server start\n  TTY7_CONFIG_DIR=/tmp/scratch tty7 server start",
 		Args:    takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			if !foreground {
+			if !foreground && !temporary {
 				return a.reportServer(a.client().StartServer(a.ctx))
 			}
-			if err := a.ownProcess("--foreground"); err != nil {
+			if err := a.ownProcess("a server in the foreground"); err != nil {
 				return err
 			}
 			if a.machine != "" {
-				return usagef("--foreground cannot go over a link; leave it out, or run it on %s itself", a.machine)
-			}
+				return usagef("--foreground and --temporary cannot go over a link; run it on %s itself", a.machine)
+}
+if temporary {
+return a.serveTemporarily()
+}
 			dir, err := host.FindDir()
 			if err == nil {
 				_, err = config.Load(dir.Config())
@@ -50,6 +53,7 @@ func newServerStart(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&foreground, "foreground", false, "stay in the foreground, as under systemd")
+cmd.Flags().BoolVar(&temporary, "temporary", false, "use a new config directory, print it, and remove all when standard input ends")
 	return cmd
 }
 
