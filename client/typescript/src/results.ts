@@ -2,6 +2,7 @@
 // What the verbs give, which is their --json. Bytes are in base64.
 
 export interface Agent {
+  pane: number;
   pane_id: number;
   agent: string | null;
   state: AgentState;
@@ -74,6 +75,7 @@ export interface CaptureResult {
   cursor: number;
   dropped?: number;
   gaps?: number;
+  skipped?: number;
   omitted?: number;
   omitted_lines?: number;
   cols?: number;

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 @dataclass(slots=True, kw_only=True)
 class Agent:
+    pane: int
     pane_id: int
     agent: str | None
     state: AgentState
@@ -88,6 +89,7 @@ class CaptureResult:
     cursor: int
     dropped: int | None = None
     gaps: int = 0
+    skipped: int = 0
     omitted: int = 0
     omitted_lines: int = 0
     cols: int = 0
