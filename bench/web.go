@@ -56,7 +56,8 @@ func measureWeb(s *session) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, pids, err := s.openPage(srv, echoing[0], count)
+	page, pids, err := s.openPage(srv, fmt.Sprintf("#//%d", uint64(echoing[0])), rod.Eval(`(count, text) =>
+		document.querySelectorAll(".workspace a.line").length === count && document.querySelector(".scroller")?.textContent.includes(text) === true`, count, echoReady))
 	if err != nil {
 		return nil, err
 	}
@@ -92,8 +93,8 @@ func measureWeb(s *session) ([]row, error) {
 	}, nil
 }
 
-// openPage shows the pane, among count that are listed. It also returns the processes that serve and run the page.
-func (s *session) openPage(srv *tty7Server, shown pane, count int) (*rod.Page, []int, error) {
+// openPage goes to one of the page's addresses, and waits until it is ready. It also returns the processes that serve and run the page.
+func (s *session) openPage(srv *tty7Server, address string, ready *rod.EvalOptions) (*rod.Page, []int, error) {
 	web := srv.command("web")
 	stdout, err := web.StdoutPipe()
 	if err == nil {
@@ -115,11 +116,10 @@ func (s *session) openPage(srv *tty7Server, shown pane, count int) (*rod.Page, [
 	s.atEnd(chromium.Stop)
 	page, err := chromium.Open(1440, 900, false)
 	if err == nil {
-		err = page.Navigate(fmt.Sprintf("%s#//%d", strings.TrimSpace(url), uint64(shown)))
+		err = page.Navigate(strings.TrimSpace(url) + address)
 	}
 	if err == nil {
-		err = page.Timeout(patience).Wait(rod.Eval(`(count, text) => document.querySelectorAll(".workspace a").length === count &&
-			document.querySelector(".scroller")?.textContent.includes(text) === true`, count, echoReady))
+		err = page.Timeout(patience).Wait(ready)
 	}
 	if err != nil {
 		return nil, nil, err

@@ -191,9 +191,16 @@ func TestWebReadOnlyChangesNothing(t *testing.T) {
 		return s.field("panes.len", "pane", "ls") + s.size(pane) + s.ok("capture", pane)
 	}
 	before := state()
-	socket := visit(t, s.web("--read-only"), nil).dial()
+	v := visit(t, s.web("--read-only"), nil)
+	upload, _ := http.NewRequestWithContext(v.ctx, http.MethodPost, "http://"+v.address.Host+"/upload?pane=1&name=a", strings.NewReader("a"))
+	upload.Header.Set("Authorization", v.credentials())
+	if answer, err := v.http.Do(upload); err != nil || answer.Body.Close() != nil || answer.StatusCode != http.StatusForbidden {
+		t.Errorf("an upload got %+v, %v", answer, err)
+	}
+	socket := v.dial()
+	socket.until(`"overview"`)
 	changes := []string{`"input":{"text":"x"}`, `"input":{"key":"C-d"}`, `"input":{"paste":"x"}`}
-	for verb := range strings.FieldsSeq("prompt workspace tab right down close fit start resume") {
+	for verb := range strings.FieldsSeq("prompt cancel answer seen comment merge task forward workspace tab right down close fit start resume") {
 		changes = append(changes, `"text":"x","cols":9,"verb":"`+verb+`"`)
 	}
 	for i, change := range changes {

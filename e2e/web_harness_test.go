@@ -47,7 +47,8 @@ addEventListener("error", event => faults.push(event.message))
 addEventListener("unhandledrejection", event => faults.push(String(event.reason)))
 addEventListener("securitypolicyviolation", event => faults.push(event.violatedDirective))
 window.Notification = class { static permission = "granted"; constructor(title, {body}) { notified.push(title + ": " + body) } close() {} }
-window.confirm = () => true`
+window.confirm = () => true
+window.$ = selector => document.querySelector(selector); window.$$ = selector => [...document.querySelectorAll(selector)]`
 
 // openPage is 1440 pixels wide, or 390 for a phone. With a pane it opens on that.
 func openPage(t *testing.T, b *browser.Browser, address *url.URL, pane string, phone bool) webPage {
@@ -60,7 +61,7 @@ func openPage(t *testing.T, b *browser.Browser, address *url.URL, pane string, p
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := webPage{page.Timeout(rig.CommandTimeout), t}
+	p := webPage{page, t}
 	t.Cleanup(func() {
 		if faults, err := page.Eval(`() => faults.join()`); err != nil || faults.Value.Str() != "" {
 			t.Errorf("the page's faults: %v, %v", faults, err)
@@ -69,22 +70,23 @@ func openPage(t *testing.T, b *browser.Browser, address *url.URL, pane string, p
 	})
 	_, err = p.EvalOnNewDocument(recordFaults)
 	p.must(err)
+	p.must(proto.BrowserGrantPermissions{Permissions: []proto.BrowserPermissionType{"clipboardReadWrite", "clipboardSanitizedWrite"}}.Call(b))
 	p.must(p.Navigate(address.String() + "#//" + strings.TrimPrefix(pane, "%")))
-	p.shows("#lists", "Needs you")
+	p.shows("#lists", "New workspace")
 	return p
 }
 
 func (p webPage) must(err error) {
 	p.t.Helper()
 	if err != nil {
-		text, _ := p.CancelTimeout().Eval(`() => document.body.innerText`)
+		text, _ := p.Timeout(rig.CommandTimeout).Eval(`() => faults + document.body.innerText.slice(0, 3000).replaceAll("\n", " | ")`)
 		p.t.Fatalf("%v; the page shows:\n%v", err, text)
 	}
 }
 
 func (p webPage) eval(function string, args ...any) string {
 	p.t.Helper()
-	result, err := p.Eval(function, args...)
+	result, err := p.Timeout(rig.CommandTimeout).Eval(function, args...)
 	p.must(err)
 	return result.Value.String()
 }
@@ -101,11 +103,89 @@ func (p webPage) shows(selector, pattern string) {
 	p.until(`(selector, pattern) => [...document.querySelectorAll(selector)].some(e => new RegExp(pattern).test(e.textContent))`, selector, pattern)
 }
 
+// middle waits until the element can be pressed, and brings it into view.
+func (p webPage) middle(selector string) proto.Point {
+	p.t.Helper()
+	return p.point(`async selector => {
+		for (;; await new Promise(requestAnimationFrame)) {
+			const element = $$(selector).find(element => element.checkVisibility() && !element.disabled)
+			element?.scrollIntoView({block: "nearest"})
+			const box = element?.getBoundingClientRect(), x = box?.x + box?.width / 2, y = box?.y + box?.height / 2
+			if (element?.contains(document.elementFromPoint(x, y))) return {x, y}
+		}
+	}`, selector)
+}
+
+func (p webPage) point(function string, args ...any) (at proto.Point) {
+	p.t.Helper()
+	result, err := p.Timeout(rig.CommandTimeout).Eval(function, args...)
+	p.must(err)
+	p.must(result.Value.Unmarshal(&at))
+	return at
+}
+
+// before is the point at the left edge of a character, in the last row of a terminal that matches.
+func (p webPage) before(pattern string, offset int) proto.Point {
+	p.t.Helper()
+	p.shows(".row", pattern)
+	return p.point(`(pattern, offset) => {
+		const row = $$(".row").findLast(row => new RegExp(pattern).test(row.textContent)), range = new Range()
+		const texts = document.createTreeWalker(row, NodeFilter.SHOW_TEXT)
+		while (texts.nextNode().length < offset) offset -= texts.currentNode.length
+		range.setStart(texts.currentNode, offset); range.collapse(true)
+		const {x, y, height} = range.getBoundingClientRect()
+		return {x: x + 1, y: y + height / 2}
+	}`, pattern, offset)
+}
+
 func (p webPage) click(selector string) {
 	p.t.Helper()
-	element, err := p.Element(selector)
-	p.must(err)
-	p.must(element.Click(proto.InputMouseButtonLeft, 1))
+	p.clickAt(p.middle(selector), 1)
+}
+
+// clickAt makes each click of a single, double or triple one.
+func (p webPage) clickAt(at proto.Point, clicks int) {
+	p.t.Helper()
+	p.must(p.Mouse.MoveTo(at))
+	for count := range clicks {
+		p.must(p.Mouse.Click(proto.InputMouseButtonLeft, count+1))
+	}
+}
+
+// fill types into a text field.
+func (p webPage) fill(selector, text string) {
+	p.t.Helper()
+	p.click(selector)
+	p.must(p.InsertText(text))
+}
+
+// chord presses a key with a modifier held.
+func (p webPage) chord(modifier, key input.Key) {
+	p.t.Helper()
+	p.must(p.KeyActions().Press(modifier).Type(key).Do())
+}
+
+// command presses a key with ⌘, which on a Mac types no text.
+func (p webPage) command(key string) {
+	p.t.Helper()
+	const meta = 4
+	p.must(proto.InputDispatchKeyEvent{Type: proto.InputDispatchKeyEventTypeRawKeyDown, Key: key, Modifiers: meta}.Call(p))
+}
+
+// is fails the test unless the expression has that value now.
+func (p webPage) is(expression, want string) {
+	p.t.Helper()
+	if got := p.eval(`async () => String(await (` + expression + `))`); got != want {
+		p.t.Errorf("%s is %.300q, want %.300q", expression, got, want)
+	}
+}
+
+func (p webPage) reload() {
+	p.t.Helper()
+	p.is(`faults`, "")
+	loaded := p.WaitNavigation(proto.PageLifecycleEventNameLoad)
+	p.must(p.Reload())
+	loaded()
 }
 
 // types presses each character's key, and Enter for a newline.
@@ -137,6 +217,8 @@ type tunnel struct {
 	connections []net.Conn
 	// While mute nothing reaches the browser, and while down nothing passes at all.
 	mute, down bool
+	// stall is locked to hold back what the browser sends.
+	stall sync.RWMutex
 }
 
 // newTunnel also gives the URL by which it is reached.
@@ -164,7 +246,7 @@ func newTunnel(t *testing.T, to *url.URL) (*tunnel, *url.URL) {
 				near.Close()
 			}
 			tn.lock.Unlock()
-			go func() { _, _ = io.Copy(far, near); far.Close() }()
+			go func() { _, _ = io.Copy(stallable{tn, far}, near); far.Close() }()
 			go func() { _, _ = io.Copy(mutable{tn, near}, far); near.Close() }()
 		}
 	}()
@@ -182,6 +264,17 @@ func (tn *tunnel) set(mute, down bool) {
 			connection.Close()
 		}
 	}
+}
+
+type stallable struct {
+	*tunnel
+	to io.Writer
+}
+
+func (s stallable) Write(data []byte) (int, error) {
+	s.stall.RLock()
+	defer s.stall.RUnlock()
+	return s.to.Write(data)
 }
 
 type mutable struct {

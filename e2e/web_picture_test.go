@@ -8,14 +8,49 @@ import (
 	"tty7/e2e/browser"
 )
 
-// stagedAgent reports a state as Claude Code does, and prints the rest of its arguments.
-const stagedAgent = `#!/bin/sh
-printf '\033]7501;state=%s:app=%s:msg=%s\a' "$1" "${0##*/}" "$(printf %s "$2" | base64 | tr -d '\n')"
-printf "$3"
+// stagedAgent plays the scene that its task names, and reports its state as Claude Code does.
+const stagedAgent = `#!/bin/bash
+report() { printf '\033]7501;state=%s:app=%s\a' "$1" "${0##*/}"; }
+hook() { tty7 agent-hook "${0##*/}" "$1" <<<"{\"session_id\":\"s$TTY7_PANE\"$2}"; }
+stty -echo; report idle; report working; hook prompt-submit
+case ${@: -1} in
+*index*)
+	printf 'CREATE INDEX CONCURRENTLY orders_by_customer\n  ON orders (customer_id, created_at DESC);\n' >014_orders_index.sql
+	printf '\033[2m> %s\033[m\n\n● The slow query filters on \033[38;5;147mcustomer_id\033[m and sorts by \033[38;5;147mcreated_at\033[m.\n\n' "${@: -1}"
+	hook permission-request ',"tool_name":"Bash","tool_input":{"command":"npm run migrate -- --env staging\nnpm run explain orders.list"}'
+	printf '\033[34m%s\033[m\n\033[1m Bash command\033[m\n\n   npm run migrate -- --env staging\n   npm run explain orders.list\n\n' ──────────────────────────────────────────────────
+	printf ' Do you want to proceed?\n \033[34m❯ 1. Yes\033[m\n   2. Yes, and do not ask again for npm run\n   3. No\033[?25l'
+	report blocked ;;
+*coupon*)
+	sed -i 's/items \[\]Item) int/items []Item, coupon *Coupon) int/; s/^\treturn sum$/\tif coupon != nil {\n\t\tsum -= coupon.Discount(sum)\n\t}\n\treturn max(sum, 0)/' cart/total.go
+	printf 'package cart\n\nimport "time"\n\n// A Coupon takes a share off the total until it expires.\ntype Coupon struct {\n\tCode    string\n\tPercent int\n\tExpires time.Time\n}\n\nfunc (c Coupon) Discount(cents int) int {\n\tif time.Now().After(c.Expires) {\n\t\treturn 0\n\t}\n\treturn cents * c.Percent / 100\n}\n' >cart/coupon.go
+	printf '\211PNG\0' >coupon.png
+	hook stop ',"last_assistant_message":"Coupons now apply at checkout, and an expired one takes nothing off.\n\nThe total can no longer go below zero. All 48 tests pass."'
+	report done ;;
+*) echo '// Retries back off.' >>cart/total.go; echo '● Reading the webhook handler…' ;;
+esac
 cat
 `
 
-// TestWebScreenshots stages the manual's picture, and others for judging a change of style by eye.
+const stagedCart = `package cart
+
+// An Item is one line of an order. Its price is in cents.
+type Item struct {
+	Name         string
+	Price, Count int
+}
+
+// Total is what the customer pays.
+func Total(items []Item) int {
+	sum := 0
+	for _, item := range items {
+		sum += item.Price * item.Count
+	}
+	return sum
+}
+`
+
+// TestWebScreenshots stages the manual's pictures, and others for judging a change of style by eye.
 func TestWebScreenshots(t *testing.T) {
 	if os.Getenv("TTY7_SCREENSHOTS") == "" {
 		t.Skip("set TTY7_SCREENSHOTS to a directory")
@@ -25,43 +60,47 @@ func TestWebScreenshots(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer b.Stop() //nolint:errcheck // the pictures have been taken
-	t.Run("staged", func(t *testing.T) {
-		s := newServer(t)
-		claude, codex := s.write("agents/claude", stagedAgent), s.write("agents/codex", stagedAgent)
-		rule := strings.Repeat("─", 70)
-		workspace := func(name string, argv ...string) string {
-			s.write(name+"/README", "")
-			pane := s.pane(append([]string{s.Dir + "/" + name, "--cols", "70", "--rows", "36", "--"}, argv...)...)
-			var listed struct{ Workspaces []struct{ ID string } }
-			s.decode(&listed, "ls")
-			s.ok("ws", "rename", listed.Workspaces[len(listed.Workspaces)-1].ID, name)
-			return pane
-		}
-		asking := workspace("shop", claude, "blocked", "Bash: npm run migrate -- --env staging",
-			`\033[2m> Add an index for the orders page, and try it on staging\033[m\n\n`+
-				`● The slow query filters on \033[38;5;147mcustomer_id\033[m and sorts by \033[38;5;147mcreated_at\033[m.\n\n`+
-				`\033[32m●\033[m \033[1mWrite\033[m(migrations/014_orders_index.sql)\n`+
-				`  \033[48;2;30;70;40m 1 + CREATE INDEX CONCURRENTLY orders_by_customer \033[m\n`+
-				`  \033[48;2;30;70;40m 2 +   ON orders (customer_id, created_at DESC);  \033[m\n\n`+
-				`\033[34m`+rule+`\n\033[1m Bash command\033[m\n\n   npm run migrate -- --env staging\n\n Do you want to proceed?\n`+
-				` \033[34m❯ 1. Yes\033[m\n   2. Yes, and do not ask again\n   3. No\033[?25l`)
-		s.ok("split", asking, "--h", "--name", "api", "--cols", "70", "--", "sh", "-c", `printf 'Listening on http://localhost:3000\n\n'
-			for page in / /cart /orders /search?q=tea; do printf '\033[32m200\033[m GET %s \033[2m12 ms\033[m\n' $page; done
-			printf '\033[33mslow query\033[m orders.list \033[31m1840 ms\033[m\n'; cat`)
-		s.ok("tab", "new", "shop")
-		workspace("billing", codex, "working", "", "")
-		workspace("docs", claude, "idle", "", "")
-		address := s.web()
-		for name, phone := range map[string]bool{"1440": false, "390": true} {
-			p := openPage(t, b, address, "", phone)
-			p.until(`() => document.querySelectorAll(".agent").length === 3`)
-			p.photograph("home-" + name)
-			p.click("#waiting .agent")
-			p.shows(".row", "3. No")
-			if !phone {
-				p.shows(".row", "slow query")
+	for size, phone := range map[string]bool{"1440": false, "390": true} {
+		t.Run(size, func(t *testing.T) {
+			s := newAgentServer(t)
+			s.write("agents/claude", stagedAgent)
+			s.write("agents/codex", stagedAgent)
+			s.write("repo/cart/total.go", stagedCart)
+			s.bash(s.newRepository(), "git add .; git commit -qm cart; mv ../repo ../shop")
+			shop := s.Dir + "/shop"
+			s.ok("split", s.pane(shop), "--h", "--name", "api", "--", "python3", "-m", "http.server", "--bind", "127.0.0.1", "0")
+			for _, task := range []string{
+				"orders-index claude Add an index for the orders page, and try it on staging",
+				"coupons claude Let customers use a coupon at checkout", "webhook-retries codex Retry failed webhooks with a backoff",
+			} {
+				words := strings.SplitN(task, " ", 3)
+				s.ok("worktree", "new", words[0], "--repo", shop, "--agent", words[1], "--task", words[2])
 			}
-			p.photograph("pane-" + name)
-		}
-	})
+			p := openPage(t, b, s.web(), "", phone)
+			shot := func(name, selector, pattern string) {
+				p.shows(selector, pattern)
+				p.photograph(name + "-" + size)
+			}
+			p.shows(".agent.unread", `\+\d`)
+			p.middle(".answers .primary")
+			shot("inbox", ".answers", "3. No")
+			p.click("#new-task")
+			shot("task", "#task option", "claude")
+			p.click("#task .dismiss")
+			p.click(".agent.working .write")
+			p.must(p.InsertText("Use jitter too"))
+			p.click(".send")
+			shot("preview", ".queue", "jitter")
+			p.click(".agent.unread .review")
+			p.click(`.gutter[data-new="13"]`)
+			p.must(p.InsertText("Take the time as an argument, so that this can be tested."))
+			shot("review", "#said", "Coupons")
+			p.click("#open-merge")
+			shot("merge", "#merge[open]", "coupon")
+			p.click("#merge .dismiss")
+			p.click(`a[href="#/"]`)
+			p.click(".agent.waiting .title")
+			shot("pane", ".row", "3. No")
+		})
+	}
 }

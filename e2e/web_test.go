@@ -1,11 +1,9 @@
 package e2e
 
 import (
-	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -30,6 +28,9 @@ func TestWebInChromium(t *testing.T) {
 	}()
 	for name, test := range map[string]func(*testing.T, *browser.Browser){
 		"typing": webTyping, "vim": webVim, "arranging": webArranging, "phone": webPhone,
+		"selecting": webSelecting, "colours": webColours, "phone terminal": webPhoneTerminal,
+		"questions": webQuestions, "messages": webMessages, "task on a desk": webTask(false), "task on a phone": webTask(true),
+		"hard diffs": webHardDiffs, "crowd": webCrowd,
 		"reconnecting": webReconnecting, "output is text": webOutputIsText, "refusals": webRefusals, "linked": webLinked,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, b) })
@@ -68,20 +69,27 @@ func webTyping(t *testing.T, b *browser.Browser) {
 	p.must(p.KeyActions().Press(input.ControlLeft).Type('c').Do())
 	s.ok("wait", pane, "--until", "free")
 
-	// A line that wraps is copied as one.
-	s.ok("exec", pane, "--", "printf 'a%0150d\\nb\\n' 7")
-	p.shows(".row", `^b$`)
-	copied := p.eval(`() => {
-		const rows = [...document.querySelectorAll(".row")], last = rows.findIndex(row => row.textContent === "b")
-		getSelection().setBaseAndExtent(rows[last - 2], 0, rows[last], 1)
-		const clipboardData = new DataTransfer()
-		rows[last].dispatchEvent(new ClipboardEvent("copy", {clipboardData, bubbles: true}))
-		getSelection().removeAllRanges()
-		return clipboardData.getData("text/plain")
-	}`)
-	if want := "a" + strings.Repeat("0", 149) + "7\nb"; copied != want {
-		t.Errorf("copied %q", copied)
-	}
+	// The browser zooms with Ctrl+-. Of the ⌘ keys, a pane gets only those that edit a line.
+	p.must(proto.EmulationSetUserAgentOverride{UserAgent: "Macintosh"}.Call(p))
+	p.reload()
+	p.shows(".row", `^\^C`)
+	p.types("wrong")
+	p.command("Backspace")
+	p.types("cho a")
+	p.command("ArrowLeft")
+	p.types("e")
+	p.command("ArrowRight")
+	p.command("c")
+	p.command("d")
+	p.chord(input.ControlLeft, '-')
+	p.types("z\n")
+	p.shows(".row", `^az$`)
+
+	// With no more history than fits, the wheel leaves the picture live.
+	p.click(".scroller")
+	p.must(p.Mouse.Scroll(0, -200, 1))
+	s.ok("exec", pane, "--", "echo still live")
+	p.shows(".row", `^still live$`)
 
 	s.ok("exec", pane, "--", "seq 700")
 	p.shows(".row", `^700$`)
@@ -104,15 +112,11 @@ func webVim(t *testing.T, b *browser.Browser) {
 	pane := s.pane("--", "vim", "-u", "NONE", "-N", "-c", "set mouse=a ttymouse=sgr ttimeoutlen=0", file)
 	p := openPage(t, b, s.web(), pane, false)
 	p.shows(".row", `^two words`)
-	var at proto.Point
-	p.must(json.Unmarshal([]byte(p.eval(`() => {
-		const text = document.querySelectorAll(".row")[1].firstChild, range = new Range()
-		range.setStart(text, 4); range.setEnd(text, 5)
-		const {x, y, width, height} = range.getBoundingClientRect()
-		return JSON.stringify({x: x + width / 2, y: y + height / 2})
-	}`)), &at))
-	p.must(p.Mouse.MoveTo(at))
-	p.must(p.Mouse.Click(proto.InputMouseButtonLeft, 1))
+	p.must(p.Keyboard.Press(input.ShiftLeft))
+	p.drag(p.before(`^one`, 1), p.before(`^two`, 3))
+	p.must(p.Keyboard.Release(input.ShiftLeft))
+	p.copies("ne\ntwo")
+	p.clickAt(p.before(`^two`, 4), 1)
 	p.types("imore ")
 	p.must(p.Keyboard.Type(input.Escape, input.ArrowDown))
 	p.types("dd:w\n")
@@ -124,25 +128,59 @@ func webVim(t *testing.T, b *browser.Browser) {
 
 func webArranging(t *testing.T, b *browser.Browser) {
 	s := newServer(t)
-	p := openPage(t, b, s.web(), "", false)
-	p.click(`[data-verb="workspace"]`)
+	link, address := newTunnel(t, s.web())
+	p := openPage(t, b, address, "", false)
+	p.click(".new-workspace")
 	p.shows(`[data-pane="1"] .row`, `^\$`)
+
+	// What is typed before the new pane has come goes to it, whole.
+	link.stall.Lock()
 	p.click("#split-right")
-	p.shows(`.current[data-pane="2"] .row`, `^\$`)
-	p.types("echo in $TTY7_PANE\n")
-	p.shows(`[data-pane="2"] .row`, `^in %?2$`)
-	p.click("#new-tab")
+	p.types("echo in $TTY7")
+	link.stall.Unlock()
+	p.types("_PANE\n")
+	p.shows(`.current[data-pane="2"] .row`, `^in %?2$`)
+
+	p.clickAt(p.middle("#new-tab"), 2)
 	p.shows(`[data-pane="3"] .row`, `^\$`)
+	p.eval(`() => { confirm = () => false }`)
 	p.click("#close")
-	p.until(`() => document.querySelectorAll(".pane").length === 2 && document.querySelectorAll("#tabs a").length === 1`)
-	if left := s.field("panes.len", "pane", "ls"); left != "2" {
-		t.Errorf("%s panes are left", left)
+	p.types("echo still $TTY7_PANE\n")
+	p.shows(`[data-pane="3"] .row`, `^still %?3$`)
+
+	// A tab opens on the pane that was last used in it.
+	p.click("#tabs a:first-child")
+	p.click(`[data-pane="1"] .scroller`)
+	p.click("#tabs a:last-child")
+	p.click("#tabs a:first-child")
+	p.types("echo back in $TTY7_PANE\n")
+	p.shows(`[data-pane="1"] .row`, `^back in %?1$`)
+	if count := s.field("panes.len", "pane", "ls"); count != "3" {
+		t.Errorf("there are %s panes", count)
 	}
+
+	// The pane beside one that is closed gets its room.
+	p.eval(`() => { confirm = () => true }`)
+	p.shows(`[data-pane="2"] .size`, `^6\d×`)
+	p.click("#close")
+	p.shows(`[data-pane="2"] .size`, `^1\d\d×`)
+
+	// When a pane is closed by someone else, keys go to no other.
+	p.click("#split-down")
+	p.shows(`.current[data-pane="4"] .row`, `^\$`)
+	s.ok("pane", "close", "%4")
+	p.shows("#gone", "%4 has closed")
+	p.types("echo astray\n")
+	p.click(`[data-pane="2"] .scroller`)
+	p.types("echo cho$((0))sen\n")
+	p.shows(`[data-pane="2"] .row`, `^cho0sen$`)
+	p.is(`$("#panes").textContent.includes("astray")`, "false")
+
 	s.ok("pane", "respawn", "%2", "--", "sh", "-c", "echo anew; cat")
 	p.shows(`[data-pane="2"] .row`, `anew$`)
 
 	s.ok("ws", "stop", s.field("workspaces.0.id", "ls"))
-	p.shows(".current .badge", "stopped")
+	p.shows(".pane .badge", "stopped")
 	p.click("#start")
 	p.shows(`[data-pane="2"] .row`, `^\$\s*$`)
 }
@@ -155,32 +193,33 @@ func webPhone(t *testing.T, b *browser.Browser) {
 	p := openPage(t, b, s.web(), "", true)
 	p.shows(".agent", "idle")
 	s.ok("prompt", pane, "TOOL")
-	p.shows("#waiting .agent", "claude.*rm -r x")
-	p.until(`() => document.title.startsWith("(1) claude") && notified.length === 1 && notified[0].includes("claude is waiting")`)
+	p.shows(".agent.waiting", "claude.*rm -r x")
+	p.until(`() => document.title.startsWith("(1) claude") && notified.length >= 1 && notified[0].includes("claude is waiting")`)
 
-	p.click("#waiting .agent")
+	p.click(".agent .title")
 	p.shows("#question", "rm -r x")
 	p.shows(".row", "❯")
-	p.until(`() => document.querySelectorAll(".pane").length === 1 && document.documentElement.scrollWidth === 390 &&
-		parseFloat(getComputedStyle(document.querySelector(".row")).fontSize) >= 11`)
-	p.click(`#question [data-key="enter"]`)
+	p.until(`() => $$(".pane").length === 1 && document.documentElement.scrollWidth === 390 && parseFloat(getComputedStyle($(".row")).fontSize) >= 11`)
+	p.click("#enter")
 	p.shows(".pane .badge", "working")
-	p.click(".scroller")
-	p.must(p.InsertText("f"))
+	p.fill(".scroller", "f")
 	p.shows(".pane .badge", "done")
 
-	p.click("#message")
-	p.must(p.InsertText("SLOW please"))
-	p.click("#send")
-	p.shows(".pane .badge", "working")
-	p.until(`() => document.querySelector("#message").value === ""`)
-	p.click("#more")
-	p.click("#show-reply")
-	p.shows("#reply-text", "^bye$")
-	p.click(`#reply [type="submit"]`)
-	p.click(`#keys [data-key="escape"]`)
-	p.shows(".pane .badge", "interrupted")
-	if got, _ := os.ReadFile(filepath.Join(s.Home, "messages-"+strings.TrimPrefix(pane, "%"))); string(got) != "TOOL\napproved\nSLOW please\n" {
+	// Enter starts a second line, and only the button sends.
+	p.fill(".message", "LONG")
+	p.types("\nplease")
+	p.click(".send")
+	p.until(`() => $(".message").value === ""`)
+	s.awaitTurn(pane, 2)
+	for range 2 {
+		p.click("#more")
+		p.click("#show-reply")
+		p.shows("#reply[open]", "Finding 60")
+		p.is(`$("#reply").scrollTop`, "0")
+		p.eval(`() => { $("#reply").scrollTop = 500 }`)
+		p.click("#reply .dismiss")
+	}
+	if got := s.received(pane); got != "TOOL\napproved\nLONG\nplease\n" {
 		t.Errorf("the agent got %q", got)
 	}
 
@@ -190,15 +229,6 @@ func webPhone(t *testing.T, b *browser.Browser) {
 	p.click("#more")
 	p.click("#fit")
 	p.shows(".size", `^[45]\d×\d\d$`)
-
-	p.click("#tabs a:last-child")
-	p.click("#message")
-	p.must(p.InsertText("echo re$((0))dy; cat"))
-	p.click("#send")
-	p.shows(".row", `^re0dy`)
-	p.click("#ctrl")
-	p.must(p.InsertText("c"))
-	p.shows(".row", `\^C`)
 }
 
 func webReconnecting(t *testing.T, b *browser.Browser) {
@@ -297,21 +327,4 @@ func webRefusals(t *testing.T, b *browser.Browser) {
 	p.eval(`() => localStorage.clear()`)
 	p.must(p.Navigate("http://" + address.Host))
 	p.shows("#offline", "Open the URL that tty7 web printed")
-}
-
-func webLinked(t *testing.T, b *browser.Browser) {
-	here, far := newServer(t), newServer(t)
-	here.pane("--", "cat")
-	far.pane("--", "sh", "-c", "echo far away; cat")
-	here.linkTo("box", far)
-	p := openPage(t, b, here.web(), "", false)
-	p.click(`a[href="#/box/1"]`)
-	p.shows(".row", "far away")
-	p.types("there\n")
-	far.ok("wait", "%1", "--text", "there")
-
-	only := visit(t, here.web("-m", "box"), nil).dial()
-	only.until(`"machines":[{"name":"box"`)
-	only.say(`{"id":1,"change":{"machine":"","pane":1,"verb":"close"}}`)
-	only.until("only for box")
 }

@@ -69,12 +69,12 @@ func runConnection(ctx context.Context, s *Server, socket *websocket.Conn, pageI
 	}
 	c.ctx, c.end = context.WithCancel(ctx)
 	defer c.end()
-	c.page.attach(c)
-	defer c.page.detach(c)
 	c.next.Hello = &hello{Page: c.page.id, ReadOnly: s.readOnly}
 	c.follower = mirror.NewFollower(c.ctx, s.client, func(update mirror.Update) {
 		c.post(c.ctx, func() { c.apply(update) })
 	}, func(work func()) { go work() })
+	c.page.attach(c)
+	defer c.page.detach(c)
 	go func() {
 		if s.client.Machine != "" {
 			// This follows it by the name that the user gave. Its feed tells of a failure.
@@ -207,14 +207,22 @@ func (c *connection) show(wanted show) {
 	c.follow()
 }
 
+// machine is nil unless the mirror has it and the page may see it.
+func (c *connection) machine(name string) *mirror.Machine {
+	for _, m := range c.mirror.Machines() {
+		if m.Name == name && c.server.reaches(name) {
+			return m
+		}
+	}
+	return nil
+}
+
 // follow starts what the page's show needs, as far as the mirror knows the things that it names.
 func (c *connection) follow() {
-	machines := c.mirror.Machines()
-	at := slices.IndexFunc(machines, func(m *mirror.Machine) bool { return m.Name == c.shown.Machine && c.server.reaches(m.Name) })
-	if at < 0 {
+	machine, workspace := c.machine(c.shown.Machine), c.shown.Workspace
+	if machine == nil {
 		return
 	}
-	machine, workspace := machines[at], c.shown.Workspace
 	if _, exists := machine.Workspace(workspace); exists && workspace != c.loading {
 		c.stopLoading()
 		ctx, stop := context.WithCancel(c.ctx)

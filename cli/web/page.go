@@ -4,10 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"tty7/cli/mirror"
 	"tty7/client"
@@ -18,8 +16,6 @@ const (
 	maxRemembered = 8 * maxPages
 	// maxJobs is how many verbs of a page, and how many reads of a connection, run at once.
 	maxJobs = 64
-	// promptPatience is how long a message waits for an agent that is working.
-	promptPatience = 30 * time.Minute
 )
 
 var (
@@ -148,11 +144,15 @@ func (p *page) take(c *connection, id uint64, ch change) {
 	default:
 		p.jobs++
 		go func() {
-			made, err := p.act(machine, ch)
+			done, err := ch.act(p.ctx, machine)
 			p.lock.Lock()
 			defer p.lock.Unlock()
 			p.jobs--
-			p.tell(result{Pane: made}.answering(id, err))
+			p.tell(done.answering(id, err))
+			if done.Merged != nil && p.connection != nil {
+				// Every other worktree now stands differently against the target, and no event says so.
+				go p.connection.follower.Refresh()
+			}
 		}()
 	}
 	if ch.Input != nil {
@@ -176,37 +176,4 @@ func (p *page) report(err error) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	p.tell(result{Error: err.Error()})
-}
-
-// act carries out a verb, and returns the pane that it made, if any.
-func (p *page) act(c *client.Client, ch change) (made uint64, err error) {
-	ctx, pane := p.ctx, client.Pane(ch.Pane)
-	switch ch.Verb {
-	case "prompt":
-		prompted, err := c.Prompt(ctx, pane, ch.Text, client.PromptOptions{Timeout: new(promptPatience)})
-		if err == nil && prompted.Problem != "" {
-			err = errors.New(prompted.Problem)
-		}
-		return 0, err
-	case "workspace":
-		workspace, err := c.New(ctx, client.NewOptions{})
-		return workspace.Pane, err
-	case "tab":
-		tab, err := c.NewTab(ctx, ch.Workspace, client.TabOptions{})
-		return tab.Pane, err
-	case "right", "down":
-		split, err := c.Split(ctx, pane, client.SplitOptions{Beside: ch.Verb == "right"})
-		return split.Pane, err
-	case "close":
-		_, err = c.ClosePanes(ctx, pane)
-	case "fit":
-		_, err = c.ResizePane(ctx, pane, ch.Cols, ch.Rows)
-	case "start":
-		_, err = c.StartWorkspace(ctx, ch.Workspace, client.StartOptions{})
-	case "resume":
-		_, err = c.ResumePane(ctx, pane)
-	default:
-		err = fmt.Errorf("unknown verb %.40q", ch.Verb)
-	}
-	return 0, err
 }

@@ -1,5 +1,10 @@
 package web
 
+import (
+	"tty7/cli/mirror"
+	"tty7/messages"
+)
+
 // These are the socket's messages, in JSON. static/protocol.js gives the page the same types. Both
 // ends come from one program, so the protocol has no version.
 
@@ -21,15 +26,22 @@ type show struct {
 	Panes     []uint64 `json:"panes"`
 }
 
-// A read asks for a pane's "reply", its "recent" scrollback, or "all" of that up to the offset End.
+// A read asks for one of the things that connection.read and read.fetch know as What.
 type read struct {
 	What    string `json:"what"`
 	Machine string `json:"machine"`
 	Pane    uint64 `json:"pane"`
+	// End is the offset at which scrollback ends, and Text is what to find.
 	End     int64  `json:"end"`
+	Text    string `json:"text"`
+	OnlyNew bool   `json:"onlyNew"`
+	// Diff is the ID of some changes, and From the first line wanted of its File.
+	Diff string `json:"diff"`
+	File int    `json:"file"`
+	From int    `json:"from"`
 }
 
-// A change is anything that --read-only refuses. It is Input, or else one of the verbs of page.act.
+// A change is anything that --read-only refuses. It is Input, or else one of the verbs of change.act.
 type change struct {
 	Machine   string `json:"machine"`
 	Pane      uint64 `json:"pane"`
@@ -39,6 +51,17 @@ type change struct {
 	Text      string `json:"text"`
 	Cols      int    `json:"cols"`
 	Rows      int    `json:"rows"`
+	Port      int    `json:"port"`
+
+	// Question and Message are ids. An answer has a Choice, or else Text.
+	Question    string                `json:"question"`
+	Choice      string                `json:"choice"`
+	Message     string                `json:"message"`
+	Turn        int                   `json:"turn"`
+	Attachments []messages.Attachment `json:"attachments"`
+	Comments    []mirror.Comment      `json:"comments"`
+	Merge       merge                 `json:"merge"`
+	Task        mirror.Task           `json:"task"`
 }
 
 // An update is all that the page has not been told yet.
@@ -62,9 +85,15 @@ type result struct {
 	ID    uint64 `json:"id"`
 	Error string `json:"error,omitempty"`
 	// Pane is the one that was made.
-	Pane    uint64   `json:"pane,omitempty"`
-	Reply   *reply   `json:"reply,omitempty"`
-	History *history `json:"history,omitempty"`
+	Pane    uint64         `json:"pane,omitempty"`
+	Reply   *reply         `json:"reply,omitempty"`
+	History *history       `json:"history,omitempty"`
+	URL     string         `json:"url,omitempty"`
+	Found   []mirror.Place `json:"found,omitempty"`
+	Choices *choices       `json:"choices,omitempty"`
+	Changes *changes       `json:"changes,omitempty"`
+	Lines   []diffLine     `json:"lines,omitempty"`
+	Merged  *merged        `json:"merged,omitempty"`
 }
 
 type reply struct {

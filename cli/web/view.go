@@ -17,6 +17,8 @@ type frame struct {
 	// State is sent when it changes, and in a view's first frame, which has every row.
 	State *screenState `json:"state,omitempty"`
 	Rows  map[int]row  `json:"rows"`
+	// End is the offset in the pane's output that the screen has reached. The history up to it ends in this screen.
+	End int64 `json:"end"`
 }
 
 type screenState struct {
@@ -71,7 +73,7 @@ func (v *view) frame() (f frame, changed bool) {
 	if !v.dirty {
 		return f, false
 	}
-	f = frame{Machine: v.Machine, Pane: v.Pane, Rows: map[int]row{}}
+	f = frame{Machine: v.Machine, Pane: v.Pane, Rows: map[int]row{}, End: v.Screen.Offset()}
 	state := screenState{Title: v.Screen.Title(), Shape: v.Screen.Cursor().Shape, Modes: v.Screen.Modes(), Problem: v.Problem}
 	state.Cols, state.Rows = v.Screen.Size()
 	state.Modes.Synchronized = false

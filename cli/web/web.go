@@ -61,6 +61,7 @@ type Server struct {
 	listener net.Listener
 	guard    guard
 	pages    pages
+	reviews  reviews
 
 	connections, sockets atomic.Int32
 }
@@ -139,6 +140,8 @@ func (s *Server) route(ctx context.Context, w http.ResponseWriter, r *http.Reque
 		refuseStranger(w)
 	case name == "/ws":
 		s.connect(ctx, w, r)
+	case name == "/upload" && r.Method == http.MethodPost:
+		s.upload(w, r)
 	default:
 		http.NotFound(w, r)
 	}

@@ -1,8 +1,8 @@
 // Tells of waiting agents outside the page: in the tab's title, and by notifications.
 
-/** @import {Overview} from "./protocol.js" */
+/** @import {Listing} from "./listing.js" */
 import { byId } from "./dom.js";
-import { href, whereIs } from "./overview.js";
+import { go } from "./focus.js";
 
 /** The waits that are known, with the notification of each. @type {Map<string, Notification | undefined> | undefined} */
 let known;
@@ -15,24 +15,24 @@ byId("notify").onclick = async () => {
   byId("notify").hidden = (await Notification.requestPermission()) !== "default";
 };
 
-/** @param {Overview} overview @param {boolean} offline */
-export function alertOf(overview, offline) {
-  const waiting = overview.agents.filter(({ status }) => status === "waiting");
-  const count = waiting.length ? `(${waiting.length}) ${waiting[0]?.name} is waiting · ` : "";
-  document.title = `${offline ? "Offline · " : count}tty7`;
+/** @param {Listing} listing */
+export function alertOf({ waiting, unread, offline }) {
+  const news = waiting.length ? `${waiting[0]?.agent.name} is waiting` : "unread";
+  const count = waiting.length || unread.length;
+  document.title = `${offline ? "Offline · " : count ? `(${count}) ${news} · ` : ""}tty7`;
+  if (offline) return;
 
   const now = new Map();
-  for (const agent of waiting) {
-    const key = `${href(agent)}@${agent.since}`;
-    const inSight = document.hasFocus() && location.hash === href(agent);
+  for (const entry of waiting) {
+    const { agent } = entry;
+    const key = `${entry.key}@${agent.question?.id ?? agent.since}`;
+    const inSight = document.hasFocus() && location.hash === entry.key;
     now.set(key, known?.get(key));
     if (!known || known.has(key) || inSight || !supported || Notification.permission !== "granted") continue;
-    const notification = new Notification(`${agent.name} is waiting (${whereIs(overview, agent)})`, {
-      body: agent.message,
-      tag: key,
-    });
+    const body = agent.question?.text ?? agent.message;
+    const notification = new Notification(`${agent.name} is waiting (${entry.pane.title})`, { body, tag: key });
     notification.onclick = () => {
-      location.hash = href(agent);
+      go(entry.key);
       focus();
     };
     now.set(key, notification);

@@ -1,18 +1,22 @@
 // Reads keys, composed text and pastes from a pane's hidden text field. The server makes the bytes.
 
 /** @import {Screen} from "./screen.js" */
-import { byId, notice } from "./dom.js";
+import { byId, composing, mac, touch } from "./dom.js";
 
-const mac = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const namedKey =
   /^(?:Arrow(Up|Down|Left|Right)|(Enter|Escape|Tab|Backspace|Delete|Insert|Home|End|PageUp|PageDown|F[1-9]|F1[0-2]))$/;
+/** The browser pastes and zooms with these. */
+const browsersKey = /^(C-S-v|S-insert|C-[-+=0])$/i;
+/** What ⌘ does in a Mac's text fields, as a shell's line editor knows it. Any other ⌘ key is the browser's. @type {Record<string, string>} */
+const commandKeys = { ArrowLeft: "C-a", ArrowRight: "C-e", Backspace: "C-u" };
 
 /**
  * The name of a key for the server, or "" if it only types text or is the browser's.
  * @param {KeyboardEvent} event
  */
 function keyName(event) {
-  if (event.metaKey || event.isComposing || event.keyCode === 229) return "";
+  if (composing(event)) return "";
+  if (event.metaKey) return (mac && commandKeys[event.key]) || "";
   const named = namedKey.exec(event.key);
   let key = (named?.[1] ?? named?.[2])?.toLowerCase();
   if (!key) {
@@ -29,30 +33,17 @@ function keyName(event) {
 
 /** @param {Screen} screen */
 export function listenToKeyboard(screen) {
-  const { element, field } = screen;
+  const { element, field, picture } = screen;
 
-  element.addEventListener("keydown", (event) => {
-    if (event.target instanceof HTMLButtonElement) return;
+  field.addEventListener("keydown", (event) => {
     const name = keyName(event);
-    const selected = screen.selectedText();
-    if (/^C-(S-)?c$/i.test(name) && (selected || event.shiftKey)) {
-      if (selected) navigator.clipboard.writeText(selected).catch(notice);
-      getSelection()?.removeAllRanges();
-      field.focus({ preventScroll: true });
-    } else if (name === "S-f6") {
-      // Tab belongs to the program, so this is the keyboard's way out.
-      byId("tabs").querySelector("a")?.focus();
-    } else if (name === "S-pageup" || name === "S-pagedown") {
-      screen.scrollPage(name === "S-pageup" ? -1 : 1);
-    } else if (name && !/^(C-S-v|S-insert)$/i.test(name) && !field.readOnly) {
-      screen.type({ key: name });
-      field.focus({ preventScroll: true });
-    } else {
-      // After selecting, the field has to get the focus back in time for the text or the paste.
-      if (event.key === "Insert" || (event.key.length === 1 && (!event.metaKey || event.key === "v")))
-        field.focus({ preventScroll: true });
-      return;
-    }
+    const copies = /^C-(S-)?c$/i.test(name) || name === "C-insert" || (event.metaKey && event.key === "c");
+    if (copies && (picture.span || event.shiftKey)) screen.copy();
+    // Tab belongs to the program, so this is the keyboard's way out.
+    else if (name === "S-f6") byId("tabs").querySelector("a")?.focus();
+    else if (name === "S-pageup" || name === "S-pagedown") screen.scrollPage(name === "S-pageup" ? -1 : 1);
+    else if (name && !browsersKey.test(name) && !field.readOnly) screen.type({ key: name });
+    else return;
     event.preventDefault();
   });
 
@@ -64,6 +55,7 @@ export function listenToKeyboard(screen) {
   };
   field.addEventListener("compositionstart", () => {
     field.classList.add("composing");
+    picture.showLive();
     screen.placeField();
   });
   field.addEventListener("compositionend", takeText);
@@ -76,7 +68,11 @@ export function listenToKeyboard(screen) {
     if (paste) screen.type({ paste });
   });
   element.addEventListener("copy", (event) => {
-    event.clipboardData?.setData("text/plain", screen.selectedText());
+    if (!picture.span) return;
+    event.clipboardData?.setData("text/plain", picture.selectedText());
     event.preventDefault();
+    getSelection()?.removeAllRanges();
+    picture.select(undefined);
+    if (!touch.matches) screen.focus();
   });
 }

@@ -1,14 +1,22 @@
-// Starts the page, decides from the address bar and the overview what is on show, and wires the buttons.
+// Starts the page, draws the screen that the address bar names, and wires the buttons.
 
-/** @import {Action, Overview, Place, Update, Verb} from "./protocol.js" */
+/** @import {Overview, Update} from "./protocol.js" */
 import { alertOf } from "./alerts.js";
-import { Composer } from "./composer.js";
+import { Arranging } from "./arranging.js";
 import { Desk } from "./desk.js";
-import { byId, notice, phone } from "./dom.js";
-import { currentPlace, drawOverview, href, paneLabel } from "./overview.js";
+import { byId, copy, dialogById, mac, notice, once, phone } from "./dom.js";
+import { go, manageFocus } from "./focus.js";
+import { Inbox } from "./inbox.js";
+import { Listing, route } from "./listing.js";
+import { adoptNativeSelection } from "./mouse.js";
+import { newPicker } from "./picker.js";
+import { Questions } from "./question.js";
+import { Review } from "./review.js";
+import { drawSidebar } from "./sidebar.js";
 import { Socket } from "./socket.js";
+import { newTask } from "./task.js";
 
-/** The overview says in minutes how long each agent has been as it is. */
+/** The inbox says in minutes how long each agent has been as it is. */
 const ageMs = 60_000;
 const catchUpMs = 3000;
 
@@ -18,22 +26,27 @@ let overview;
 let latest;
 let catchingUp = 0;
 let offline = "";
-/** A pane that this page has made, to go to once it is listed. @type {{place: Place, beside?: number} | undefined} */
-let made;
+/** @type {Listing | undefined} */
+let listing;
+/** The address that the page was loaded with is the person's choice too, though its pane comes later. */
+let arriving = location.hash;
 
 const socket = new Socket(receive, (problem) => {
   offline = problem;
   draw();
 });
-const desk = new Desk(socket);
-const composer = new Composer(socket, desk);
+const questions = new Questions(socket, draw);
+const desk = new Desk(socket, questions);
+const inbox = new Inbox(socket, questions, draw);
+const review = new Review(socket, questions);
+const arranging = new Arranging(socket, desk);
+const openPicker = newPicker(socket, () => listing);
 
 /** @param {Update} update */
 function receive(update) {
   if (update.hello) {
-    desk.readOnly = update.hello.readOnly;
-    document.body.classList.toggle("read-only", desk.readOnly);
-    byId("read-only").hidden = !desk.readOnly;
+    document.body.classList.toggle("read-only", socket.readOnly);
+    byId("read-only").hidden = !socket.readOnly;
   }
   if (update.hello && overview) {
     clearTimeout(catchingUp);
@@ -41,12 +54,15 @@ function receive(update) {
   }
   latest = update.overview ?? latest;
   if (update.overview && (!catchingUp || caughtUp())) accept();
-  for (const frame of update.frames ?? []) desk.draw(frame);
+  for (const frame of update.frames ?? []) {
+    desk.draw(frame);
+    inbox.draw(frame);
+  }
 }
 
 /** Whether a new connection has learnt all that is on show. Until then its overviews would empty the page. */
 function caughtUp() {
-  const workspace = desk.open?.pane.workspace;
+  const workspace = desk.open?.entry.pane.workspace;
   return overview?.machines.every(({ name, listed }) => {
     const machine = latest?.machines.find((other) => other.name === name);
     return !listed || (machine?.listed && machine.workspaces.every(({ id, tabs }) => tabs || id !== workspace));
@@ -58,92 +74,105 @@ function accept() {
   catchingUp = 0;
   overview = latest;
   draw();
+  if (arriving !== location.hash || !listing?.find(route().place)) return;
+  arriving = "";
+  if (document.activeElement === document.body) go(location.hash);
 }
 
-/** @param {Place | undefined} place */
-function find(place) {
-  const machine = overview?.machines.find(({ name }) => name === place?.machine);
-  return { machine, pane: machine?.panes.find(({ id }) => id === place?.pane) };
-}
-
+/** Returns the element that takes the keys on this screen. */
 function draw() {
-  const arrived = made && find(made.place).pane ? made : undefined;
-  if (arrived) {
-    made = undefined;
-    history.pushState(null, "", href(arrived.place));
-  }
-  const { machine, pane } = find(currentPlace());
+  const { place, changes } = route();
+  const machine = overview?.machines.find(({ name }) => name === (place?.machine ?? ""));
   const problem = offline || (machine?.problem ? `Offline. ${machine.problem}` : "");
   byId("offline").textContent = problem;
   byId("offline").hidden = !problem;
-  if (!overview) return;
-  document.body.classList.toggle("open", Boolean(pane));
-  drawOverview(overview);
-  alertOf(overview, Boolean(offline));
-  if (machine && pane) {
-    desk.show(overview, machine, pane);
-    composer.draw();
-  } else {
-    // The pane has closed. Go to one that was beside it, or else to any of its workspace.
-    const others = machine?.panes.filter(({ workspace }) => workspace && workspace === desk.open?.pane.workspace) ?? [];
-    const next = others.find(({ id }) => desk.screens.has(href({ machine: machine?.name ?? "", pane: id }))) ?? others[0];
-    if (machine?.listed) location.replace(next ? href({ machine: machine.name, pane: next.id }) : "#/");
-    if (!next) desk.close();
-  }
-  // A new pane has no size that anyone chose, and the one that was split has lost half its box.
-  for (const screen of arrived ? desk.screens.values() : []) {
-    if ([arrived?.place.pane, arrived?.beside].includes(screen.place.pane)) screen.fit();
-  }
+  if (!overview) return undefined;
+  listing = new Listing(overview, offline);
+  document.body.dataset.screen = changes ? "review" : place ? "desk" : "inbox";
+  byId("inbox").hidden = Boolean(place);
+  questions.note(listing);
+  arranging.note(listing);
+  drawSidebar(listing, socket, arranging);
+  alertOf(listing);
+  if (place) inbox.close();
+  if (!place || changes) desk.close();
+  if (!changes) review.close();
+  if (!place) inbox.show(listing);
+  else if (changes) review.show(listing, place);
+  else desk.show(listing, place);
+  return changes ? byId("diff") : place ? desk.open?.screen.field : byId("inbox");
 }
 
-/** @param {Action} action */
-async function act(action) {
-  const result = await socket.act(action).catch(notice);
-  if (!result?.pane) return;
-  made = { place: { machine: action.machine, pane: result.pane }, beside: action.pane };
-  draw();
-}
-
-/** @param {string} id @param {(open: NonNullable<Desk["open"]>) => void} handler */
+/** @param {string} id @param {(open: NonNullable<Desk["open"]>) => unknown} handler */
 function onClick(id, handler) {
-  byId(id).addEventListener("click", () => desk.open && handler(desk.open));
+  byId(id).onclick = once(() => desk.open && handler(desk.open));
 }
 
-onClick("new-tab", ({ screen, pane }) => act({ verb: "tab", machine: screen.place.machine, workspace: pane.workspace }));
-onClick("start", ({ screen, pane }) => act({ verb: "start", machine: screen.place.machine, workspace: pane.workspace }));
-onClick("split-right", ({ screen }) => act({ verb: "right", ...screen.place }));
-onClick("split-down", ({ screen }) => act({ verb: "down", ...screen.place }));
-onClick("resume", ({ screen }) => act({ verb: "resume", ...screen.place }));
-onClick("close", ({ screen, pane, agent }) => {
-  if (!pane.live || confirm(`Close ${paneLabel(pane, agent)}, and end what runs in it?`)) act({ verb: "close", ...screen.place });
-});
-onClick("fit", (open) => {
+onClick("new-tab", ({ entry }) =>
+  arranging.create({ verb: "tab", machine: entry.place.machine, workspace: entry.pane.workspace }),
+);
+onClick("split-right", ({ entry }) => arranging.create({ verb: "right", ...entry.place }));
+onClick("split-down", ({ entry }) => arranging.create({ verb: "down", ...entry.place }));
+onClick("close", ({ entry }) => arranging.close(entry));
+onClick("start", ({ entry }) => socket.act({ verb: "start", ...entry.place, workspace: entry.pane.workspace }).catch(notice));
+onClick("resume", ({ entry }) => socket.act({ verb: "resume", ...entry.place }).catch(notice));
+onClick("fit", () => {
   for (const screen of desk.screens.values()) screen.fit();
-  if (!phone.matches) open.screen.field.focus();
 });
-onClick("show-reply", async ({ screen, agent }) => {
-  const reply = (await socket.read({ what: "reply", ...screen.place }).catch(notice))?.reply;
+onClick("show-reply", async ({ entry }) => {
+  const reply = (await socket.read({ what: "reply", ...entry.place }).catch(notice))?.reply;
   if (!reply) return;
-  byId("reply-title").textContent = `${agent?.name}'s last reply${reply.truncated ? " (cut short)" : ""}`;
+  byId("reply-title").textContent = `${entry.agent?.name}'s last reply${reply.truncated ? " (cut short)" : ""}`;
   byId("reply-text").textContent = reply.text;
-  /** @type {HTMLDialogElement} */ (byId("reply")).showModal();
+  dialogById("reply").showModal();
+  dialogById("reply").scrollTop = 0;
 });
-byId("copy-reply").onclick = () => navigator.clipboard.writeText(byId("reply-text").textContent ?? "").catch(notice);
-onClick("ctrl", ({ screen }) => {
-  byId("ctrl").ariaPressed = String(byId("ctrl").ariaPressed !== "true");
-  screen.field.focus({ preventScroll: true });
-});
+byId("copy-reply").onclick = () => copy(byId("reply-text").textContent ?? "");
+byId("home").onclick = () => byId("frame").scrollTo(0, 0);
+byId("find").onclick = openPicker;
+byId("find-key").textContent = mac ? "⌘K" : "Ctrl+Shift+F";
+byId("new-task").onclick = () => listing && newTask(socket, listing);
 
+byId("keys").onclick = ({ target }) => {
+  if (!desk.open || !(target instanceof HTMLButtonElement)) return;
+  const { screen, entry } = desk.open;
+  const type = () => {
+    if (!screen.type({ key: target.value })) return false;
+    target.ariaBusy = "true";
+    socket.taken().then(() => target.removeAttribute("aria-busy"));
+    return true;
+  };
+  if (target.id === "ctrl") screen.armCtrl();
+  else if (target.id === "enter" && entry.agent?.question) questions.enter(entry, type);
+  else type();
+};
 document.addEventListener("click", ({ target }) => {
   const more = byId("more");
   more.ariaExpanded = String(target === more && more.ariaExpanded !== "true");
-  if (!(target instanceof HTMLButtonElement)) return;
-  const { key, verb, machine = "", workspace } = target.dataset;
-  if (key) desk.open?.screen.type({ key });
-  if (verb) act({ verb: /** @type {Verb} */ (verb), machine, workspace });
+  if (target instanceof HTMLElement && target.matches(".dismiss, #picker")) target.closest("dialog")?.close();
 });
-// Pressing one of the keys must not take the focus, or a phone would put its keyboard away.
-for (const keys of document.querySelectorAll(".keys")) keys.addEventListener("mousedown", (event) => event.preventDefault());
+document.addEventListener("selectionchange", () => {
+  for (const { picture } of desk.screens.values()) adoptNativeSelection(picture);
+});
+addEventListener(
+  "keydown",
+  (event) => {
+    const { key, code, metaKey, ctrlKey, shiftKey, target } = event;
+    const typing = target instanceof HTMLElement && target.matches("textarea, input, select");
+    if (!((metaKey && key === "k") || (ctrlKey && shiftKey && code === "KeyF") || (key === "/" && !typing))) return;
+    event.preventDefault();
+    event.stopPropagation();
+    openPicker();
+  },
+  { capture: true },
+);
+// A file that is dropped beside the message box would otherwise replace the page.
+for (const kind of ["dragover", "drop"]) {
+  addEventListener(
+    kind,
+    (event) => event instanceof DragEvent && event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  );
+}
 // iOS lays its keyboard over the page instead of making that shorter.
 visualViewport?.addEventListener("resize", () => {
   if (visualViewport?.scale !== 1) return;
@@ -151,7 +180,7 @@ visualViewport?.addEventListener("resize", () => {
   scrollTo(0, 0);
 });
 
-addEventListener("hashchange", draw);
+manageFocus(draw);
 phone.addEventListener("change", draw);
 document.addEventListener("visibilitychange", draw);
 setInterval(draw, ageMs);

@@ -16,6 +16,7 @@ const busySilenceMs = 8000;
 const staleMs = 30_000;
 
 export class Socket {
+  readOnly = false;
   /** @type {WebSocket | undefined} */
   #socket;
   #online = false;
@@ -29,6 +30,8 @@ export class Socket {
   #untaken = [];
   /** @type {Map<number, {read: boolean, settle: (result: Result) => void}>} */
   #awaited = new Map();
+  /** Are called once no change is unconfirmed. @type {((value?: undefined) => void)[]} */
+  #onTaken = [];
   #onUpdate;
   #onStatus;
 
@@ -59,6 +62,11 @@ export class Socket {
     const problem = this.#send({ change });
     if (problem) notice(`Not typed: ${problem}`);
     return !problem;
+  }
+
+  /** Settles when all that has been typed has arrived, or has been given up. */
+  taken() {
+    return new Promise((resolve) => this.#onTaken.push(resolve));
   }
 
   /** @param {Action} change */
@@ -134,7 +142,11 @@ export class Socket {
   #receive(update) {
     this.#heardAt = Date.now();
     this.#untaken = this.#untaken.filter((change) => change.id > update.taken);
-    if (update.hello) this.#resume(update.hello.page);
+    if (update.hello) {
+      this.readOnly = update.hello.readOnly;
+      this.#resume(update.hello.page);
+    }
+    if (!this.#untaken.length) for (const resolve of this.#onTaken.splice(0)) resolve();
     this.#expect();
     try {
       this.#onUpdate(update);
