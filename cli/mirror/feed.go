@@ -65,6 +65,10 @@ func (f *feed) run(ctx context.Context) {
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
 		err := Persist(ctx, f.client, func() error {
 			err := f.follow(ctx)
+			if machine := f.client.Machine; machine != "" && messages.CauseOf(err) == messages.CauseInterrupted {
+				// Waiting for the link would leave this on show. The next attempt hears why it is down.
+				err = messages.CauseLinkDown.Failf("the connection to %s broke; reconnecting", ShortName(machine))
+			}
 			if Passing(err) {
 				f.send(ctx, Update{Problem: err})
 			}
