@@ -9,9 +9,6 @@ import (
 // rereadSettings is called before each input is acted on. So a change counts from the next key, and an
 // idle window looks at nothing.
 func (w *window) rereadSettings() {
-	if w.options.Tmux != nil {
-		return // Its settings are from tmux.conf.
-	}
 	now, _ := os.Stat(w.client.Dir.Config()) // With no file, there are the defaults.
 	was := w.settings
 	if w.settings = now; was == nil && now == nil || was != nil && now != nil && was.ModTime().Equal(now.ModTime()) && was.Size() == now.Size() {

@@ -31,14 +31,15 @@ func main() {
 	keys := flag.String("keys", "", `type this first, with escapes as in a Go string: \x02? is C-b ?`)
 	until := flag.String("until", "", "text that the screen must show once the keys are typed; | separates steps in both")
 	flag.Parse()
-	screen, err := stage(*cols, *rows, *keys, *until)
+	// The window tints a diff to suit the background that its terminal reports.
+	theme, background := picture.Dark(), "#1d1e22"
+	if *light {
+		theme, background = picture.Light(), "#fafafa"
+	}
+	screen, err := stage(*cols, *rows, background, *keys, *until)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "picture:", err)
 		os.Exit(1)
-	}
-	theme := picture.Dark()
-	if *light {
-		theme = picture.Light()
 	}
 	if _, err := picture.Write(os.Stdout, screen, *format, theme); err != nil {
 		fmt.Fprintln(os.Stderr, "picture:", err)
@@ -46,7 +47,7 @@ func main() {
 	}
 }
 
-func stage(cols, rows int, keys, until string) (screen *vtgrid.Terminal, err error) {
+func stage(cols, rows int, background, keys, until string) (screen *vtgrid.Terminal, err error) {
 	if keys, err = strconv.Unquote(`"` + keys + `"`); err != nil {
 		return nil, fmt.Errorf("-keys: %w", err)
 	}
@@ -66,7 +67,7 @@ func stage(cols, rows int, keys, until string) (screen *vtgrid.Terminal, err err
 			return nil, err
 		}
 	}
-	terminal, err := outer.OpenTerminal(inner, cols, rows, "sh", "-c", "tty7 new ~ --name api >/dev/null && exec tty7")
+	terminal, err := outer.OpenTerminal(inner, cols, rows, "sh", "-c", `printf '\033]11;`+background+`\a'; `+"tty7 new ~ --name api >/dev/null && exec tty7")
 	if err != nil {
 		return nil, err
 	}

@@ -136,7 +136,7 @@ func (m *Model) Configure(settings config.Window) error {
 	if err := cmp.Or(badPrefix, badKeys, badRootKeys); err != nil {
 		return err
 	}
-	if settings.Sidebar != m.Config.Sidebar {
+	if settings.Sidebar != m.Config.Sidebar && m.Tmux == nil {
 		m.Sidebar.wanted = either(settings.Sidebar, ifRoomy, hidden)
 		defer m.arrange()
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"tty7/cli/window/model"
 	"tty7/client"
 	"tty7/messages"
+	"tty7/vtgrid"
 )
 
 const (
@@ -130,15 +132,37 @@ func (r *Renderer) drawPreview(area image.Rectangle) (shown bool) {
 		r.writeCentred(area, say(v.Problem, quiet))
 		return false
 	}
-	lines := v.Screen.ScreenLines()
-	for len(lines) > 0 && strings.TrimSpace(lines[len(lines)-1]) == "" {
-		lines = lines[:len(lines)-1]
+	var rows [][]vtgrid.Cell
+	for y := range v.ScreenSize().Y {
+		rows = append(rows, foldRow(v.Screen.AppendRow(nil, y), area.Dx())...)
 	}
-	for y, first := 0, max(0, len(lines)-area.Dy()); first+y < len(lines); y++ {
-		r.cells = v.Screen.AppendRow(r.cells[:0], first+y)
-		r.writeCells(row(area, area.Min.Y+y), v.Screen, r.cells, 0)
+	for len(rows) > 0 && len(rows[len(rows)-1]) == 0 {
+		rows = rows[:len(rows)-1]
+	}
+	for y, cells := range rows[max(0, len(rows)-area.Dy()):] {
+		r.writeCells(row(area, area.Min.Y+y), v.Screen, cells, 0)
 	}
 	return true
+}
+
+// foldRow breaks the text of a row that is too wide, after a space if it can. What is left of a rule or a frame is dropped.
+func foldRow(cells []vtgrid.Cell, width int) (rows [][]vtgrid.Cell) {
+	isSpace := func(cell vtgrid.Cell) bool { return cell.Text == " " }
+	isText := func(cell vtgrid.Cell) bool { return cell.Text > " " && (cell.Text < "\u2500" || cell.Text >= "\u25a0") }
+	for len(cells) > 0 && isSpace(cells[len(cells)-1]) {
+		cells = cells[:len(cells)-1]
+	}
+	for len(cells) > width && slices.ContainsFunc(cells[width-1:], isText) && width > 2 {
+		cut := width
+		for cut > width/2 && !isSpace(cells[cut-1]) {
+			cut--
+		}
+		if cut == width/2 {
+			cut = width - either(cells[width].Width == 0, 1, 0)
+		}
+		rows, cells = append(rows, cells[:cut]), cells[cut:]
+	}
+	return append(rows, cells)
 }
 
 func (r *Renderer) inboxHints() (all []hint) {

@@ -73,7 +73,7 @@ func (r *Renderer) Draw() (rows int) {
 		r.drawBorders()
 	}
 	if r.Mode >= model.Paging || r.Form != nil || r.Popup != nil {
-		r.dim(either(r.Inbox != nil || r.Review != nil, r.Middle(), r.TabArea()))
+		r.dim(r.Middle())
 	}
 	if r.Popup != nil {
 		r.drawPopup()

@@ -172,7 +172,7 @@ func (r *Renderer) diffRows(at model.Spot, width int) (rows []diffRow) {
 	}
 	side.Bg = tint
 	blank := strings.Repeat(" ", len(gutter))
-	for i, part := range code.wrap(width-len(gutter)-2, false) {
+	for i, part := range code.wrap(width-len(gutter)-2, true) {
 		lead := say(either(i == 0, gutter, blank), either(sign == " ", quiet, side)).and(either(i == 0, sign, " ")+" ", side)
 		rows = append(rows, diffRow{text: append(lead, part...), tint: tint})
 	}
