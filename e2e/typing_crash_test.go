@@ -78,3 +78,24 @@ func TestALongExecRunsOnceAcrossANewServer(t *testing.T) {
 		}
 	})
 }
+
+func TestASendCarriesOnAcrossALostLink(t *testing.T) {
+	t.Parallel()
+	near, far := newLinked(t)
+	text := numbered("%07d,", 15000)
+	far.must(syscall.Mkfifo(filepath.Join(far.Dir, "gate"), 0o600))
+	c := far.programConsole("sh", "-c", fmt.Sprintf("stty raw -echo; echo ready; dd bs=1 count=1 >got 2>&-; echo begun; cat gate; head -c %d >>got", len(text)+1))
+	c.wait(0, "--text=ready")
+	send := near.background("-m", "box", "send", c.address, text, "--key=tab")
+	c.wait(0, "--text=begun")
+	far.sshd.Signal(syscall.SIGKILL)
+	c.write("gate", "")
+	if result := send.finish(); result.Code != 0 {
+		t.Fatalf("got %+v", result)
+	}
+	c.send("!")
+	c.wait(0, "--until=exit")
+	if got := c.file("got"); got != text+"\t!" {
+		t.Errorf("the program read %d bytes, ending %q", len(got), got[max(0, len(got)-20):])
+	}
+}

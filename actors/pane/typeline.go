@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -140,13 +141,27 @@ func (w *writer) finishLine(ctx context.Context, request typeExec) error {
 	w.keepFlags(&editor.Bracketed)
 	for i, chunk := range editor.Chunks(request.Line) {
 		if !w.progress.Skip() && w.progress.Partial() {
-			return w.loadChunk(ctx, chunk, i+1)
+			if err = w.loadChunk(ctx, chunk, i+1); messages.CauseOf(err) == messages.CauseInputLost {
+				return w.endChunk(ctx, chunk[len(chunk)-1:])
+			}
+			return err
 		}
 	}
-	if !request.Recorded {
-		return nil
+	if request.Recorded {
+		err = w.writePiece(ctx, editor.Submit(editor.Line(request.Line)))
 	}
-	return w.writePiece(ctx, editor.Submit(editor.Line(request.Line)))
+	if messages.CauseOf(err) == messages.CauseInputLost {
+		return nil // The shell's marks will show whether the line arrived.
+	}
+	return err
+}
+
+// endChunk brings a shell back to its prompt after an unknown part of a chunk. If it is there
+// already, the chunk's last byte at most gives it a new one.
+func (w *writer) endChunk(ctx context.Context, end []byte) error {
+	_, _ = deadline.Poll(ctx, answerTime, w.terminal.AllRead)
+	_, err := w.keyboard.Write(ctx, end, stallTime)
+	return cmp.Or(err, deadline.Sleep(ctx, time.Now().Add(cancelPause)))
 }
 
 // checkLineEmpty asks the shell, if anything may have been typed. The screen cannot tell.

@@ -45,7 +45,7 @@ type groupLabel struct {
 	// Buffers has the newest first.
 	Buffers []buffer
 	Clients []controlClient
-	// Mistakes are those of the configuration files. As in tmux, the first client to attach is told.
+	// Mistakes are those of the configuration files and of pipes. As in tmux, the first client to attach is told.
 	Mistakes     []string
 	MistakesTold bool
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strconv"
 
@@ -129,6 +130,11 @@ func (r *invocation) follow(ctx context.Context, id uint64, cursor int64, key st
 		got, err := r.Client.Capture(ctx, client.Pane(id), client.CaptureOptions{Since: &cursor, Output: &piece})
 		if err != nil {
 			return err
+		}
+		if missed := orZero(got.Dropped); missed > 0 {
+			cursor += missed
+			r.noteMistake(fmt.Errorf("pipe-pane fell behind pane %%%d, and missed %d bytes", id, missed))
+			_ = r.release()
 		}
 		label, err := r.data(key)
 		if end, notStopped := strconv.ParseInt(string(label[""]), 10, 64); notStopped == nil {
