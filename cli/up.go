@@ -65,7 +65,10 @@ func (a *app) showReady(pane client.UpPane) {
 	if pane.Started {
 		state = "started"
 	}
-	fmt.Fprintln(a.stdout, paneAddress(pane.Pane), pane.Name, strings.TrimSpace(state+" "+pane.URL))
+	fmt.Fprintln(a.stdout, paneAddress(pane.Pane), pane.Name, state)
+	if pane.URL != "" {
+		a.note("%s is at %s", pane.Name, pane.URL)
+	}
 }
 
 func newDown(a *app) *cobra.Command {

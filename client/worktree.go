@@ -3,12 +3,10 @@ package client
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
 
-	"tty7/internal/agent"
 	"tty7/internal/wire"
 	"tty7/messages"
 )
@@ -58,7 +56,7 @@ func scriptOutput(out io.Writer) func(messages.Message) error {
 }
 
 // NewWorktree makes a branch, a worktree and a workspace, and starts an agent there. One that takes
-// no task on its command line is given it as a message.
+// no task on its command line is given it as a queued message.
 func (c *Client) NewWorktree(ctx context.Context, options WorktreeOptions) (messages.WorktreeMade, error) {
 	repo, _, err := c.inRepo(options.Repo, "")
 	if err != nil {
@@ -68,19 +66,7 @@ func (c *Client) NewWorktree(ctx context.Context, options WorktreeOptions) (mess
 		Repo: repo, Name: options.Name, Base: options.Base, Branch: options.Branch, Workspace: options.Workspace, PR: options.PR,
 		Agent: options.Agent, Task: options.Task, AgentArgs: options.AgentArgs, Setup: consent(options.Setup, options.NoSetup), Up: options.Up, Env: wire.Env(c),
 	}
-	kind, _ := agent.Lookup(options.Agent)
-	typed := options.Task != "" && kind.TaskFlag == "" && kind.SilentAtStart
-	if typed {
-		request.Task = ""
-	}
-	made, err := wire.Stream(ctx, c, request, scriptOutput(options.SetupOutput))
-	if err != nil || !typed {
-		return made, err
-	}
-	if _, err := c.Prompt(ctx, Pane(made.Pane), options.Task, PromptOptions{}); err != nil {
-		return made, fmt.Errorf("the worktree %s is made, but its task is still to be given with `tty7 prompt %s`: %w", made.Name, Pane(made.Pane), err)
-	}
-	return made, nil
+	return wire.Stream(ctx, c, request, scriptOutput(options.SetupOutput))
 }
 
 // Worktrees lists those that tty7 has made of the repository that holds the directory repo, by default the caller's.

@@ -199,6 +199,7 @@ func (f fakeAgent) turn(message string) {
 		f.show("working", "")
 		f.spinUntil("f")
 		f.hook("tool-complete", "")
+	case exec.Command(filepath.Join(os.Getenv("HOME"), "work"), message).Run() == nil: // A test's own way to do a task.
 	case has("ommit"):
 		_ = exec.Command("sh", "-c", `echo x >>"${PWD##*/}.txt" && git add . && git commit -qm work`).Run()
 	}

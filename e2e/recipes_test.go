@@ -36,10 +36,14 @@ func runRecipes(t *testing.T, path, other string) {
 		}
 		t.Run(recipe[1], func(t *testing.T) {
 			t.Parallel()
-			needs(t, regexp.MustCompile(`\b(python3|vim|less|gdb|fzf)\b`).FindAllString(recipe[2], -1)...)
-			s := newServer(t)
+			needs(t, regexp.MustCompile(`\b(python3|vim|less|gdb|fzf|jq)\b`).FindAllString(recipe[2], -1)...)
+			s := newAgentServer(t)
 			script := exec.CommandContext(t.Context(), "sh", "-ec", recipes[0][2]+recipe[2])
 			script.Dir, script.Env = s.Dir, append(s.Env, "PORT="+unusedPort(t))
+			if strings.Contains(recipe[2], "worktree new") {
+				script.Dir = s.newShop()
+				defer s.checkShop(script.Dir)
+			}
 			output, err := script.CombinedOutput()
 			if err != nil {
 				t.Fatalf("%v\n%s", err, output)
@@ -76,4 +80,40 @@ func unusedPort(t *testing.T) string {
 	}
 	defer listener.Close()
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+}
+
+// newShop makes the web project of the worktrees' recipe, and tells the fake agents how to do its tasks.
+func (s *server) newShop() string {
+	needs(s.t, "python3")
+	repo := s.newRepository()
+	s.write("repo/index.html", "<h1>Hello</h1>\n")
+	s.write("repo/.env", "KEY=secret\n")
+	s.write("repo/.gitignore", ".env\n")
+	s.write("repo/.worktreeinclude", ".env\n")
+	s.write("repo/.tty7/check", "#!/bin/sh\ntest -f .env && ! grep '<<<' index.html\n")
+	s.write("repo/tty7.toml", `[[pane]]
+name = "web"
+run = ". ./.env && exec python3 -m http.server --bind 127.0.0.1 $PORT"
+env = { PORT = "$TTY7_PORT" }
+ready = { port = "$TTY7_PORT" }`)
+	s.bash(repo, "git add .; git commit -qm shop")
+	s.must(os.WriteFile(filepath.Join(s.Home, "work"), []byte(`#!/bin/sh
+case $1 in
+*conflicts*index.html*) git commit -qam sale; git merge main; git show main:index.html | sed 's/Shop<.h1/Shop sale<\/h1/' >index.html; git commit -qam both;;
+*Shop*) echo '<h1>Shop</h1>' >index.html;;
+*sale*) echo '<h1>Hello sale</h1>' >index.html;;
+*dark*) echo 'body { background: black }' >dark.css;;
+*footer*) echo '<footer>Shop</footer>' >>index.html;;
+esac
+`), 0o700))
+	return repo
+}
+
+// checkShop finds both changes merged, and nothing left but the pane with which every recipe starts.
+func (s *server) checkShop(repo string) {
+	left := s.bash(repo, `cat index.html; git branch; git status --short; ls . .tty7/worktrees .git/tty7/kept | grep -c 'dark\|sale\|title' || true
+		tty7 worktree ls --json; tty7 ls --json | jq '.workspaces | length'; tty7 pane ls --all --json | jq '.panes | length'`)
+	if want := "<h1>Shop sale</h1>\n<footer>Shop</footer>\n* main\n0\n" + `{"worktrees":[]}` + "\n1\n2\n"; left != want {
+		s.t.Errorf("the recipe left\n%s", left)
+	}
 }

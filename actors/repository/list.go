@@ -84,7 +84,7 @@ func (v visit) measure(ctx context.Context, all ...git.Worktree) ([]git.Progress
 	_ = measuring.Wait()
 	news := learn{Progress: map[string]git.Progress{}}
 	for i, w := range all {
-		if failures[i] == nil && progress[i].Stamp != known[w.Path].Stamp {
+		if failures[i] == nil && (progress[i].Stamp == "" || progress[i].Stamp != known[w.Path].Stamp) {
 			news.Progress[w.Path] = progress[i]
 		}
 	}

@@ -65,7 +65,7 @@ func (s *Services) resolve(ctx context.Context, request messages.MergeWorktree, 
 	if err != nil || !found || !r.Agent.Present() {
 		return 0, cmp.Or(err, errors.New("none is running there"))
 	}
-	_, err = index.Do(ctx, s.Index, messages.Prompt{Pane: r.id(), Text: instructions(failed, request.Strategy)})
+	_, err = index.Do(ctx, s.Index, messages.Prompt{Pane: r.id(), Text: instructions(failed, request.Strategy), Queue: true})
 	return r.id(), err
 }
 

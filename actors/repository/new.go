@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"tty7/actors/index"
@@ -23,6 +24,8 @@ const (
 	maxTask = 127 << 10
 	// maxTitle is how many characters of a task's first line are kept, to be listed and to be a commit's subject.
 	maxTitle = 72
+	// agentTime is how long a new agent may take to be recognised, before which it can be left no message.
+	agentTime = 30 * time.Second
 )
 
 func (s *Services) newWorktree(ctx context.Context, request messages.NewWorktree) (made messages.WorktreeMade, err error) {
@@ -53,7 +56,13 @@ func (s *Services) newWorktree(ctx context.Context, request messages.NewWorktree
 		}
 		defer v.owner.Tell(release{name})
 	}
-	if made, err = ask(ctx, v, name, request); err == nil && request.Up {
+	if made, err = ask(ctx, v, name, request); err == nil && takesTaskAsMessage(request) {
+		ctx := supervise.WithDeadline(context.WithoutCancel(ctx), time.Now().Add(agentTime))
+		if queued, failure := index.Do(ctx, s.Index, messages.Prompt{Pane: made.Pane, Text: request.Task, Queue: true}); queued.Message == "" {
+			err = fmt.Errorf("worktree %q is made, but its task is still to be given with `tty7 prompt %%%d`: %w", made.Name, made.Pane, cmp.Or(failure, errors.New(queued.Problem)))
+		}
+	}
+	if err == nil && request.Up {
 		err = s.bringUp(ctx, &made, request.Env)
 	}
 	return made, err
@@ -138,10 +147,10 @@ func (v visit) enrol(ctx context.Context, w *git.Worktree) (err error) {
 		request.Taken = append(request.Taken, other.Port)
 	}
 	w.Server = v.Server
-	if err = v.repo.Save(*w); err == nil {
-		w.Port, err = supervise.Await[int](ctx, v.Ports, request)
+	if err := v.repo.Claim(ctx, *w); err != nil {
+		return err
 	}
-	if err != nil {
+	if w.Port, err = supervise.Await[int](ctx, v.Ports, request); err != nil {
 		return errors.Join(err, v.repo.Forget(ctx, *w))
 	}
 	return v.repo.Save(*w)
@@ -239,8 +248,15 @@ func workerCommand(request messages.NewWorktree) ([]string, error) {
 		return nil, messages.CauseUsage.Failf("a task or arguments need an agent; name one with --agent")
 	case !known:
 		return nil, messages.CauseUsage.Failf("unknown agent %q; use a name such as claude, codex or gemini", request.Agent)
+	case takesTaskAsMessage(request):
+		return kind.TaskCommand("", request.AgentArgs)
 	case len(request.Task) > maxTask:
 		return nil, messages.Failf("a task is at most %d KiB; put it in a file, and give the agent that file's path", maxTask>>10)
 	}
 	return kind.TaskCommand(request.Task, request.AgentArgs)
+}
+
+func takesTaskAsMessage(request messages.NewWorktree) bool {
+	kind, _ := agent.Lookup(request.Agent)
+	return request.Task != "" && kind.TaskFlag == "" && kind.SilentAtStart
 }

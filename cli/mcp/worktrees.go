@@ -9,14 +9,14 @@ import (
 
 func init() {
 	register(tool{name: "new_worktree", does: runs,
-		description: "Start an agent (claude, codex...) on a task in a new git worktree; then wait with changed. If it times out, repeat it."}, newWorktree)
-	register(tool{name: "list_worktrees", does: reads, description: "List worktrees, their work and conflicts."}, listWorktrees)
+		description: "Start an agent (such as claude) on a task in a new worktree. Repeat if it times out."}, newWorktree)
+	register(tool{name: "list_worktrees", does: reads, description: "List worktrees and conflicts."}, listWorktrees)
 	register(tool{name: "diff_worktree", does: reads,
-		description: "Review a worktree's work, committed or not. since is an earlier tree."}, diffWorktree)
+		description: "Show all of a worktree's work, or since a tree."}, diffWorktree)
 	register(tool{name: "merge_worktree", does: runs,
-		description: "Check and land a worktree. tree is the reviewed diff's; resolve hands a conflict to its agent."}, mergeWorktree)
+		description: "Check and land the reviewed tree. resolve hands a conflict to its agent."}, mergeWorktree)
 	register(tool{name: "remove_worktree", does: ends,
-		description: "Remove a worktree. Uncommitted work is refused, or with force saved to a ref."}, removeWorktree)
+		description: "Remove a worktree. force saves uncommitted work to a ref."}, removeWorktree)
 }
 
 // repoInput names any directory of a repository, by default this server's.
@@ -31,6 +31,7 @@ type newWorktreeInput struct {
 	Agent string `json:"agent,omitempty"`
 	Task  string `json:"task,omitempty"`
 	Setup bool   `json:"setup,omitempty"`
+	Up    bool   `json:"up,omitempty"`
 }
 
 // newWorktree goes on when its call is abandoned, and the same call made again gets its result.
@@ -73,7 +74,7 @@ func (w *setup) run(s *session) {
 	defer close(w.done)
 	var printed output
 	w.made, w.err = s.client.NewWorktree(s.lasting, client.WorktreeOptions{
-		Repo: w.in.Repo, Name: w.in.Name, Base: w.in.Base, Agent: w.in.Agent, Task: w.in.Task, Setup: w.in.Setup, SetupOutput: &printed,
+		Repo: w.in.Repo, Name: w.in.Name, Base: w.in.Base, Agent: w.in.Agent, Task: w.in.Task, Setup: w.in.Setup, Up: w.in.Up, SetupOutput: &printed,
 	})
 	s.made.Store(w.made.Pane, true)
 	if w.err != nil && printed.written > 0 {

@@ -71,6 +71,23 @@ func (r *Repo) checkFree(w Worktree) error {
 	return nil
 }
 
+// Claim stores a new worktree's record, unless another has taken its place since it was planned.
+// Two names can need one directory, as fix and fix/login do, and two servers can share a repository.
+func (r *Repo) Claim(ctx context.Context, w Worktree) error {
+	lock, err := r.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err = r.Refresh(ctx); err == nil {
+		err = r.checkFree(w)
+	}
+	if err != nil {
+		return err
+	}
+	return r.Save(w)
+}
+
 // TakenNames lists those that a new worktree cannot have.
 func (r *Repo) TakenNames(ctx context.Context) ([]string, error) {
 	branches, err := r.git(ctx, r.Root, "for-each-ref", "--format=%(refname:lstrip=2)", heads)

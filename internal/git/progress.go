@@ -14,7 +14,9 @@ import (
 // Progress is how a checkout's work, committed or not, stands against its target.
 type Progress struct {
 	// Stamp names all that the rest was worked out from. It is empty if that could change unnoticed.
-	Stamp                         string
+	Stamp string
+	// Commits names all that Fork, Ahead and Behind were worked out from.
+	Commits, Fork                 string
 	Dirty, Merged                 bool
 	Added, Removed, Ahead, Behind int
 	// Paths are those that it changes, and Conflicts those that a merge would stop at.
@@ -64,21 +66,20 @@ func (r *Repo) Progress(ctx context.Context, w Worktree, target string, last Pro
 	if p.Stamp = stamp(w, changes, target, tip); p.Stamp != "" && p.Stamp == last.Stamp {
 		return last, nil
 	}
-	fork, err := r.fork(ctx, w, target)
-	tree := cmp.Or(w.head, fork)
+	if p.Commits = stamp(w, "", target, tip); p.Commits == last.Commits {
+		p.Fork, p.Ahead, p.Behind = last.Fork, last.Ahead, last.Behind
+	} else if p.Fork, err = r.fork(ctx, w, target); err == nil && target != "" && tip != "" && tip != target {
+		p.Ahead, p.Behind, err = r.countCommits(ctx, tip, target, w.Base)
+	}
+	tree := cmp.Or(w.head, p.Fork)
 	if p.Dirty = changes != ""; p.Dirty && err == nil {
 		tree, _, err = r.content(ctx, w)
 	}
-	if err == nil && tree != fork {
-		err = r.countLines(ctx, r.dirOf(w), fork, tree, &p)
+	if err == nil && tree != p.Fork {
+		err = r.countLines(ctx, r.dirOf(w), p.Fork, tree, &p)
 	}
 	if err != nil || target == "" || tip == "" {
 		return p, err
-	}
-	if tip != target {
-		if p.Ahead, p.Behind, err = r.countCommits(ctx, tip, target, w.Base); err != nil {
-			return p, err
-		}
 	}
 	// Work that has every commit of the target cannot conflict with it, nor be in it under other ids.
 	var trial mergeResult

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"tty7/internal/project"
 )
@@ -68,7 +69,14 @@ func OpenSettled(ctx context.Context, gitDir, dir string, env []string) (*Repo, 
 
 // Refresh reads the checkouts again.
 func (r *Repo) Refresh(ctx context.Context) error {
-	listing, err := r.git(ctx, r.GitDir, "--git-dir=.", "worktree", "list", "--porcelain", "-z")
+	list := func() (string, error) {
+		return r.git(ctx, r.GitDir, "--git-dir=.", "worktree", "list", "--porcelain", "-z")
+	}
+	listing, err := list()
+	if err != nil { // git fails if it reads a worktree's files just as another git writes them.
+		time.Sleep(busyPause)
+		listing, err = list()
+	}
 	if err != nil {
 		return err
 	}

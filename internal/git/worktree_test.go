@@ -310,3 +310,11 @@ func TestAnOldGitIsRefused(t *testing.T) {
 	}
 	fixture{t: t}.refused(CheckVersion(t.Context(), []string{"PATH=" + dir}), "need git 2.38 or later, and this is git version 2.37.1")
 }
+
+func TestTwoNamesCannotClaimOneDirectory(t *testing.T) {
+	f := newFixture(t)
+	outer, err := f.Plan(t.Context(), Wanted{Name: "fix"})
+	f.must(err)
+	f.add("fix/login", "")
+	f.refused(f.Claim(t.Context(), outer), `"fix/login" already exists`)
+}
