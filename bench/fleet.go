@@ -12,12 +12,13 @@ import (
 )
 
 const (
-	fleetLinks  = 200
+	// The fleet is linked with --via, since so many ssh and sshd would measure the machine.
+	fleetLinks  = 1000
 	fleetRounds = 7
 )
 
 func init() {
-	register(measure{111, "fleet", "one `wait` over 200 links: the time to wake, and the memory a link", measureFleet})
+	register(measure{111, "fleet", "one `wait` over 1,000 links: the time to wake, and the memory a link", measureFleet})
 }
 
 func measureFleet(s *session) ([]row, error) {
@@ -25,14 +26,10 @@ func measureFleet(s *session) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	host, err := s.serveSSH(far.rig)
-	if err != nil {
-		return nil, err
-	}
 	links := s.scaled(fleetLinks, 3)
 	idle, err1 := far.open(links-1, "cat")
-	one, err2 := s.startLinked(host, 1)
-	many, err3 := s.startLinked(host, links)
+	one, err2 := s.startLinked(1, "--via", via(far))
+	many, err3 := s.startLinked(links, "--via", via(far))
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return nil, err
 	}
@@ -43,13 +40,13 @@ func measureFleet(s *session) ([]row, error) {
 	delay, own, carriers := func(w wake) float64 { return w.delay }, func(w wake) float64 { return w.server }, func(w wake) float64 { return w.carriers }
 	base, each := byteCount.median(column(samples[1], own)).Value, func(total float64) float64 { return total / float64(links) }
 	return []row{
-		versusSelf(fmt.Sprintf("One `wait` over %d links returning", links), seconds, column(samples[0], delay), "one link", column(samples[1], delay), target{}),
+		versusSelf(fmt.Sprintf("One `wait` over %s links returning", grouped(links)), seconds, column(samples[0], delay), "one link", column(samples[1], delay), target{}),
 		versusSelf("The server's memory for each of those links", byteCount, column(column(samples[0], own), func(total float64) float64 { return each(total - base) }),
-			"its ssh", column(column(samples[0], carriers), each), target{}),
+			"its bridge", column(column(samples[0], carriers), each), target{}),
 	}, nil
 }
 
-// A wake is the delay of one wait, and the memory of the near server and of its ssh processes meanwhile.
+// A wake is the delay of one wait, and the memory of the near server and of its bridges meanwhile.
 type wake struct{ delay, server, carriers float64 }
 
 // wakeOver is a trial that waits on an idle pane over each link but the first, and on one that ends over that.

@@ -28,7 +28,7 @@ func measureRemote(s *session) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	one, err := s.startLinked(host, 1)
+	one, err := s.startLinked(1, overSSH(host)...)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func measureRemote(s *session) ([]row, error) {
 		return nil, err
 	}
 	links := s.scaled(manyLinks, 3)
-	many, err := s.startLinked(host, links)
+	many, err := s.startLinked(links, overSSH(host)...)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func measureRemote(s *session) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := versusSelf(fmt.Sprintf("`-m all agents` over %d links", links), seconds, samples[0], "one link", samples[1], target{ratioToOther, atMost, 10})
+	all := versusSelf(fmt.Sprintf("`-m all agents` over %d links", links), seconds, samples[0], "one link", samples[1], target{ratioToOther, atMost, 2})
 	return []row{call, all}, nil
 }
 
@@ -60,11 +60,11 @@ func (s *session) serveSSH(r *rig.Rig) ([]string, error) {
 	return []string{"-F", config}, os.WriteFile(config, []byte(sshd.Host("far")), 0o600)
 }
 
-// startLinked starts a server with links named m0, m1 and so on, each with an ssh of its own.
-func (s *session) startLinked(host []string, links int) (*tty7Server, error) {
+// startLinked starts a server with links named m0, m1 and so on, each with a carrier of its own.
+func (s *session) startLinked(links int, route ...string) (*tty7Server, error) {
 	near, err := s.startTty7()
 	for i := 0; i < links && err == nil; i++ {
-		_, err = s.output(near.command(append([]string{"machine", "connect", "far", "--name", fmt.Sprint("m", i), "--"}, host...)...))
+		_, err = s.output(near.command(append([]string{"machine", "connect", "--name", fmt.Sprint("m", i)}, route...)...))
 	}
 	return near, err
 }
@@ -103,4 +103,11 @@ func (s *session) askAll(near *tty7Server, links int) func() (float64, error) {
 		}
 		return elapsed, err
 	}
+}
+
+func overSSH(host []string) []string { return append([]string{"far", "--"}, host...) }
+
+// via is the --via command that reaches a server with no ssh. Its process becomes the bridge.
+func via(far *tty7Server) string {
+	return "exec " + quoted("env", "HOME="+far.rig.Home, "TTY7_CONFIG_DIR="+far.rig.ConfigDir)
 }
