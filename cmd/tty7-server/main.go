@@ -41,7 +41,7 @@ func run(args []string) error {
 	case "serve":
 		return actors.Serve(dir)
 	case "bridge":
-		return ssh.Bridge(dir, os.Stdin, os.Stdout)
+		return ssh.Bridge(dir)
 	case "check":
 		formats, err := actors.Check(dir)
 		return errors.Join(err, json.NewEncoder(os.Stdout).Encode(formats))

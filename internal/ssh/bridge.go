@@ -7,6 +7,10 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
+	"runtime"
+	"sync"
+	"syscall"
 
 	"github.com/hashicorp/yamux"
 
@@ -18,7 +22,11 @@ import (
 
 // Bridge is the far end of a link. It starts dir's server if none runs, and then connects each
 // stream to it, until the link ends.
-func Bridge(dir host.Dir, in io.Reader, out io.Writer) error {
+func Bridge(dir host.Dir) error {
+	// It only passes bytes from one goroutine to the next, which costs half as much on one thread.
+	runtime.GOMAXPROCS(1)
+	in, out := polled(syscall.Stdin), polled(syscall.Stdout)
+	beforeBulk := sync.OnceFunc(func() { widen(in, out) })
 	if _, err := daemon.Start(dir); err != nil {
 		_, _ = io.WriteString(out, report{reportFailed, summary(err.Error())}.line())
 		return err
@@ -27,7 +35,7 @@ func Bridge(dir host.Dir, in io.Reader, out io.Writer) error {
 	if _, err := io.WriteString(out, greeting.line()); err != nil {
 		return err
 	}
-	// Nothing can interrupt a read of standard input; the process ends instead.
+	// The process ends when the session does.
 	session, err := (&pipe{Reader: in, Writer: out, hangUp: func() {}}).multiplex(yamux.Server)
 	if err != nil {
 		return err
@@ -37,11 +45,17 @@ func Bridge(dir host.Dir, in io.Reader, out io.Writer) error {
 		if err != nil {
 			return nil // Every link ends this way.
 		}
-		go serveStream(dir, stream)
+		go serveStream(dir, stream, beforeBulk)
 	}
 }
 
-func serveStream(dir host.Dir, stream net.Conn) {
+// polled opens a descriptor so that waiting for it holds up no thread.
+func polled(fd int) *os.File {
+	_ = syscall.SetNonblock(fd, true) // It is then only slower.
+	return os.NewFile(uintptr(fd), "link")
+}
+
+func serveStream(dir host.Dir, stream net.Conn, beforeBulk func()) {
 	// The first message comes in one piece. It is only looked at, so that a server gets it as it was sent.
 	unread := bufio.NewReader(stream)
 	_, _ = unread.Peek(1)
@@ -49,6 +63,7 @@ func serveStream(dir host.Dir, stream net.Conn) {
 	if first, _ := messages.Read(bytes.NewReader(opening)); first != nil {
 		if to, isPort := first.(messages.OpenPort); isPort {
 			_, _ = messages.Read(unread)
+			beforeBulk()
 			servePort(to, stream, unread)
 			return
 		}

@@ -38,6 +38,7 @@ var (
 func (s *Session) Forward(local *net.TCPConn, to messages.OpenPort) {
 	s.users.Add(1)
 	defer s.Retire()
+	s.widened.Do(func() { widen(s.far.in, s.far.out) })
 	stream, err := s.mux.Open()
 	if err != nil {
 		Reset(local)

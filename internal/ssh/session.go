@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"sync"
 	"sync/atomic"
 
 	"github.com/hashicorp/yamux"
@@ -32,6 +33,7 @@ type Session struct {
 	// users counts the relays, and the owner until it retires the session.
 	users   atomic.Int64
 	traffic atomic.Uint64
+	widened sync.Once
 }
 
 // Dial links to the target's server, which is started if none runs. With no env the carrier gets
