@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,8 +33,9 @@ agent is free, also after a question or a restart. If that agent ends first, the
 is typed nowhere, and --list shows it as failed.`,
 		Example: `  tty7 prompt %3 'Now add a test for it' --wait --timeout 900
   git diff | tty7 prompt %4 --stdin --reply >review.md
-  tty7 prompt %3 'Then update the changelog' --queue`,
-		Args:              takes(1, 2),
+  tty7 prompt %3 'Then update the changelog' --queue
+  tty7 prompt devbox:%7 'The header overlaps the menu' --attach shot.png`,
+		Args:              takes(1, math.MaxInt),
 		ValidArgsFunction: a.completeFirst(a.paneCandidates),
 	}
 	cmd.Flags().BoolVar(&stdin, "stdin", false, "take the message from standard input")
@@ -41,12 +43,19 @@ is typed nowhere, and --list shows it as failed.`,
 	cmd.Flags().BoolVar(&options.Reply, "reply", false, "wait for the turn and print its whole answer")
 	cmd.Flags().BoolVar(&check, "check", false, "with --wait, also exit 1 if the turn stops at a dialog")
 	cmd.Flags().BoolVar(&options.Queue, "queue", false, "leave the message with the server, and return at once")
+	cmd.Flags().StringArrayVar(&options.Files, "attach", nil, "copy this `FILE` to the agent's machine, and give it with the message; may be repeated")
 	cmd.Flags().BoolVar(&list, "list", false, "print the pane's queued and failed messages")
 	cmd.Flags().StringVar(&cancel, "cancel", "", "drop the queued or failed `MESSAGE`")
 	timeout := secondsFlag(cmd, "timeout", "give up after this long and exit 124")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		// So that --attach *.png works, the words after the message are more files.
+		if len(args) > 2 && options.Files != nil {
+			options.Files, args = append(options.Files, args[2:]...), args[:2]
+		} else if len(args) > 2 {
+			return usagef("unexpected argument %q; quote the message", args[2])
+		}
 		switch cancels := cmd.Flags().Changed("cancel"); {
-		case (list || cancels) && (list && cancels || stdin || len(args) == 2 || options != client.PromptOptions{}):
+		case (list || cancels) && (list && cancels || stdin || len(args) == 2 || options.Queue || options.Wait || options.Reply || options.Files != nil):
 			return usagef("--list and --cancel each take only a pane")
 		case list:
 			held, err := a.client().Messages(a.ctx, client.Address(args[0]))

@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
+	"tty7/internal/agent"
 	"tty7/internal/wire"
 	"tty7/messages"
 )
@@ -31,8 +33,8 @@ func (c *Client) Upload(ctx context.Context, pane Address, name string, content 
 	part, buffer := messages.PutAttachment{Pane: target.ID, ID: wire.NewKey()[:12], Name: name}, make([]byte, partSize)
 	for !part.Last && err == nil {
 		var size int
-		size, err = io.ReadFull(content, buffer)
-		if part.Data, part.Last = buffer[:size], errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); err != nil && !part.Last {
+		size, err = fill(buffer, content)
+		if part.Data, part.Last = buffer[:size], errors.Is(err, io.EOF); err != nil && !part.Last {
 			err = fmt.Errorf("cannot read %s: %w", name, err)
 			break
 		}
@@ -51,6 +53,14 @@ func (c *Client) Upload(ctx context.Context, pane Address, name string, content 
 		return messages.Attachment{}, err
 	}
 	return made, nil
+}
+
+// fill is io.ReadFull, except that it tells the end of the content from a reader that was cut off.
+func fill(buffer []byte, content io.Reader) (size int, err error) {
+	for n := 0; size < len(buffer) && err == nil; size += n {
+		n, err = content.Read(buffer[size:])
+	}
+	return size, err
 }
 
 // DropAttachment removes an uploaded file before its pane closes.
@@ -106,4 +116,22 @@ func openAttachment(path string) (file *os.File, err error) {
 		return nil, fmt.Errorf("cannot attach %s: %w", path, err)
 	}
 	return file, nil
+}
+
+// promptWithFiles sends a message with its attachments. The files that it uploads go again if the message is refused.
+func (t Target) promptWithFiles(ctx context.Context, text string, options PromptOptions) (messages.Prompted, error) {
+	uploaded, err := t.uploadFiles(ctx, options.Files)
+	if err != nil {
+		return messages.Prompted{}, err
+	}
+	for _, file := range slices.Concat(options.Attachments, uploaded) {
+		text = agent.WithFile(file.Agent, text, file.Path)
+	}
+	prompted, err := wire.Call(ctx, t.Client, messages.Prompt{Pane: t.ID, Text: text, Queue: options.Queue})
+	_, answered := errors.AsType[messages.Failure](err)
+	// After a timeout or a lost link the message may have arrived.
+	if unknown := []messages.Cause{messages.CauseTimeout, messages.CauseInterrupted, messages.CauseLinkLost}; answered && !slices.Contains(unknown, messages.CauseOf(err)) {
+		t.drop(ctx, uploaded...)
+	}
+	return prompted, err
 }

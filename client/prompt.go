@@ -20,6 +20,9 @@ type PromptOptions struct {
 	Wait bool
 	// Reply is Wait, and also fetches the turn's answer.
 	Reply bool
+	// Files are the caller's, to be uploaded and attached. Attachments have been uploaded already.
+	Files       []string
+	Attachments []messages.Attachment
 	// Timeout covers the whole call. Nil means none.
 	Timeout *time.Duration
 }
@@ -33,7 +36,7 @@ type PromptResult struct {
 
 // Prompt gives an agent a message, and returns once its turn has begun.
 func (c *Client) Prompt(ctx context.Context, pane Address, text string, options PromptOptions) (result PromptResult, err error) {
-	if strings.TrimSpace(text) == "" {
+	if strings.TrimSpace(text) == "" && len(options.Files)+len(options.Attachments) == 0 {
 		return result, usagef("the message is empty")
 	}
 	if options.Queue && (options.Wait || options.Reply) {
@@ -47,7 +50,7 @@ func (c *Client) Prompt(ctx context.Context, pane Address, text string, options 
 	if err != nil {
 		return result, err
 	}
-	result.Prompted, err = wire.Call(ctx, c, messages.Prompt{Pane: target.ID, Text: text, Queue: options.Queue})
+	result.Prompted, err = target.promptWithFiles(ctx, text, options)
 	if messages.CauseOf(err) == messages.CauseTimeout {
 		return PromptResult{Prompted: messages.Prompted{Pane: target.ID, TimedOut: true, Problem: err.Error()}}, nil
 	}

@@ -21,6 +21,8 @@ type Attachment struct {
 	Path string `json:"path"`
 	Size int64  `json:"size"`
 	ID   string `json:"id"`
+	// Agent is the slug of the pane's agent, if it has one, which decides how the file is to be given.
+	Agent string `json:"agent"`
 }
 
 // DropAttachment removes a file, or the parts of one. It is answered by Done.

@@ -4,17 +4,25 @@
 package attachments
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"tty7/actors/index"
 	"tty7/actors/supervise"
+	"tty7/internal/agent"
 	"tty7/internal/deadline"
 	"tty7/messages"
 )
 
-// sweepPause keeps a busy server from reading the directory at each change.
-const sweepPause = 250 * time.Millisecond
+const (
+	// sweepPause keeps a busy server from reading the directory at each change.
+	sweepPause = 250 * time.Millisecond
+	// An agent is recognised as soon as its process runs, and may take much longer to start.
+	recognitionTime = time.Second
+	startTime       = 20 * time.Second
+	lookPause       = 50 * time.Millisecond
+)
 
 type actor struct {
 	folder
@@ -48,7 +56,33 @@ func (a *actor) put(ctx context.Context, part messages.PutAttachment) (messages.
 	if part.Offset == 0 {
 		defer a.index.Root.Tell(index.Touched{}) // The sweep must see this file, even if the pane has closed by then.
 	}
-	return a.write(part)
+	made, err := a.write(part)
+	if err != nil || !part.Last {
+		return made, err
+	}
+	var temp string
+	if made.Agent, temp = a.awaitAgent(ctx, found); temp != "" {
+		if made.Path, err = a.share(part.Pane, made, temp); err != nil {
+			return messages.Attachment{}, a.abandon(part, err)
+		}
+	}
+	return made, nil
+}
+
+// awaitAgent gives the slug of a pane's agent, and the directory from which it reads files, if it needs one.
+// It allows for an agent that has only just been started.
+func (a *actor) awaitAgent(ctx context.Context, pane index.Pane) (slug, temp string) {
+	for began := time.Now(); ; {
+		now, err := supervise.AskWithin[index.Entry](ctx, pane.Actor, index.Describe{})
+		if slug = now.Agent.Agent; slug == "gemini" {
+			temp = geminiTemp(cmp.Or(now.Agent.Cwd, now.Facts.Cwd))
+		}
+		unrecognised := slug == "" && time.Since(began) < recognitionTime
+		starting := slug == "gemini" && temp == "" && now.Agent.Status == agent.Unknown && time.Since(began) < startTime
+		if err != nil || !unrecognised && !starting || deadline.Sleep(ctx, time.Now().Add(lookPause)) != nil {
+			return slug, temp
+		}
+	}
 }
 
 func (a *actor) started(supervise.Started) {

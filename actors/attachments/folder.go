@@ -68,11 +68,16 @@ func (f folder) write(part messages.PutAttachment) (messages.Attachment, error) 
 	if err == nil {
 		return made, nil
 	}
+	return messages.Attachment{}, f.abandon(part, err)
+}
+
+// abandon removes a file that cannot be stored, and says so.
+func (f folder) abandon(part messages.PutAttachment, cause error) error {
 	_ = f.drop(part.Pane, part.ID)
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err
+	if inner, ok := errors.AsType[*fs.PathError](cause); ok {
+		cause = inner.Err
 	}
-	return messages.Attachment{}, messages.Failf("cannot store %s in %s on the pane's machine: %v", name, f, err)
+	return messages.Failf("cannot store %s on the pane's machine, in %s: %v", part.Name, f, cause)
 }
 
 func writeAt(path string, offset int64, data []byte) error {
@@ -96,10 +101,17 @@ func (f folder) drop(pane uint64, id string) error {
 	if err != nil {
 		return err
 	}
+	dropElsewhere(place + elsewhereSuffix)
 	return errors.Join(os.RemoveAll(place+partSuffix), os.RemoveAll(place))
 }
 
-func (f folder) dropPane(pane uint64) { _ = os.RemoveAll(f.of(pane)) } // The next sweep tries again.
+func (f folder) dropPane(pane uint64) {
+	entries, _ := os.ReadDir(f.of(pane))
+	for _, entry := range entries {
+		dropElsewhere(filepath.Join(f.of(pane), entry.Name()))
+	}
+	_ = os.RemoveAll(f.of(pane)) // The next sweep tries again.
+}
 
 func (f folder) panes() (ids []uint64) {
 	entries, _ := os.ReadDir(string(f))

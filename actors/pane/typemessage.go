@@ -146,7 +146,12 @@ func (w *writer) submit(ctx context.Context, work typeMessage) error {
 	if !bracketed && strings.ContainsAny(work.Text, "\r\n") {
 		return messages.Failf("the agent in pane %%%d has bracketed paste off, so it would submit each line by itself; nothing was typed; give it one line", w.id)
 	}
-	data := pasted([]byte(work.Text), bracketed)
+	var data []byte
+	for piece := range strings.SplitSeq(work.Text, agent.PasteBreak) {
+		if piece != "" {
+			data = append(data, pasted([]byte(piece), bracketed)...)
+		}
+	}
 	if longest := longestLine(data, 0); longest > ptyio.MaxLine && proc.LineMode(w.terminal.Master) {
 		return lineTooLong(w.id, longest)
 	}

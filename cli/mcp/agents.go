@@ -11,7 +11,7 @@ import (
 func init() {
 	register(tool{name: "list_agents", does: reads, description: "List the coding agents in panes, with their status."}, listAgents)
 	register(tool{name: "prompt", does: runs,
-		description: "Give a message to the agent in a pane you made; wait awaits its turn, reply also returns its answer. queue returns at once; cancel drops a queued one."}, prompt)
+		description: "Give a message to the agent in a pane you made; wait awaits its turn, reply also returns its answer. queue returns at once; cancel drops a queued one; attach sends files."}, prompt)
 	register(tool{name: "answer", does: runs,
 		description: "Answer an agent's question, by the id that wait or prompt gave: choice (yes, no or an option's n) or text. With no id, read it. wait awaits the turn."}, answer)
 	register(tool{name: "reply", does: reads, description: "Read the whole answer of an agent's last turn, or of turn n."}, reply)
@@ -23,11 +23,12 @@ func listAgents(ctx context.Context, s *session, _ struct{}) (messages.Agents, e
 
 type promptInput struct {
 	paneInput
-	Text   string `json:"text,omitempty"`
-	Queue  bool   `json:"queue,omitempty"`
-	Cancel string `json:"cancel,omitempty"`
-	Wait   bool   `json:"wait,omitempty"`
-	Reply  bool   `json:"reply,omitempty"`
+	Text   string   `json:"text,omitempty"`
+	Queue  bool     `json:"queue,omitempty"`
+	Cancel string   `json:"cancel,omitempty"`
+	Wait   bool     `json:"wait,omitempty"`
+	Reply  bool     `json:"reply,omitempty"`
+	Attach []string `json:"attach,omitempty"`
 	timeoutInput
 }
 
@@ -39,7 +40,7 @@ func prompt(ctx context.Context, s *session, in promptInput) (any, error) {
 	if in.Cancel != "" {
 		return s.client.CancelMessage(ctx, in.pane(), in.Cancel)
 	}
-	result, err := s.client.Prompt(ctx, in.pane(), in.Text, client.PromptOptions{Queue: in.Queue, Wait: in.Wait, Reply: in.Reply, Timeout: in.timeout()})
+	result, err := s.client.Prompt(ctx, in.pane(), in.Text, client.PromptOptions{Queue: in.Queue, Wait: in.Wait, Reply: in.Reply, Files: in.Attach, Timeout: in.timeout()})
 	switch {
 	case result.Problem != "":
 		return nil, errors.New(result.Problem)

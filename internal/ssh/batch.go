@@ -8,6 +8,8 @@ import (
 
 const (
 	headerSize = 12
+	// bulkSize is a body that takes several packets anyway, and so is not worth a copy.
+	bulkSize = 32 << 10
 	// holdTime is longer than most requests take, and too short for anyone to miss a header.
 	holdTime = 10 * time.Millisecond
 )
@@ -41,6 +43,14 @@ func (b *batcher) Write(p []byte) (int, error) {
 	defer b.mu.Unlock()
 	if len(b.held) == 0 {
 		b.timer.Reset(holdTime)
+	}
+	if len(p) >= bulkSize {
+		b.timer.Stop()
+		if b.flush(); b.err == nil {
+			_, b.err = b.out.Write(p)
+		}
+		b.inBody = false
+		return len(p), b.err
 	}
 	b.held = append(b.held, p...)
 	header := !b.inBody && len(p) == headerSize
