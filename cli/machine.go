@@ -88,6 +88,9 @@ func machineTable(reply messages.Machines) table {
 		if machine.Label() != machine.Key {
 			label += " (" + machine.Label() + ")"
 		}
+		if machine.Stale {
+			connected = "stale"
+		}
 		if machine.Reason != nil {
 			connected += ": " + *machine.Reason
 		}

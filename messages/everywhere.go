@@ -32,7 +32,7 @@ type Index struct {
 	Agents     *Agents     `json:",omitempty"`
 }
 
-// WatchIndex streams the server's Index, and is answered by Done as soon as that is out of date.
+// WatchIndex streams the server's Index, and an empty one as soon as that is out of date. It has no final reply.
 type WatchIndex struct{}
 
 // ListEverywhere is answered by Indexes that have only the Agents, or else only the Workspaces.

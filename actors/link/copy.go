@@ -18,8 +18,13 @@ import (
 //
 // Otherwise a list asks the far server.
 
-// copyRest keeps a busy machine from spending its time on copies that nobody reads.
-const copyRest = time.Second
+const (
+	// A copy that is out of date is fetched again after copyRest, or after idleRest if nobody has asked for it.
+	// So a busy machine does not spend its time on copies.
+	copyRest, idleRest = time.Second, 30 * time.Second
+	// agentsLife is how long a list that has agents is good. Their rows tell of checkouts, which change unseen.
+	agentsLife = 5 * time.Second
+)
 
 type indexCopy struct {
 	// fetch numbers the request that is open or was last. The index is nil until it has come, and once it is out of date.
@@ -28,32 +33,39 @@ type indexCopy struct {
 	pending bool
 	index   *messages.Index
 	traffic uint64
+	fetched time.Time
+	wanted  bool
 	// problem is why the far server gave none.
 	problem string
 	backoff backoff
 }
 
 type (
-	// getCopy is answered by a messages.Index, which is empty if the copy may be stale.
-	getCopy struct{}
+	// getCopy is answered by a messages.Index of only the Agents or the Workspaces, which is empty if the copy may be stale.
+	getCopy struct{ Agents bool }
 	refresh struct{ After int64 }
 	copied  struct {
 		Fetch int64
 		Index messages.Index
 	}
-	outdated struct {
+	unwatched struct {
 		Fetch   int64
 		Failure messages.Failure
 	}
 )
 
-func (l *link) getCopy(getCopy) (messages.Index, error) {
-	switch {
-	case l.session == nil || l.copy.pending || l.session.Quiet() || l.session.Lost():
-	case l.copy.index != nil && l.copy.traffic == l.session.Traffic():
-		return *l.copy.index, nil
-	default:
+func (l *link) getCopy(get getCopy) (messages.Index, error) {
+	l.copy.wanted = true
+	switch far := l.copy.index; {
+	case l.session == nil || l.copy.pending || !l.session.Current():
+	case far == nil || l.copy.traffic != l.session.Traffic():
 		l.fetch()
+	case !get.Agents:
+		return messages.Index{Workspaces: far.Workspaces}, nil
+	case far.Agents != nil && len(far.Agents.Agents) > 0 && time.Since(l.copy.fetched) > agentsLife:
+		l.fetch()
+	default:
+		return messages.Index{Agents: far.Agents}, nil
 	}
 	return messages.Index{}, nil
 }
@@ -85,6 +97,7 @@ func (l *link) fetch() {
 	self, session, label, id := l.self.Ref, l.session, l.label, l.number()
 	ctx, cancel := context.WithCancel(l.self.Incarnation())
 	l.copy.fetch, l.copy.cancel, l.copy.pending, l.copy.index, l.copy.traffic = id, cancel, true, nil, session.Traffic()
+	l.copy.fetched = time.Now()
 	self.Job(func(context.Context) {
 		defer cancel()
 		_, err := session.Call(ctx, messages.WatchIndex{}, func(message messages.Message) error {
@@ -93,7 +106,7 @@ func (l *link) fetch() {
 			}
 			return nil
 		})
-		end := outdated{Fetch: id}
+		end := unwatched{Fetch: id}
 		if err != nil {
 			end.Failure = messages.FailureOf(explain(ctx, label, err))
 		}
@@ -102,26 +115,30 @@ func (l *link) fetch() {
 }
 
 func (l *link) copied(c copied) {
-	if c.Fetch == l.copy.fetch {
+	switch {
+	case c.Fetch != l.copy.fetch:
+	case c.Index != messages.Index{}:
 		l.copy.index, l.copy.pending, l.copy.problem, l.copy.backoff = &c.Index, false, "", backoff{}
 		l.self.Wake()
+	case l.copy.wanted:
+		l.copy.index, l.copy.wanted = nil, false
+		l.self.TellAfter(copyRest, refresh{c.Fetch})
+	default:
+		l.copy.index = nil
+		l.self.TellAfter(idleRest, refresh{c.Fetch})
 	}
 }
 
-func (l *link) outdated(end outdated) {
+func (l *link) unwatched(end unwatched) {
 	if end.Fetch != l.copy.fetch {
 		return
-	}
-	pause := copyRest
-	if end.Failure.Message != "" {
-		pause = l.copy.backoff.next(0, end.Failure)
 	}
 	// A server that is cut off is most likely restarting, and the next request queues for it.
 	if end.Failure.Cause != messages.CauseInterrupted {
 		l.copy.problem = end.Failure.Message
 	}
 	l.copy.index, l.copy.pending = nil, false
-	l.self.TellAfter(pause, refresh{end.Fetch})
+	l.self.TellAfter(l.copy.backoff.next(0, end.Failure), refresh{end.Fetch})
 }
 
 // watchIndex is the far side of a fetch.
@@ -142,8 +159,12 @@ func (r *roster) watchIndex(ctx context.Context, _ messages.WatchIndex) (done me
 	if len(agents.Diagnostics) > 0 {
 		whole.Agents = nil // Those tell of the agents' settings, which change unseen.
 	}
-	if err = supervise.OriginOf(ctx).Stream.Send(whole); err == nil {
+	far := supervise.OriginOf(ctx).Stream
+	if err = far.Send(whole); err == nil {
 		_, err = r.index.AwaitChange(ctx, seen)
+	}
+	if err == nil && far.Send(messages.Index{}) == nil {
+		<-ctx.Done() // While the stream is open the link knows that this server runs.
 	}
 	return done, err
 }

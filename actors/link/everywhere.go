@@ -39,12 +39,7 @@ func (r *roster) listEverywhere(ctx context.Context, request messages.ListEveryw
 	for i, one := range now.Members {
 		row := &rows[i]
 		if row.Machine = one.Machine; one.Actor != nil {
-			row.Index, _ = supervise.Await[messages.Index](ctx, one.Actor, getCopy{})
-		}
-		if request.Agents {
-			row.Index.Workspaces = nil
-		} else {
-			row.Index.Agents = nil
+			row.Index, _ = supervise.Await[messages.Index](ctx, one.Actor, getCopy{request.Agents})
 		}
 		if row.Index == (messages.Index{}) {
 			asking.Go(func() { r.fill(ctx, row, one.Actor, request) })
@@ -106,7 +101,7 @@ func (l *Links) Follow(ctx context.Context, request messages.FollowMachines, eac
 		}
 		return ctx.Err()
 	}
-	since, following := maps.Clone(request.Since), map[*supervise.Ref]context.CancelFunc{}
+	since, following := maps.Clone(request.Since), map[source]context.CancelFunc{}
 	for seen := uint64(0); ; {
 		now, err := supervise.Await[roll](ctx, l.Actor, awaitRoll{seen})
 		if err != nil {
@@ -117,19 +112,19 @@ func (l *Links) Follow(ctx context.Context, request messages.FollowMachines, eac
 		}
 		gone := maps.Clone(following)
 		for _, one := range now.Members {
-			delete(gone, one.Actor)
+			delete(gone, one.source())
 		}
-		for actor, stop := range gone {
+		for old, stop := range gone {
 			stop()
-			delete(following, actor)
+			delete(following, old)
 		}
 		_ = tell(ctx, messages.MachineNews{Machines: now.machines()})
 		for _, one := range now.Members {
-			if !request.Events || following[one.Actor] != nil {
+			if !request.Events || following[one.source()] != nil {
 				continue
 			}
 			own, stop := context.WithCancel(ctx)
-			following[one.Actor] = stop
+			following[one.source()] = stop
 			f := &feed{member: one, root: l.index, request: request, tell: tell}
 			if seq, known := since[one.Machine.Label()]; known {
 				f.since = &seq
@@ -139,6 +134,14 @@ func (l *Links) Follow(ctx context.Context, request messages.FollowMachines, eac
 		clear(since) // A link that is made later may lead elsewhere.
 	}
 }
+
+// A source numbers its events. A link that is connected anew to another machine is another source.
+type source struct {
+	actor    *supervise.Ref
+	identity string
+}
+
+func (m member) source() source { return source{m.Actor, m.Identity} }
 
 // A feed follows one machine's events for one subscriber.
 type feed struct {

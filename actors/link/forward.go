@@ -316,6 +316,12 @@ func (l *link) portsChanged(now portsChanged) {
 	}
 }
 
+// forgetPanes is for a link that now leads to another machine, whose panes have nothing to do with these.
+func (l *link) forgetPanes() {
+	defer l.saveIfChanged(l.forwards.stored(nil))
+	l.forwards.remove(func(f *forward) bool { return f.Pane != 0 })
+}
+
 // distinct has one of each number, for a server that is bound to several addresses.
 func distinct(ports []messages.Port) []messages.Port {
 	ports = slices.DeleteFunc(slices.Clone(ports), func(p messages.Port) bool { return p.Port <= 0 || p.Port > math.MaxUint16 })

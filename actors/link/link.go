@@ -84,7 +84,7 @@ var linkKind = supervise.NewKind("link",
 	supervise.Request((*link).getCopy),
 	supervise.Note((*link).refresh),
 	supervise.Note((*link).copied),
-	supervise.Note((*link).outdated),
+	supervise.Note((*link).unwatched),
 	supervise.Note((*link).relayEnded),
 
 	// Forwards.
@@ -174,6 +174,9 @@ func (l *link) adopt(next adopt) {
 		l.session.Retire()
 	}
 	first := l.target.Key == ""
+	if was, now := l.target.Identity, next.Route.Target.Identity; was != "" && now != was {
+		l.forgetPanes()
+	}
 	l.target, l.env, l.agent, l.backoff = next.Route.Target, next.Route.Env, "", backoff{}
 	if l.session, l.current = nil, next.Dial; l.dials[next.Dial] == nil {
 		l.down = errFirstDial
@@ -181,7 +184,7 @@ func (l *link) adopt(next adopt) {
 	} else {
 		l.dialled(dialled{next.Dial})
 	}
-	if first {
+	if l.reported = (messages.Machine{}); first {
 		l.loadForwards()
 	}
 	l.report(supervise.Handled{}) // The client's next request must find the link.
@@ -274,7 +277,7 @@ func (l *link) report(supervise.Handled) {
 	}
 	if !sameState(now, l.reported) {
 		l.reported = now
-		l.roster.Tell(reported{now, l.self.Ref})
+		l.roster.Tell(reported{now, l.self.Ref, l.target.Identity})
 	}
 }
 

@@ -41,8 +41,9 @@ type entry struct {
 type (
 	// A member is a machine as its link last reported it. This machine has no Actor.
 	member struct {
-		Machine messages.Machine
-		Actor   *supervise.Ref
+		Machine  messages.Machine
+		Actor    *supervise.Ref
+		Identity string
 	}
 	// awaitRoll is answered by a roll, once its Version is not Seen. That is never 0.
 	awaitRoll struct{ Seen uint64 }
@@ -131,7 +132,7 @@ func (r *roster) load(supervise.Started) {
 	for _, row := range stored {
 		target := ssh.Target(row)
 		actor := r.child(target.Label())
-		r.entries[target.Label()] = &entry{member{down(describe(target), errFirstDial.Error()), actor}, target}
+		r.entries[target.Label()] = &entry{member{down(describe(target), errFirstDial.Error()), actor, target.Identity}, target}
 		actor.Tell(reportAgain{})
 	}
 }
@@ -155,7 +156,7 @@ func (r *roster) changed() {
 
 func (r *roster) reported(now reported) {
 	if known := r.entries[now.Machine.Label()]; known != nil && known.Actor == now.Actor {
-		known.Machine = now.Machine
+		known.member = member(now)
 		r.changed()
 	}
 }
@@ -298,7 +299,7 @@ func (r *roster) add(request add, caller *supervise.Caller) {
 		return
 	}
 	if r.entries[label] == nil {
-		r.entries[label] = &entry{member: member{down(describe(target), errFirstDial.Error()), request.Actor}}
+		r.entries[label] = &entry{member: member{down(describe(target), errFirstDial.Error()), request.Actor, target.Identity}}
 	}
 	r.entries[label].target = target
 	caller.Reply(r.remove(replaced))

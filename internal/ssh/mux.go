@@ -33,12 +33,15 @@ type pipe struct {
 	// quiet tells that nothing has come for quietLimit, and onQuiet, if set, is called when that changes.
 	quiet   atomic.Bool
 	onQuiet func()
+	// heard is by the wall clock, since timers stand still while a laptop sleeps.
+	heard atomic.Int64
 }
 
 func (w *pipe) Read(p []byte) (int, error) {
 	n, err := w.Reader.Read(p)
 	if n > 0 {
 		w.silence.Reset(quietLimit)
+		w.heard.Store(time.Now().UnixNano())
 		w.setQuiet(false)
 	}
 	return n, err

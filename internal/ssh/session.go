@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/yamux"
 
@@ -189,6 +190,11 @@ func (s *Session) Traffic() uint64 { return s.traffic.Load() }
 
 // Quiet tells that the far side's pings are late.
 func (s *Session) Quiet() bool { return s.wire.quiet.Load() }
+
+// Current tells that the session is open, and that the far side has been heard from a moment ago.
+func (s *Session) Current() bool {
+	return !s.Lost() && time.Since(time.Unix(0, s.wire.heard.Load())).Abs() < quietLimit
+}
 
 // Identity is the Target.Identity of the machine that answered.
 func (s *Session) Identity() string { return s.identity }
