@@ -13,11 +13,12 @@ type outputSink struct {
 	out io.Writer
 	// held has the output if the caller gave no writer.
 	held              strings.Builder
+	streamed          bool
 	written, repeated int64
 }
 
 func newSink(out io.Writer) *outputSink {
-	sink := &outputSink{out: out}
+	sink := &outputSink{out: out, streamed: out != nil}
 	if out == nil {
 		sink.out = &sink.held
 	}
@@ -45,7 +46,7 @@ func (s *outputSink) text(rendered bool) string {
 	return s.held.String()
 }
 
-// Exact has what JSON's string for some output leaves out.
+// Exact has what JSON's string for some output leaves out. It is empty if the output went to a writer.
 type Exact struct {
 	// Newline is set for plain text. It says whether there was a final newline, which the string lacks.
 	Newline *bool `json:"newline,omitempty"`
@@ -55,6 +56,7 @@ type Exact struct {
 
 func (s *outputSink) exact(rendered bool) Exact {
 	switch held := s.held.String(); {
+	case s.streamed:
 	case rendered:
 		return Exact{Newline: new(strings.HasSuffix(held, "\n"))}
 	case !utf8.ValidString(held):

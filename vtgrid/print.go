@@ -98,6 +98,11 @@ func (t *Terminal) printRune(r rune) {
 	class := classOf(r)
 	switch {
 	case class == classControl:
+	case class == classMark && t.transcript.scope == Printed:
+		// The text must keep a mark that has nothing to join, such as a file's BOM, so it gets a cell.
+		if c, _ := t.previous(); c.inTab() || t.extrasOf(c).tabs > 0 || !t.join(r, class) {
+			t.put(cell(r))
+		}
 	case class == classMark:
 		t.join(r, class)
 	case class == classSpacing && t.modes&modeGraphemes != 0 && t.join(r, class):

@@ -9,7 +9,7 @@ import (
 // Plain is random text with no escapes. It has blank lines, tabs, wide characters and runs that reach
 // or cross a right margin at cols, and may lack a final newline.
 func Plain(random *rand.Rand, cols int) string {
-	pieces := []string{"\n", "\n", "\n\n", " ", "  ", "\t", "x", "word", "日本", "é", "e\u0301", "😀", "%"}
+	pieces := []string{"\n", "\n", "\n\n", " ", "  ", "\t", "x", "word", "日本", "é", "e\u0301", "😀", "%", "\ufeff", "\u0301", "\u200b"}
 	var text strings.Builder
 	for range random.IntN(30) {
 		if random.IntN(4) == 0 {
