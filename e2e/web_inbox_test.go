@@ -346,7 +346,7 @@ func webLinked(t *testing.T, b *browser.Browser) {
 	p.shows("#offline", "box")
 	p.types("\n")
 	p.shows("#notice", "Not typed")
-	p.is(`$$(".answers :enabled, #needs a").length`, "0")
+	p.is(`$$("#question :enabled, #needs a").length`, "0")
 	far.sshd.Refuse(false)
 	p.click("#question .primary")
 	p.shows("#question", "rm -r")
