@@ -335,7 +335,30 @@ func webLinked(t *testing.T, b *browser.Browser) {
 		t.Errorf("the forward is at %s", local)
 	}
 
+	// Files are pasted, dropped and picked.
 	p.click("#to-inbox")
+	p.click(".agent .write")
+	p.must(p.InsertText("look"))
+	p.eval(`() => {
+		const holding = name => { const data = new DataTransfer(); data.items.add(new File([name], name)); return data }
+		$(".message").dispatchEvent(new ClipboardEvent("paste", {clipboardData: holding("pasted.txt"), bubbles: true, cancelable: true}))
+		$(".message").dispatchEvent(new DragEvent("drop", {dataTransfer: holding("dropped.txt"), bubbles: true, cancelable: true}))
+	}`)
+	picker, err := p.Element(`[type="file"]`)
+	p.must(err)
+	p.must(picker.SetFiles([]string{here.write("picked.txt", "picked.txt")}))
+	p.shows(".attachments", "pasted.*dropped.*picked")
+	p.click(".send")
+	far.awaitTurn(agent, 1)
+	var contents []string
+	for _, word := range strings.Fields(far.received(agent)) {
+		if content, err := os.ReadFile(strings.Trim(word, `@"'`)); err == nil {
+			contents = append(contents, string(content))
+		}
+	}
+	if got := strings.Join(contents, " "); got != "pasted.txt dropped.txt picked.txt" {
+		t.Errorf("the agent got %q, which names %q", far.received(agent), got)
+	}
 
 	// While the link is down, nothing is kept to be typed later.
 	far.ok("prompt", agent, "ASKS")

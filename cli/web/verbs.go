@@ -15,7 +15,7 @@ func (ch change) act(ctx context.Context, c *client.Client) (_ result, err error
 	pane := client.Pane(ch.Pane)
 	switch ch.Verb {
 	case "prompt":
-		_, err = c.Prompt(ctx, pane, ch.Text, client.PromptOptions{Queue: true})
+		_, err = c.Prompt(ctx, pane, ch.Text, client.PromptOptions{Queue: true, Attachments: ch.Attachments})
 	case "cancel":
 		_, err = c.CancelMessage(ctx, pane, ch.Message)
 	case "answer":

@@ -130,8 +130,7 @@ export class Composer {
     box.ariaLabel = box.placeholder = question ? `Answer ${agent}` : agent ? `Message ${agent}` : "Type a line";
     box.autocapitalize = this.#isMessage() ? "sentences" : "off";
     box.enterKeyHint = this.#isMessage() ? "enter" : "send";
-    box.spellcheck = this.#isMessage();
-    this.#attachments.allowed = false;
+    box.spellcheck = this.#attachments.allowed = this.#isMessage();
     this.element.classList.toggle("needed", Boolean(agent) || !empty || Boolean(this.#entry?.pane.messages));
     refill(this.#queue, this.#queued());
   }
