@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"tty7/actors/index"
 	"tty7/actors/supervise"
@@ -14,6 +16,9 @@ import (
 	"tty7/internal/host"
 	"tty7/messages"
 )
+
+// checkoutTime is how long the list of agents waits for git.
+const checkoutTime = 2 * time.Second
 
 // callerEnv is the environment that a request brought or, from another machine, the account's own.
 func callerEnv(env []string) []string {
@@ -37,7 +42,7 @@ func (s *server) reportHook(ctx context.Context, request messages.ReportHook) (m
 	}
 	id := s.ancestorPane(supervise.OriginOf(ctx))
 	if kind, _ := agent.Lookup(request.Signal.Agent); kind.SharedDaemon {
-		id = agent.Route(request.Signal, s.candidates(ctx, kind.Slug), id, request.Named)
+		id = agent.Route(request.Signal, s.candidates(ctx, kind.Slug), id, request.Named, time.Now())
 	}
 	found, err := s.Index.Pane(ctx, id)
 	if err != nil || found.Running() == nil {
@@ -62,9 +67,40 @@ func (s *server) candidates(ctx context.Context, slug string) (found []agent.Can
 }
 
 func (r *root) listAgents(request messages.ListAgents) (report[messages.Agents], error) {
-	open := r.known.Open()
+	open, names := r.known.Open(), map[string]*string{}
+	for _, known := range open {
+		if _, named := names[known.Workspace]; !named && known.Workspace != "" {
+			if w, err := r.known.Workspace(known.Workspace); err == nil {
+				names[w.ID] = messages.OrNull(w.Name)
+			}
+		}
+	}
 	return func(ctx context.Context) (messages.Agents, error) {
-		return agentsOf(index.Look(ctx, open), request.Env), nil
+		panes := index.Look(ctx, open)
+		list := agentsOf(panes, request.Env)
+		ctx, cancel := context.WithTimeout(ctx, checkoutTime)
+		defer cancel()
+		var looks sync.WaitGroup
+		checkouts := map[string]func() (messages.Checkout, error){}
+		for i := range list.Agents {
+			row := &list.Agents[i]
+			known := panes[slices.IndexFunc(panes, func(p index.Pane) bool { return p.Row.ID == row.PaneID })]
+			row.WorkspaceName = names[known.Workspace]
+			dir := known.Facts.Cwd
+			if checkouts[dir] == nil {
+				checkouts[dir] = sync.OnceValues(func() (messages.Checkout, error) {
+					return index.Do(ctx, r.Index, messages.GetCheckout{Dir: dir, Env: request.Env})
+				})
+			}
+			look := checkouts[dir]
+			looks.Go(func() {
+				if checkout, err := look(); err == nil && checkout.Path != "" {
+					row.Branch, row.Added, row.Removed = checkout.Branch, &checkout.Added, &checkout.Removed
+				}
+			})
+		}
+		looks.Wait()
+		return list, nil
 	}, nil
 }
 
@@ -90,7 +126,7 @@ func agentsOf(panes []index.Pane, env []string) (list messages.Agents) {
 
 func agentRow(known index.Pane) messages.Agent {
 	s, facts := known.Agent, known.Facts
-	return messages.Agent{Pane: known.Row.ID, PaneID: known.Row.ID, Agent: messages.OrNull(agent.Variant(s.Agent)), State: messages.AgentState{
+	return messages.Agent{Pane: known.Row.ID, PaneID: known.Row.ID, Name: messages.OrNull(known.Name), Workspace: messages.OrNull(known.Workspace), Agent: messages.OrNull(agent.Variant(s.Agent)), State: messages.AgentState{
 		Status: cmp.Or(s.Status, agent.Status(messages.StateNoAgent)), Message: messages.OrNull(s.Message), Outcome: s.Outcome, SessionID: messages.OrNull(s.SessionID),
 		LaunchArgv: s.LaunchArgv, Rich: s.Rich, Cwd: messages.OrNull(s.Cwd), Activity: s.Activity, Turns: s.Turns,
 		Inferred: s.Inferred, Source: s.Source, SinceMs: s.Since,

@@ -27,9 +27,7 @@ func (p *peer) serve(actor *supervise.Ref, header messages.Header, request messa
 	if header.Timeout != nil && !origin.Relayed {
 		origin.Deadline = time.Unix(0, header.Sent).Add(*header.Timeout)
 	}
-	if p.Config.Guard {
-		origin.Pane() // The root needs it, and must not wait for the kernel.
-	}
+	p.identify(&origin, header, request)
 	if _, isHook := request.(messages.ReportHook); isHook {
 		ctx = context.WithoutCancel(ctx) // A report counts even if the hook has not waited for the answer.
 	}

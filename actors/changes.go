@@ -70,7 +70,7 @@ func (r *root) movePane(request messages.MovePane, caller *supervise.Caller) {
 	case found.Tab == "" && !found.Unfiled():
 		err = messages.NoPane(request.Pane)
 	case request.Beside != 0:
-		to, err = r.filedIn(request, messages.OnPane(request.Beside, messages.Changes), caller)
+		to, err = r.filedIn(request, messages.OnPane(request.Beside, messages.Arranges), caller)
 	case request.Workspace != "":
 		to, err = r.filedIn(request, messages.OnWorkspace(request.Workspace, messages.Adds), caller)
 	case found.Tab == "":
@@ -80,8 +80,8 @@ func (r *root) movePane(request messages.MovePane, caller *supervise.Caller) {
 }
 
 func (r *root) swapPanes(request messages.SwapPanes, caller *supervise.Caller) {
-	from, fromErr := r.filedIn(request, messages.OnPane(request.Pane, messages.Changes), caller)
-	to, err := r.filedIn(request, messages.OnPane(request.With, messages.Changes), caller)
+	from, fromErr := r.filedIn(request, messages.OnPane(request.Pane, messages.Arranges), caller)
+	to, err := r.filedIn(request, messages.OnPane(request.With, messages.Arranges), caller)
 	move(caller, request, from, to, cmp.Or(fromErr, err))
 }
 

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"tty7/actors/supervise"
+	"tty7/internal/config"
 	"tty7/internal/host"
 	"tty7/messages"
 	"tty7/ptyio/proc"
@@ -213,7 +214,7 @@ func (s *server) ancestorPane(origin *supervise.Origin) (id uint64) {
 // relay lets the machine that the Hello names serve the connection.
 func (p *peer) relay() error {
 	hello := p.hello
-	if !p.Config.Guard {
+	if p.Config.Guard == config.GuardOff {
 		hello.Origin = "" // Its only use over a link is to keep the guard on one that leads back here.
 	}
 	return p.links.Relay(hello, struct {

@@ -26,7 +26,7 @@ func (r *root) route(routed index.Routed, caller *supervise.Caller) {
 		target.Address = cmp.Or(origin.Tab, target.Address) // An ordinal may name another tab by now.
 	}
 	found, err := r.resolve(target, origin)
-	if err == nil && routed.Orphaned && target.Access == messages.Changes && pane.Takes(request) {
+	if err == nil && routed.Orphaned && target.Access >= messages.Arranges && pane.Takes(request) {
 		err = messages.NoPane(target.Pane) // The next process at that address is not the one that was meant.
 	}
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"tty7/actors/index"
 	"tty7/actors/supervise"
+	"tty7/internal/config"
 	"tty7/internal/layout"
 	"tty7/internal/split"
 	"tty7/messages"
@@ -32,7 +33,7 @@ func TestGuard(t *testing.T) {
 	r := &root{server: &server{}, known: index.New(
 		[]*layout.Workspace{{ID: "own", Tabs: []*layout.Tab{tab("a", "own", 2)}}, {ID: "mixed", Tabs: []*layout.Tab{tab("b", "mixed", 3), tab("c", "mixed", 4)}}},
 		[]layout.Pane{{ID: 2, CreatedBy: 1}, {ID: 3, CreatedBy: 2}, {ID: 4}})}
-	r.Config.Guard = true
+	r.Config.Guard = config.GuardAll
 	r.known.Put(&index.Entry{Actor: &supervise.Ref{}, Row: layout.Pane{ID: 1}})
 	r.known.Put(&index.Entry{Actor: &supervise.Ref{}, Row: layout.Pane{ID: 5}, Lineage: []uint64{9, 1}})
 	for _, c := range []struct {
@@ -46,7 +47,7 @@ func TestGuard(t *testing.T) {
 		{messages.NewTab{Workspace: "mixed"}, true}, {messages.StopServer{}, false},
 	} {
 		traits, _ := messages.TraitsOf(c.request)
-		if _, err := r.resolve(traits.Touches, &supervise.Origin{FindPane: func() uint64 { return 1 }}); (err == nil) != c.allowed {
+		if _, err := r.resolve(traits.Touches, &supervise.Origin{Guarded: true, FindPane: func() uint64 { return 1 }}); (err == nil) != c.allowed {
 			t.Errorf("%s %+v: %v", traits.Name, traits.Touches, err)
 		}
 	}

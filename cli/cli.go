@@ -25,8 +25,8 @@ import (
 
 // app is one invocation: its global flags and its streams.
 type app struct {
-	json, quiet bool
-	machine     string
+	json, quiet, notMine bool
+	machine              string
 	// ws is the --ws of a verb that also takes its workspace as an argument.
 	ws *string
 
@@ -111,7 +111,7 @@ func (a *app) executeOn(root *cobra.Command, args []string) (*cobra.Command, err
 func verbsFor(args []string) []verb {
 	for len(args) > 0 {
 		switch word := args[0]; {
-		case word == "--json", word == "-q", word == "--quiet", strings.HasPrefix(word, "--machine="):
+		case word == "--json", word == "-q", word == "--quiet", word == "--not-mine", strings.HasPrefix(word, "--machine="):
 			args = args[1:]
 		case (word == "-m" || word == "--machine") && len(args) > 1:
 			args = args[2:]
@@ -149,6 +149,7 @@ with the code of the command.`,
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print one JSON object")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print nothing but errors")
+	flags.BoolVar(&a.notMine, "not-mine", false, "let an agent change a pane that it did not make, as its user has asked")
 	flags.StringVarP(&a.machine, "machine", "m", "", "act on the linked machine `NAME`, or on all")
 	a.completeFlag(root, "machine", a.machineCandidates)
 	withoutVerb(a, root)
@@ -187,6 +188,9 @@ func (a *app) accept(cmd *cobra.Command, _ []string) error {
 	}
 	if a.job != nil {
 		a.job.accept(a, cmd)
+	}
+	if a.notMine {
+		a.ctx = client.NotMine(a.ctx)
 	}
 	a.parsed = true
 	return nil

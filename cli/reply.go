@@ -78,8 +78,8 @@ func newPaneResume(a *app) *cobra.Command {
 		Use:   "resume [%PANE]",
 		Short: "Reopen the last conversation that a coding agent had in a pane",
 		Long: `Type the command that reopens the conversation, with the agent's model and permission
-flags. The pane's shell must be at an empty prompt. A conversation is remembered until
-another replaces it, across a reboot, and also if you quit the agent.`,
+flags. The pane's shell must be at an empty prompt; if the agent was the pane's own
+process, it is started again. A conversation is remembered until another replaces it, across a reboot, and also if you quit the agent.`,
 		Example:           "  tty7 pane resume %3",
 		Args:              takes(0, 1),
 		ValidArgsFunction: a.completeFirst(a.paneCandidates),
@@ -88,7 +88,23 @@ another replaces it, across a reboot, and also if you quit the agent.`,
 			if err != nil {
 				return err
 			}
-			return a.done(a.client().ResumePane(a.ctx, pane))
+			resumed, err := a.client().ResumePane(a.ctx, pane)
+			if err == nil && resumed.Note != "" && !a.json {
+				a.note("%s", printable(resumed.Note))
+			}
+			return a.done(resumed, err)
 		},
+	}
+}
+
+func (a *app) noteResumption(resumed messages.Resumption) {
+	if a.json {
+		return
+	}
+	for _, pane := range resumed.Interrupted {
+		a.note("the agent in pane %%%d was cut off in a turn; `tty7 prompt` can tell it to carry on", pane)
+	}
+	for _, note := range resumed.Notes {
+		a.note("%s", printable(note))
 	}
 }

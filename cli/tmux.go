@@ -74,7 +74,7 @@ func (a *app) tmux(args []string) error {
 			return a.openWindow("--workspace="+workspace, fmt.Sprintf("--read-only=%t", readOnly), fmt.Sprintf("--share=%t", !readOnly), "--tmux="+string(encoded))
 		}
 	}
-	if code := tmux.Run(a.ctx, process, args); code != 0 {
+	if code := tmux.Run(client.NotMine(a.ctx), process, args); code != 0 {
 		return exitStatus{code: code}
 	}
 	return nil

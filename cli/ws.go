@@ -117,12 +117,14 @@ address. Panes are stopped by ws stop, by server stop and by a reboot.`,
 			}
 			if all {
 				started, err := a.client().StartAllWorkspaces(a.ctx, options)
-				if err != nil && len(started.Started) == 0 {
+				if a.noteResumption(started.Resumption); err != nil && len(started.Started) == 0 {
 					return err
 				}
 				return a.printFailing(started, "", err)
 			}
-			return a.done(a.client().StartWorkspace(a.ctx, args[0], options))
+			started, err := a.client().StartWorkspace(a.ctx, args[0], options)
+			a.noteResumption(started.Resumption)
+			return a.done(started, err)
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "start every stopped workspace")

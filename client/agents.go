@@ -22,3 +22,7 @@ func (c *Client) Hooks(ctx context.Context, action messages.HookAction, agents .
 	}
 	return hooks.Manage(request)
 }
+
+// NotMine lets the calls that are made with ctx change any pane under `guard = "agents"`, even if this
+// program descends from a coding agent. It is for what a person has asked for.
+func NotMine(ctx context.Context) context.Context { return wire.NotMine(ctx) }

@@ -71,7 +71,7 @@ func (c *Client) StopServer(ctx context.Context) (stopped bool, err error) {
 	if c.Machine == "" {
 		defer time.AfterFunc(stopAnswerTime, cancel).Stop()
 	}
-	_, err = wire.Ask(asking, own, messages.StopServer{})
+	_, err = wire.Ask(asking, own, messages.StopServer{NotMine: wire.IsNotMine(ctx)})
 	switch unanswered := asking.Err() != nil && ctx.Err() == nil; {
 	case c.Machine == "" && (unanswered || c.foundNoServer(err)):
 		dir, err := wire.Dir(c)

@@ -101,6 +101,7 @@ func (c *Client) StartWorkspace(ctx context.Context, workspace string, options S
 // StartAllResult holds the ids of the workspaces that were started.
 type StartAllResult struct {
 	Started messages.List[string] `json:"started"`
+	messages.Resumption
 }
 
 // StartAllWorkspaces starts every one that is stopped. One that fails holds up no other, and is named in the error.
@@ -111,11 +112,13 @@ func (c *Client) StartAllWorkspaces(ctx context.Context, options StartOptions) (
 	}
 	stopped := slices.DeleteFunc(listed.Workspaces, func(w messages.Workspace) bool { return !w.Stopped })
 	failures := make([]error, len(stopped))
+	replies := make([]messages.WorkspaceStarted, len(stopped))
 	var starts errgroup.Group
 	starts.SetLimit(maxStarts)
 	for i, w := range stopped {
 		starts.Go(func() error {
-			if _, err := c.StartWorkspace(ctx, w.ID, options); err != nil {
+			var err error
+			if replies[i], err = c.StartWorkspace(ctx, w.ID, options); err != nil {
 				failures[i] = fmt.Errorf("workspace %s: %w", *cmp.Or(w.Name, &w.ID), err)
 			}
 			return nil
@@ -125,6 +128,7 @@ func (c *Client) StartAllWorkspaces(ctx context.Context, options StartOptions) (
 	for i, w := range stopped {
 		if failures[i] == nil {
 			result.Started = append(result.Started, w.ID)
+			result.Interrupted, result.Notes = append(result.Interrupted, replies[i].Interrupted...), append(result.Notes, replies[i].Notes...)
 		}
 	}
 	return result, errors.Join(failures...)

@@ -29,6 +29,7 @@ import (
 // a menu, TOOL asks permission (Enter approves, then "f" finishes), FAIL fails, DIE exits with 3, COMMIT commits.
 // KILLED exits as after SIGTERM, LONG answers in 60 lines, and HUGE in over 1 MiB.
 // ASKS asks about two commands in a row, and reports only that it is blocked; PICK asks with a place for text.
+// RUN, at the start, answers with the output of the rest as a command.
 // With FAKE_DEAF it ignores keys for that long after it has drawn a dialog.
 // Each message is added to $HOME/messages-PANE, and its arguments go to $HOME/args-PANE.
 func init() {
@@ -56,6 +57,7 @@ const pasteWindow = 120 * time.Millisecond
 type fakeAgent struct {
 	name, pane string
 	input      chan string
+	ownHooks   bool
 }
 
 func runFakeAgent() {
@@ -77,6 +79,9 @@ func runFakeAgent() {
 			f.input <- string(buffer[:n])
 		}
 	}()
+	if f.ownHooks = len(args) > 0 && args[0] == "--no-daemon"; f.ownHooks {
+		args = args[1:]
+	}
 	f.start()
 	if len(args) > 0 && !strings.Contains(args[0], "resume") {
 		f.turn(args[len(args)-1])
@@ -98,7 +103,9 @@ func (f fakeAgent) start() {
 			os.Exit(9)
 		}
 	case "codex":
-		f.serveHooks()
+		if !f.ownHooks {
+			f.serveHooks()
+		}
 	}
 	if os.Getenv("FAKE_UNTRUSTED") != "" {
 		f.show("idle", "")
@@ -135,9 +142,13 @@ func (f fakeAgent) turn(message string) {
 		return
 	}
 	f.show("working", "")
-	f.hook("prompt-submit", "")
+	said, _ := json.Marshal(message)
+	f.hook("prompt-submit", `,"prompt":`+string(said))
 	answer := "bye"
 	switch has := func(word string) bool { return strings.Contains(message, word) }; {
+	case strings.HasPrefix(message, "RUN "):
+		output, _ := exec.Command("sh", "-c", message[len("RUN "):]).CombinedOutput()
+		answer = string(output)
 	case has("DIE"):
 		os.Exit(3)
 	case has("KILLED"):
@@ -279,9 +290,9 @@ func (f fakeAgent) hook(event, more string) {
 	dir, _ := os.Getwd()
 	cwd, _ := json.Marshal(dir)
 	payload := fmt.Sprintf(`{"session_id":"s%s","cwd":%s%s}`, f.pane, cwd, more)
-	switch f.name {
-	case "aider":
-	case "codex":
+	switch {
+	case f.name == "aider":
+	case f.name == "codex" && !f.ownHooks:
 		if daemon, err := net.Dial("unix", fakeDaemon()); err == nil {
 			fmt.Fprintln(daemon, event, payload)
 			_, _ = daemon.Read(make([]byte, 1))

@@ -19,6 +19,14 @@ type Agent struct {
 	PaneID uint64     `json:"pane_id"`
 	Agent  *string    `json:"agent"`
 	State  AgentState `json:"state"`
+	// Name is the pane's. Workspace is an id, and is null like WorkspaceName for a pane in no tab.
+	Name          *string `json:"name"`
+	Workspace     *string `json:"workspace"`
+	WorkspaceName *string `json:"workspace_name"`
+	// Branch, Added and Removed are those of the Checkout that the pane is in, if git says so in time.
+	Branch  *string `json:"branch"`
+	Added   *int    `json:"added"`
+	Removed *int    `json:"removed"`
 }
 
 // AgentState is what scripts see of an agent.State. SinceMs is when the status began, in Unix milliseconds.

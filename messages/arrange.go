@@ -109,6 +109,8 @@ type RespawnPane struct {
 	IfEnded bool
 	// Afresh takes nothing from how the pane was started, so an empty Launch gives a shell.
 	Afresh bool
+	// Resume reopens the pane's conversation, even if its command was not the agent's own.
+	Resume bool
 }
 
 // Respawned holds the new process, and the cursor at which its output starts.
@@ -128,35 +130,35 @@ const (
 )
 
 func (r RenamePane) Spec() Spec[PaneNamed] {
-	return Spec[PaneNamed]{"RenamePane", Keyed, OnPane(r.Pane, Changes)}
+	return Spec[PaneNamed]{"RenamePane", Keyed, OnPane(r.Pane, Arranges)}
 }
 
 func (FindPanes) Spec() Spec[FoundPanes] { return Spec[FoundPanes]{"FindPanes", Repeatable, Target{}} }
 
-func (r MovePane) Spec() Spec[Place] { return Spec[Place]{"MovePane", Keyed, OnPane(r.Pane, Changes)} }
+func (r MovePane) Spec() Spec[Place] { return Spec[Place]{"MovePane", Keyed, OnPane(r.Pane, Arranges)} }
 
 func (r SwapPanes) Spec() Spec[PanesSwapped] {
-	return Spec[PanesSwapped]{"SwapPanes", Keyed, OnPane(r.Pane, Changes)}
+	return Spec[PanesSwapped]{"SwapPanes", Keyed, OnPane(r.Pane, Arranges)}
 }
 
 func (r TransferTab) Spec() Spec[TabTransferred] {
-	return Spec[TabTransferred]{"TransferTab", Keyed, OnTab(r.Tab, Changes)}
+	return Spec[TabTransferred]{"TransferTab", Keyed, OnTab(r.Tab, Arranges)}
 }
 
 func (r FocusPane) Spec() Spec[Focused] {
-	return Spec[Focused]{"FocusPane", Keyed, OnPane(r.Pane, Changes)}
+	return Spec[Focused]{"FocusPane", Keyed, OnPane(r.Pane, Arranges)}
 }
 
 func (r ZoomPane) Spec() Spec[Focused] {
-	return Spec[Focused]{"ZoomPane", Keyed, OnPane(r.Pane, Changes)}
+	return Spec[Focused]{"ZoomPane", Keyed, OnPane(r.Pane, Arranges)}
 }
 
 func (r ArrangeTab) Spec() Spec[TreeTab] {
-	return Spec[TreeTab]{"ArrangeTab", Keyed, OnTab(r.Tab, Changes)}
+	return Spec[TreeTab]{"ArrangeTab", Keyed, OnTab(r.Tab, Arranges)}
 }
 
 func (r SetTree) Spec() Spec[TreeTab] {
-	return Spec[TreeTab]{"SetTree", Keyed, OnTab(r.Tab, Changes)}
+	return Spec[TreeTab]{"SetTree", Keyed, OnTab(r.Tab, Arranges)}
 }
 
 func (r RespawnPane) Spec() Spec[Respawned] {

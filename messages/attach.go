@@ -21,11 +21,11 @@ type WorkspaceDetached struct {
 }
 
 func (r AttachWorkspace) Spec() Spec[WorkspaceAttached] {
-	return Spec[WorkspaceAttached]{"AttachWorkspace", Keyed, OnWorkspace(r.Workspace, Changes)}
+	return Spec[WorkspaceAttached]{"AttachWorkspace", Keyed, OnWorkspace(r.Workspace, Arranges)}
 }
 
 func (r DetachWorkspace) Spec() Spec[WorkspaceDetached] {
-	return Spec[WorkspaceDetached]{"DetachWorkspace", Keyed, OnWorkspace(r.Workspace, Changes)}
+	return Spec[WorkspaceDetached]{"DetachWorkspace", Keyed, OnWorkspace(r.Workspace, Arranges)}
 }
 
 func init() {

@@ -41,6 +41,8 @@ type Header struct {
 	// and is not used over a link, since the two clocks may differ.
 	Timeout *time.Duration `msgpack:",omitempty"`
 	Sent    int64          `msgpack:",omitempty"`
+	// NotMine says that a person wants this, so that `guard = "agents"` lets it change any pane.
+	NotMine bool `msgpack:",omitempty"`
 }
 
 // Unversioned reports that a request has no Header, because every build must understand it: those by

@@ -7,7 +7,7 @@ type OpenWorkspace struct{ Workspace string }
 type WorkspaceOpened struct{ Opened bool }
 
 func (r OpenWorkspace) Spec() Spec[WorkspaceOpened] {
-	return Spec[WorkspaceOpened]{"OpenWorkspace", Keyed, OnWorkspace(r.Workspace, Changes)}
+	return Spec[WorkspaceOpened]{"OpenWorkspace", Keyed, OnWorkspace(r.Workspace, Arranges)}
 }
 
 func init() {

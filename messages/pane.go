@@ -136,7 +136,7 @@ func (ListPanes) Spec() Spec[Panes] { return Spec[Panes]{"ListPanes", Repeatable
 func (r GetPane) Spec() Spec[Pane] { return Spec[Pane]{"GetPane", Repeatable, OnPane(r.Pane, Reads)} }
 
 func (r SplitPane) Spec() Spec[PaneMade] {
-	return Spec[PaneMade]{"SplitPane", Keyed, OnPane(r.Pane, Changes)}
+	return Spec[PaneMade]{"SplitPane", Keyed, OnPane(r.Pane, Arranges)}
 }
 
 func (ClosePanes) Spec() Spec[PanesClosed] { return Spec[PanesClosed]{"ClosePanes", Keyed, Target{}} }
@@ -146,7 +146,7 @@ func (r ClosePane) Spec() Spec[Done] {
 }
 
 func (r ResizePane) Spec() Spec[PaneSize] {
-	return Spec[PaneSize]{"ResizePane", Keyed, OnPane(r.Pane, Changes)}
+	return Spec[PaneSize]{"ResizePane", Keyed, OnPane(r.Pane, Arranges)}
 }
 
 func init() {

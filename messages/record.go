@@ -100,7 +100,7 @@ type Searched struct {
 }
 
 func (r SetRecording) Spec() Spec[Recording] {
-	return Spec[Recording]{"SetRecording", Keyed, OnPane(r.Pane, Changes)}
+	return Spec[Recording]{"SetRecording", Keyed, OnPane(r.Pane, Arranges)}
 }
 
 func (ListRecordings) Spec() Spec[Recordings] {

@@ -39,6 +39,9 @@ type AgentResumed struct {
 type ResumeOffer struct {
 	Agent   string       `json:"agent"`
 	Command List[string] `json:"command"`
+	// Interrupted says that the agent was cut off in a turn, and Note names the launch flags that Command lacks.
+	Interrupted bool   `json:"interrupted,omitempty"`
+	Note        string `json:"note,omitempty"`
 }
 
 func (r GetReply) Spec() Spec[Replied] {

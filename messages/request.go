@@ -55,13 +55,16 @@ const (
 	ScopeServer
 )
 
-// Access is what a request does to its target. The guard setting restricts only Changes.
+// Access is what a request does to its target. `guard = true` restricts the last two, and "agents" the last.
 type Access uint8
 
 const (
 	Reads Access = iota
 	// Adds puts something new in the target, and leaves what is there alone.
 	Adds
+	// Arranges moves, sizes or names the target, and leaves its processes alone.
+	Arranges
+	// Changes types into it, or signals, replaces or ends its processes.
 	Changes
 )
 

@@ -20,7 +20,10 @@ type Status struct {
 }
 
 // StopServer ends every pane, then the server and its keeper. It is answered by Done.
-type StopServer struct{}
+type StopServer struct {
+	// NotMine is as in a Header, which this request goes without.
+	NotMine bool `msgpack:",omitempty"`
+}
 
 // RestartServer hands the panes to Program, by default the tty7-server now on disk. It is answered
 // by Done, and a connection made after that reaches the new server.

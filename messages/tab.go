@@ -86,18 +86,18 @@ func (r CloseTab) Spec() Spec[TabClosed] {
 }
 
 func (r RenameTab) Spec() Spec[TabNamed] {
-	return Spec[TabNamed]{"RenameTab", Keyed, OnTab(r.Tab, Changes)}
+	return Spec[TabNamed]{"RenameTab", Keyed, OnTab(r.Tab, Arranges)}
 }
 
 func (r MoveTab) Spec() Spec[TabMoved] {
-	return Spec[TabMoved]{"MoveTab", Keyed, OnTab(r.Tab, Changes)}
+	return Spec[TabMoved]{"MoveTab", Keyed, OnTab(r.Tab, Arranges)}
 }
 
 func (r SelectTab) Spec() Spec[Done] {
-	return Spec[Done]{"SelectTab", Keyed, OnTab(r.Tab, Changes)}
+	return Spec[Done]{"SelectTab", Keyed, OnTab(r.Tab, Arranges)}
 }
 
-func (r SetRatio) Spec() Spec[Done] { return Spec[Done]{"SetRatio", Keyed, OnTab(r.Tab, Changes)} }
+func (r SetRatio) Spec() Spec[Done] { return Spec[Done]{"SetRatio", Keyed, OnTab(r.Tab, Arranges)} }
 
 func init() {
 	registerRequest[ListTabs]()

@@ -14,7 +14,7 @@ type Theme struct {
 }
 
 func (r SetTheme) Spec() Spec[Done] {
-	return Spec[Done]{"SetTheme", Repeatable, OnPane(r.Pane, Changes)}
+	return Spec[Done]{"SetTheme", Repeatable, OnPane(r.Pane, Arranges)}
 }
 
 func init() { registerRequest[SetTheme]() }

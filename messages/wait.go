@@ -95,7 +95,7 @@ type MoveMark struct {
 func (r Wait) Spec() Spec[Waited] { return Spec[Waited]{"Wait", Resumable, OnPane(r.Pane, Reads)} }
 
 func (r MoveMark) Spec() Spec[Done] {
-	return Spec[Done]{"MoveMark", Repeatable, OnPane(r.Pane, Changes)}
+	return Spec[Done]{"MoveMark", Repeatable, OnPane(r.Pane, Arranges)}
 }
 
 func init() {

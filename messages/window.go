@@ -82,7 +82,7 @@ func (r Claim) Spec() Spec[HoldEnded] {
 	if r.Pane != 0 {
 		return Spec[HoldEnded]{"Claim", Resumable, OnPane(r.Pane, Reads)}
 	}
-	return Spec[HoldEnded]{"Claim", Resumable, OnWorkspace(r.Workspace, Changes)}
+	return Spec[HoldEnded]{"Claim", Resumable, OnWorkspace(r.Workspace, Arranges)}
 }
 
 func init() {

@@ -101,7 +101,14 @@ type StartWorkspace struct {
 type WorkspaceStarted struct {
 	Started string `json:"started"`
 	// Projects has the files that Resume brought up again.
-	Projects []string `json:"projects,omitempty"`
+	Projects   []string `json:"projects,omitempty"`
+	Resumption `msgpack:",inline"`
+}
+
+// Resumption says which resumed agents were cut off in a turn, and which lack some of their launch flags.
+type Resumption struct {
+	Interrupted []uint64 `json:"interrupted,omitempty"`
+	Notes       []string `json:"notes,omitempty"`
 }
 
 func (ListWorkspaces) Spec() Spec[Workspaces] {
@@ -117,7 +124,7 @@ func (NewWorkspace) Spec() Spec[WorkspaceMade] {
 }
 
 func (r RenameWorkspace) Spec() Spec[WorkspaceNamed] {
-	return Spec[WorkspaceNamed]{"RenameWorkspace", Keyed, OnWorkspace(r.Workspace, Changes)}
+	return Spec[WorkspaceNamed]{"RenameWorkspace", Keyed, OnWorkspace(r.Workspace, Arranges)}
 }
 
 func (r RemoveWorkspace) Spec() Spec[WorkspaceRemoved] {
@@ -129,7 +136,11 @@ func (r StopWorkspace) Spec() Spec[WorkspaceStopped] {
 }
 
 func (r StartWorkspace) Spec() Spec[WorkspaceStarted] {
-	return Spec[WorkspaceStarted]{"StartWorkspace", Keyed, OnWorkspace(r.Workspace, Changes)}
+	access := Arranges
+	if r.Resume {
+		access = Changes // It types into the panes that are running.
+	}
+	return Spec[WorkspaceStarted]{"StartWorkspace", Keyed, OnWorkspace(r.Workspace, access)}
 }
 
 func init() {

@@ -1,6 +1,8 @@
 package pane
 
 import (
+	"slices"
+
 	"tty7/actors/supervise"
 	"tty7/internal/agent"
 	"tty7/internal/session"
@@ -20,7 +22,8 @@ func (a *actor) trackerActor() *supervise.Ref {
 
 // loadTracker gives the tracker the stored state and every signal since, which is safe at any time.
 func (a *actor) loadTracker() {
-	a.trackerActor().Tell(loadAgent{State: a.Agent, Signals: a.Signals})
+	// The pane removes signals from its list in place, while the tracker may still be reading them.
+	a.trackerActor().Tell(loadAgent{State: a.Agent, Signals: slices.Clone(a.Signals)})
 }
 
 // takeHook comes after what the agent printed before the hook. Otherwise the "idle" of an agent's start

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tty7/actors/supervise"
+	"tty7/internal/agent"
 	"tty7/internal/session"
 	"tty7/messages"
 	"tty7/ptyio"
@@ -103,7 +104,8 @@ func (s *Services) replace(actor *supervise.Ref, r replaceProcess) (none message
 // relaunch fills in what a request leaves empty from how the pane was started.
 func relaunch(was messages.Launch, record *session.Record, request messages.RespawnPane) (messages.Launch, error) {
 	asked := request.Launch
-	launch := was
+	launch, last := was, record.LastConversation()
+	slug, _ := agent.Recognise(was.Argv, nil)
 	switch {
 	case request.Afresh:
 		launch = asked
@@ -112,6 +114,8 @@ func relaunch(was messages.Launch, record *session.Record, request messages.Resp
 		if len(asked.Argv) == 0 {
 			launch.Restart = ""
 		}
+	case record.IsCommand() && last.Argv != nil && (request.Resume || slug == last.Agent || len(was.Argv) == 0):
+		launch.Argv = last.Argv // The first command would do its task again.
 	case record.IsCommand() && len(was.Argv) == 0:
 		return launch, messages.Failf("the command of pane %%%d was not kept, since it is too long or an earlier tty7 started it; give it after --", request.Pane)
 	}

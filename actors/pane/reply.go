@@ -2,10 +2,12 @@ package pane
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/vmihailenco/msgpack/v5"
 
+	"tty7/actors/index"
 	"tty7/internal/agent"
 	"tty7/internal/session"
 	"tty7/messages"
@@ -60,14 +62,18 @@ type getResumption struct {
 
 // A resumeLine is the line that reopens a pane's conversation.
 type resumeLine struct {
-	Line  string
-	Offer messages.ResumeOffer
+	Line string
+	// Respawn says that the agent was the pane's process, so that there is no shell to type into.
+	Respawn bool
+	Offer   messages.ResumeOffer
 }
 
 // resume types the command that reopens the pane's last conversation.
 func (p handle) resume(ctx context.Context, _ messages.ResumeAgent) (messages.AgentResumed, error) {
 	found, err := await[resumeLine](ctx, p, getResumption{time.Now(), attemptOf(ctx)})
-	if err == nil {
+	if err == nil && found.Respawn {
+		_, err = index.Do(ctx, p.Index, messages.RespawnPane{Pane: p.ID, IfEnded: true, Resume: true})
+	} else if err == nil {
 		_, err = await[messages.Sent](ctx, p, messages.Send{Pane: p.ID, Text: []byte(found.Line), Enter: true})
 	}
 	return messages.AgentResumed{Pane: p.ID, ResumeOffer: found.Offer}, err
@@ -76,6 +82,10 @@ func (p handle) resume(ctx context.Context, _ messages.ResumeAgent) (messages.Ag
 func (a *actor) resumption(request getResumption, need *session.Need) any {
 	if begun, _ := a.slot.Typings.Begun(request.Attempt.Key); begun && request.Attempt.Again {
 		return resumeLine{Line: a.LastConversation().Line(a.Cwd), Offer: session.Offer(a.LastConversation())}
+	}
+	respawned := request.Attempt.Again && strings.HasPrefix(a.Life.Key, request.Attempt.Key+"/")
+	if last := a.LastConversation(); last.Argv != nil && (a.Exit != nil && a.IsCommand() || respawned) {
+		return resumeLine{Respawn: true, Offer: session.Offer(last)}
 	}
 	line, err := a.Resumable(request.Since, need)
 	return errorOr(err, resumeLine{Line: line, Offer: session.Offer(a.LastConversation())}, line != "")

@@ -23,6 +23,8 @@ type Origin struct {
 	Relayed bool
 	// FindPane gives the pane in which the client runs, or 0. Its first call asks the kernel.
 	FindPane func() uint64
+	// Guarded says that the guard setting keeps the client to its own panes.
+	Guarded bool
 	// Pid is the client's process.
 	Pid    int
 	Stream Stream

@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -41,15 +42,19 @@ func (op operation) stop(messages.StopWorkspace) (stopped messages.WorkspaceStop
 func (op operation) start(r messages.StartWorkspace) (messages.WorkspaceStarted, error) {
 	_, panes, err := op.panes()
 	var resumes errgroup.Group
-	for _, p := range panes {
+	resumed := make([]messages.AgentResumed, len(panes))
+	for i, p := range panes {
 		// What has gone from the disk since must not keep the layout from coming back.
 		opened, failure := op.reopen(p.Row, messages.Launch{Dir: existing(p.Row.Cwd), Shell: existing(p.Row.Shell), Env: r.Env}, "")
 		err = cmp.Or(err, failure)
-		if failure != nil || !r.Resume || len(p.Row.Resume) == 0 {
+		if failure != nil || !r.Resume || len(p.Row.Resume) == 0 || opened.Existing && p.Life.Command {
 			continue
 		}
 		resumes.Go(func() error {
-			_, err := supervise.Await[messages.AgentResumed](op.ctx, opened.Actor, messages.ResumeAgent{Pane: p.Row.ID})
+			reply, err := supervise.Await[messages.AgentResumed](op.ctx, opened.Actor, messages.ResumeAgent{Pane: p.Row.ID})
+			if err == nil {
+				resumed[i] = reply
+			}
 			if opened.Existing {
 				return nil // It may well be in use, and is then left alone.
 			}
@@ -62,6 +67,14 @@ func (op operation) start(r messages.StartWorkspace) (messages.WorkspaceStarted,
 		var failure error
 		started.Projects, failure = op.resumeProjects(r.Env)
 		err = cmp.Or(err, failure)
+	}
+	for _, agent := range resumed {
+		if agent.Interrupted {
+			started.Interrupted = append(started.Interrupted, agent.Pane)
+		}
+		if agent.Note != "" {
+			started.Notes = append(started.Notes, fmt.Sprintf("the agent in pane %%%d was %s", agent.Pane, agent.Note))
+		}
 	}
 	return started, err
 }

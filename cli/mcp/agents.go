@@ -9,11 +9,11 @@ import (
 )
 
 func init() {
-	register(tool{name: "list_agents", does: reads, description: "List the coding agents in panes, with their status."}, listAgents)
+	register(tool{name: "list_agents", does: reads, description: "List coding agents and their status."}, listAgents)
 	register(tool{name: "prompt", does: runs,
-		description: "Give a message to the agent in a pane you made; wait awaits its turn, reply also returns its answer. queue returns at once; cancel drops a queued one; attach sends files."}, prompt)
+		description: "Message a pane's agent; wait awaits its turn, reply also returns its answer, queue returns at once, attach sends files."}, prompt)
 	register(tool{name: "answer", does: runs,
-		description: "Answer an agent's question, by the id that wait or prompt gave: choice (yes, no or an option's n) or text. With no id, read it. wait awaits the turn."}, answer)
+		description: "Answer an agent's question by its id: choice (yes, no, an option's n) or text."}, answer)
 	register(tool{name: "reply", does: reads, description: "Read the whole answer of an agent's last turn, or of turn n."}, reply)
 }
 

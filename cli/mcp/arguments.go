@@ -104,7 +104,7 @@ func decodeArguments[In any](arguments json.RawMessage, schema *jsonschema.Schem
 		return in, errors.New("the arguments must be an object")
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if schema.Properties[name] == nil {
+		if schema.Properties[name] == nil && name != "not_mine" {
 			return in, fmt.Errorf("there is no argument %q; this tool takes %s", name, cmp.Or(strings.Join(schema.PropertyOrder, ", "), "none"))
 		}
 		// A whole number may be written as 30.0, which Go would refuse for an integer.

@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
 	"tty7/client"
+	"tty7/messages"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -52,7 +54,18 @@ func register[In, Out any](t tool, run func(context.Context, *session, In) (Out,
 		if err != nil {
 			return nil, err
 		}
-		return run(ctx, s, in)
+		// Every tool takes this and none lists it. The guard's refusal names it.
+		var leave struct {
+			NotMine bool `json:"not_mine"`
+		}
+		if _ = json.Unmarshal(arguments, &leave); leave.NotMine {
+			ctx = client.NotMine(ctx)
+		}
+		out, err := run(ctx, s, in)
+		if messages.CauseOf(err) == messages.CauseNotYours {
+			err = messages.CauseNotYours.Failf("%s", strings.Replace(err.Error(), "--not-mine", "the argument not_mine: true", 1))
+		}
+		return out, err
 	}
 	tools = append(tools, &t)
 }

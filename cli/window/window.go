@@ -95,7 +95,7 @@ func Run(server *client.Client, options Options) (reason string, err error) {
 		watches: map[*model.View]context.CancelFunc{}, popups: map[mirror.Address]popup{},
 	}
 	w.settings, _ = os.Stat(server.Dir.Config())
-	w.ctx, w.quit = context.WithCancelCause(context.Background())
+	w.ctx, w.quit = context.WithCancelCause(client.NotMine(context.Background()))
 	defer w.quit(nil)
 	w.runs, w.stopRuns = context.WithCancel(w.ctx)
 	if w.terminal, err = openTerminal(options.Config.Mouse, options.Tmux != nil, func() { w.post(w.ctx, func() {}) }); err != nil {

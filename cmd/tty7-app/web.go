@@ -28,7 +28,7 @@ func runWeb(args []string) error {
 	flags.StringVar(&options.KeyFile, "tls-key", "", "its key")
 	_ = flags.Parse(args) // it exits on an error
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(client.NotMine(context.Background()), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	c, err := client.New(*machine)
 	if err != nil {

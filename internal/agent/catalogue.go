@@ -15,7 +15,7 @@ type Kind struct {
 
 	TaskFlag string   // how an interactive session is given its first message; empty if it cannot be
 	Resume   []string // the arguments that reopen a conversation, whose id follows them
-	Options  []string // launch flags that a resumed session keeps; a final = marks one with a value
+	Flags    Flags
 
 	Box   string // what its input box starts with, if the caret is known to stay in that box
 	Drawn string // what shows that its input box is there, if it calls itself idle long before
@@ -66,8 +66,8 @@ type Binding struct {
 var catalogue = []Kind{
 	{Slug: "claude", Variant: "Claude", Names: []string{"claude", "claude-code"}, Box: "❯",
 		TaskFlag: positional, Resume: []string{"--resume"},
-		Options: []string{"--model=", "--effort=", "--agent=", "--permission-mode=", "--dangerously-skip-permissions"},
-		Keys:    Keys{Yes: "1", No: "escape"},
+		Flags: claudeFlags,
+		Keys:  Keys{Yes: "1", No: "escape"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".claude", Override: "CLAUDE_CONFIG_DIR", File: "settings.json", Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PreToolUse", ToolStart},
 			{"PermissionRequest", PermissionRequest}, {"Notification", Notification},
@@ -75,9 +75,8 @@ var catalogue = []Kind{
 			{"Stop", Stop}, {"StopFailure", StopFailure}, {"SessionEnd", SessionEnd}}}},
 	{Slug: "codex", Variant: "Codex", Names: []string{"codex", "codex-cli"}, Box: "›", SharedDaemon: true,
 		TaskFlag: positional, Resume: []string{"resume"},
-		Options: []string{"--model=", "-m=", "--profile=", "-p=", "--sandbox=", "-s=", "--ask-for-approval=", "-a=",
-			"--no-daemon", "--search", "--dangerously-bypass-approvals-and-sandbox", "--yolo"},
-		Keys: Keys{Yes: "y", No: "escape"},
+		Flags: codexFlags,
+		Keys:  Keys{Yes: "y", No: "escape"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".codex", Override: "CODEX_HOME", File: "hooks.json",
 			Advice: "Codex asks you to review new hooks when it next starts", Events: []Binding{
 				{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PreToolUse", ToolStart},
@@ -85,28 +84,28 @@ var catalogue = []Kind{
 				{"Stop", Stop}, {"Interrupt", Interrupt}, {"SessionEnd", SessionEnd}}}},
 	{Slug: "gemini", Variant: "Gemini", Names: []string{"gemini", "gemini-cli"}, Box: " >",
 		TaskFlag: "--prompt-interactive", Resume: []string{"--resume"},
-		Options: []string{"--model=", "-m=", "--approval-mode=", "--yolo", "-y", "--sandbox", "-s"},
-		Keys:    Keys{Yes: "1", No: "escape"},
+		Flags: geminiFlags,
+		Keys:  Keys{Yes: "1", No: "escape"},
 		Hooks: Hooks{Format: NestedJSON, Override: "GEMINI_CLI_HOME", File: ".gemini/settings.json", Named: true,
 			Advice: "Gemini runs hooks only in folders that you trust", Events: []Binding{
 				{"SessionStart", SessionStart}, {"BeforeAgent", PromptSubmit}, {"Notification", Notification},
 				{"AfterTool", ToolComplete}, {"AfterAgent", Stop}, {"SessionEnd", SessionEnd}}}},
 	// Copilot's permissionRequest also fires for calls that need no approval, and a failing preToolUse denies the tool.
-	{Slug: "copilot", Variant: "Copilot", Names: []string{"copilot"}, SilentAtStart: true,
+	{Slug: "copilot", Variant: "Copilot", Names: []string{"copilot"}, SilentAtStart: true, Drawn: "╹▀",
 		TaskFlag: "--interactive", Resume: []string{"--resume"},
-		Options: []string{"--model=", "--reasoning-effort=", "--agent=", "--yolo", "--allow-all", "--allow-all-tools", "--allow-all-paths", "--allow-all-urls"},
-		Keys:    Keys{Yes: "1", No: "escape"},
+		Flags: copilotFlags,
+		Keys:  Keys{Yes: "1", No: "escape"},
 		Hooks: Hooks{Format: CopilotFile, Home: ".copilot", Override: "COPILOT_HOME", File: "hooks/tty7.json", Events: []Binding{
 			{"sessionStart", SessionStart}, {"userPromptSubmitted", PromptSubmit}, {"notification", Notification},
 			{"postToolUse", ToolComplete}, {"postToolUseFailure", ToolComplete},
 			{"agentStop", Stop}, {"errorOccurred", Trouble}, {"sessionEnd", SessionEnd}}}},
 	{Slug: "opencode", Variant: "OpenCode", Names: []string{"opencode", "opencode-ai"}, Drawn: "╹▀",
-		TaskFlag: "--prompt", Resume: []string{"--session"}, Options: []string{"--model=", "-m=", "--agent=", "--auto", "--standalone"},
+		TaskFlag: "--prompt", Resume: []string{"--session"}, Flags: openCodeFlags,
 		Keys: Keys{No: "escape", Buttons: []string{"Allow once", "Allow always", "Reject"}},
 		Hooks: Hooks{Format: OpenCodePlugin, Home: ".config", Override: "XDG_CONFIG_HOME", File: "opencode/plugins/tty7.js",
 			Advice: "OpenCode 2 reports only when started with --standalone"}},
 	{Slug: "qwen", Variant: "Qwen", Names: []string{"qwen", "qwen-code"}, Box: ">",
-		TaskFlag: "--prompt-interactive", Resume: []string{"--resume"}, Options: []string{"--model=", "-m=", "--approval-mode=", "--yolo", "-y"},
+		TaskFlag: "--prompt-interactive", Resume: []string{"--resume"}, Flags: qwenFlags,
 		Keys: Keys{Yes: "1", No: "escape"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".qwen", Override: "QWEN_HOME", File: "settings.json", Named: true, Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PermissionRequest", PermissionRequest},
@@ -114,27 +113,27 @@ var catalogue = []Kind{
 			{"Stop", Stop}, {"StopFailure", StopFailure}, {"SessionEnd", SessionEnd}}}},
 	// Cursor's permission hooks block when they print nothing, so it never reports waiting.
 	{Slug: "cursor", Variant: "Cursor", Names: []string{"cursor-agent"},
-		TaskFlag: positional, Resume: []string{"--resume"}, Options: []string{"--model=", "--force"},
+		TaskFlag: positional, Resume: []string{"--resume"}, Flags: cursorFlags,
 		Hooks: Hooks{Format: CursorJSON, Home: ".cursor", File: "hooks.json", Events: []Binding{
 			{"sessionStart", SessionStart}, {"beforeSubmitPrompt", PromptSubmit}, {"postToolUse", ToolComplete},
 			{"stop", Stop}, {"sessionEnd", SessionEnd}}}},
-	{Slug: "droid", Variant: "Droid", Names: []string{"droid"}, TaskFlag: positional, Resume: []string{"--resume"}, Options: []string{"--auto="},
+	{Slug: "droid", Variant: "Droid", Names: []string{"droid"}, TaskFlag: positional, Resume: []string{"--resume"}, Flags: droidFlags,
 		Hooks: Hooks{Format: DroidJSON, Override: "FACTORY_HOME_OVERRIDE", File: ".factory/hooks.json", Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"Notification", Notification},
 			{"PostToolUse", ToolComplete}, {"Stop", Stop}, {"SessionEnd", SessionEnd}}}},
-	{Slug: "goose", Variant: "Goose", Names: []string{"goose"}, Resume: []string{"session", "--resume", "--session-id"},
+	{Slug: "goose", Variant: "Goose", Names: []string{"goose"}, Resume: []string{"session", "--resume", "--session-id"}, Flags: gooseFlags,
 		Hooks: Hooks{Format: GoosePlugin, Home: ".agents", File: "plugins/tty7/hooks/hooks.json", Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PostToolUse", ToolComplete},
 			{"Stop", Stop}, {"SessionEnd", SessionEnd}}}},
 	{Slug: "kimi", Variant: "Kimi", Names: []string{"kimi", "kimi-code"}, SilentAtStart: true,
-		Resume: []string{"--session"}, Options: []string{"--model=", "-m=", "--yolo", "-y", "--auto"},
+		Resume: []string{"--session"}, Flags: kimiFlags,
 		Keys: Keys{Yes: "1", No: "escape"},
 		Hooks: Hooks{Format: KimiTOML, Home: ".kimi-code", Override: "KIMI_CODE_HOME", File: "config.toml", Events: []Binding{
 			{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PermissionRequest", PermissionRequest},
 			{"PermissionResult", ToolComplete}, {"PostToolUse", ToolComplete}, {"SubagentStart", SubagentStart}, {"SubagentStop", SubagentStop},
 			{"Stop", Stop}, {"Interrupt", Interrupt}, {"StopFailure", StopFailure}, {"SessionEnd", SessionEnd}}}},
 	{Slug: "pi", Variant: "Pi", Names: []string{"pi", "pi-coding-agent"},
-		TaskFlag: positional, Resume: []string{"--session"}, Options: []string{"--model=", "--provider="},
+		TaskFlag: positional, Resume: []string{"--session"}, Flags: piFlags,
 		Keys:  Keys{No: "escape", TitleOnly: true},
 		Hooks: Hooks{Format: PiExtension, Home: ".pi/agent", Override: "PI_CODING_AGENT_DIR", File: "extensions/tty7.ts"}},
 

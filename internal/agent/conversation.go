@@ -10,15 +10,27 @@ type Conversation struct {
 	Dir string `json:"dir"`
 	// Quit says that the user left it, so that it is reopened only when asked for by its pane.
 	Quit bool `json:"quit"`
+	// Dropped names the launch flags that Argv lacks, and that may matter.
+	Dropped []string `json:"dropped,omitempty" msgpack:",omitempty"`
+	// Interrupted says that the agent was in a turn when it was last seen.
+	Interrupted bool `json:"interrupted,omitempty" msgpack:",omitempty"`
 }
 
 // Beside is the conversation to remember while a pane in dir has this state. Only another id replaces it.
 func (c Conversation) Beside(s State, dir string) Conversation {
-	if argv, ok := ResumeCommand(s.Agent, s.SessionID, s.LaunchArgv); ok {
-		return Conversation{Agent: s.Agent, Argv: argv, Dir: dir}
+	if argv, dropped := ResumeCommand(s.Agent, s.SessionID, s.LaunchArgv); argv != nil {
+		return Conversation{Agent: s.Agent, Argv: argv, Dir: dir, Dropped: dropped, Interrupted: s.Memory.InTurn || s.CutOff}
 	}
 	c.Quit = c.Quit || c.Argv != nil && s.Agent != "" && s.Agent != c.Agent
 	return c
+}
+
+// Note says what a resumed agent lacks, if anything.
+func (c Conversation) Note() string {
+	if c.Dropped == nil {
+		return ""
+	}
+	return "resumed without " + strings.Join(c.Dropped, ", ") + ": a flag that cannot be kept may have been a restriction, so none that grants rights is kept"
 }
 
 // Killed reports whether an exit code is that of a signal which the user did not type, as at a shutdown.

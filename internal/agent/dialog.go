@@ -86,7 +86,7 @@ func (k Kind) ReadDialog(screen []string) Dialog {
 
 // unframed blanks the sides of the boxes around a line, and keeps its columns.
 func unframed(line string) string {
-	line = strings.TrimRight(line, " │┃")
+	line = strings.TrimRight(line, " │┃█")
 	text := strings.TrimLeft(line, " │┃")
 	if strings.Trim(text, " ─━╌╭╮╰╯") == "" {
 		return ""
@@ -162,14 +162,14 @@ func readCaretList(lines []string) (found Dialog, first int) {
 	inList := func(row int) bool {
 		return row == caret || row >= 0 && row < len(lines) && lines[row] != "" && indentOf(lines[row]) == utf8.RuneCountInString(margin)
 	}
-	first, last, grouped := caret, caret, false
+	first, last := caret, caret
 	for inList(first-1) || inList(first-2) && lines[first-1] == "" {
 		first--
 	}
 	for inList(last+1) || inList(last+2) && lines[last+1] == "" {
 		last++
 	}
-	grouped = slices.Contains(lines[first:last], "")
+	grouped := slices.Contains(lines[first:last], "")
 	for row := first; row <= last; row++ {
 		if lines[row] != "" && (!grouped || row == first || lines[row-1] == "") {
 			found.Options = append(found.Options, strings.TrimSpace(strings.TrimPrefix(lines[row], margin)))

@@ -46,6 +46,7 @@ type payload struct {
 	CursorVersion string `json:"cursor_version"`
 
 	Message          string    `json:"message"`
+	Prompt           string    `json:"prompt"`
 	LastMessage      *string   `json:"last_assistant_message"`
 	PromptResponse   *string   `json:"prompt_response"`
 	Error            errorText `json:"error"`
@@ -174,7 +175,11 @@ func (p payload) signal() (Signal, bool) {
 		signal.Message = clip(cmp.Or(p.ErrorMessage, said, p.Message, p.ErrorDetails, string(p.Error)))
 	case Trouble:
 		signal.Message = clip(cmp.Or(string(p.Error), "error"))
-	case PromptSubmit, ToolComplete, SessionEnd, SubagentStart, SubagentStop, backAtInput:
+	case PromptSubmit:
+		if p.Prompt != "" {
+			signal.Said = fingerprintOfMessage(p.Prompt)
+		}
+	case ToolComplete, SessionEnd, SubagentStart, SubagentStop, backAtInput:
 	default:
 		return Signal{}, false
 	}

@@ -1,5 +1,7 @@
 package agent
 
+import "cmp"
+
 // Guesses, for what an agent does not report. Times are in milliseconds.
 const (
 	// A working agent animates a spinner, so this much silence after Esc means that it stopped.
@@ -32,7 +34,7 @@ func (m *step) mayGuessReady() bool {
 
 // startPause is how soon a starting agent's screen is looked at.
 func (m *step) startPause() int64 {
-	if m.mayGuessReady() {
+	if m.mayGuessReady() || m.Source == SourceScreen && m.Status == Idle {
 		return readyQuiet
 	}
 	return dialogQuiet
@@ -45,6 +47,13 @@ func (m *step) escapedLately() bool {
 func (m *step) input(signal Signal) {
 	m.Memory.Answered, m.Memory.Typed = m.Status == Waiting, m.stamp
 	m.Question.Submitted = m.Memory.Answered && (signal.Key != OtherKey || signal.Digit != 0)
+	if m.Memory.Answered && m.Question.Shape == 0 {
+		m.Memory.Hint, m.Memory.Hints = "", 0 // They were of a dialog that could not be read.
+	}
+	m.Memory.Said = cmp.Or(signal.Said, m.Memory.Said)
+	if signal.Key == EnterKey && !m.Memory.InTurn {
+		m.Memory.Submitted = m.now
+	}
 	kind, _ := Lookup(m.Agent)
 	interrupts := signal.Key == InterruptKey || signal.Key == EscapeKey && !kind.EscapeIsHarmless
 	switch {
@@ -91,7 +100,7 @@ func (m *step) tick(signal Signal) {
 		} else if m.mayGuessReady() && signal.TakesText {
 			if quiet(readyQuiet) {
 				m.rest(SourceScreen)
-				m.Inferred, m.Memory.Check = true, m.now+dialogQuiet
+				m.Inferred, m.Memory.Check = true, m.now+readyQuiet
 			}
 		} else if m.now-signal.LastOutput < slowStart {
 			m.Memory.Check = m.now + m.startPause()
@@ -116,7 +125,7 @@ func (m *step) tick(signal Signal) {
 
 func (m *step) guessDialog(line string) {
 	m.enter(Waiting, SourceScreen, line)
-	m.Inferred = true
+	m.Inferred, m.Memory.Spoken = true, false // A line entered before it has begun no turn.
 }
 
 // recheckDialog follows a guessed dialog after something was typed at it.

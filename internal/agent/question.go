@@ -115,7 +115,8 @@ func (m *step) read(shown Dialog, unreported bool) {
 	_, subject, _ := strings.Cut(hint, ": ")
 	onShow := strings.Contains(squeeze(shown.Text), squeeze(cmp.Or(subject, hint)))
 	text := q.Text
-	switch kind, _ := Lookup(m.Agent); {
+	kind, _ := Lookup(m.Agent)
+	switch {
 	case shown.IsZero(), !kind.Keys.Known() && text != "":
 	case m.Memory.Hints == 1 && (onShow || !unreported && q.Reported == "") && strings.Contains(hint, ": "):
 		text = hint
@@ -127,7 +128,7 @@ func (m *step) read(shown Dialog, unreported bool) {
 		text = cmp.Or(shown.Text, text)
 	}
 	// Whoever has seen the first text has seen this question, unless that was of another tool call.
-	if text != q.Text && (m.Memory.Hints > 1 || q.Read) && q.Reported == "" && !m.Memory.Answered {
+	if text != q.Text && m.Memory.Hints > 1 && q.Reported == "" && !m.Memory.Answered {
 		m.renewID()
 	}
 	if m.Message == "" || q.Reported == "" && m.Source != SourceScreen {
@@ -135,7 +136,7 @@ func (m *step) read(shown Dialog, unreported bool) {
 	}
 	q.Text, q.Options, q.Read = text, shown.Options, true
 	m.Memory.HadDialog = m.Memory.HadDialog || !shown.IsZero()
-	if !shown.IsZero() || m.Memory.Hints == 1 {
+	if !shown.IsZero() || !kind.Keys.Known() { // Otherwise its dialog may yet be drawn.
 		m.Memory.Hint, m.Memory.Hints = "", 0
 	}
 }

@@ -66,12 +66,21 @@ func TestResumeCommand(t *testing.T) {
 		{"claude", "s-1", "claude --dangerously-skip-permissions task --resume old --model opus", "claude --resume s-1 --dangerously-skip-permissions --model opus"},
 		{"codex", "s1", "node /x/codex --model=o -c key=secret -- -m x", "node /x/codex resume s1 --model=o"},
 		{"gemini", "s1", "env KEY=secret gemini -y", "gemini --resume s1 -y"},
+		{"claude", "s1", "claude --dangerously-skip-permissions --disallowedTools Bash Edit -c", "claude --resume s1 --dangerously-skip-permissions --disallowedTools Bash Edit"},
+		{"claude", "s1", `claude --permission-mode acceptEdits --settings {"deny":1} --model=m`, "claude --resume s1 --model=m"},
+		{"claude", "s1", "claude --permission-mode plan --new-limit", "claude --resume s1 --permission-mode plan"},
+		{"claude", "s1", "claude --dangerously-skip-permissions --tools " + strings.Repeat("x", 5000), "claude --resume s1"},
+		{"claude", "s1", "claude --dangerously-skip-permissions " + strings.Repeat("x", 5000) + " --tools=Read", "claude --resume s1 --dangerously-skip-permissions --tools=Read"},
+		{"codex", "s1", "codex --yolo -c key=secret -s read-only", "codex resume s1 -s read-only"},
+		{"copilot", "s1", "copilot --allow-all-tools --deny-tool X -i task", "copilot --resume s1 --allow-all-tools --deny-tool X"},
+		{"qwen", "s1", "qwen --yolo --sandbox", "qwen --resume s1 --yolo --sandbox"},
+		{"pi", "s1", "pi --tools read task", "pi --session s1 --tools read"},
 		{"goose", "s1", "", "goose session --resume --session-id s1"},
 		{"claude", "a;b", "claude", ""},
 		{"claude", "--help", "claude", ""},
 		{"aider", "s1", "aider", ""},
 	} {
-		if argv, _ := ResumeCommand(c.slug, c.id, strings.Fields(c.launch)); strings.Join(argv, " ") != c.want {
+		if argv, _ := ResumeCommand(c.slug, c.id, Foreground(strings.Fields(c.launch), c.slug).Argv); strings.Join(argv, " ") != c.want {
 			t.Errorf("%q: got %q, want %q", c.launch, argv, c.want)
 		}
 	}

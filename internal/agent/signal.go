@@ -17,7 +17,8 @@ const (
 	maxMessage   = 400  // a few lines
 	maxSessionID = 128  // a UUID is 36
 	maxCwd       = 1024 // a longer one is dropped, not cut
-	maxArgv      = 768  // the program and its flags; a long task is left out
+	maxArgv      = 4096 // the program and its flags
+	maxWord      = 700  // a longer task or value is left out
 	maxRecordID  = 64
 
 	// MaxSignalSize is the most that a hook's signal takes in msgpack, without its answer.
@@ -64,6 +65,7 @@ type Signal struct {
 	Key        Key
 	Digit      int    `msgpack:",omitempty"` // the input was this one digit
 	Dialog     Dialog `msgpack:",omitempty"`
+	Said       uint64 `msgpack:",omitempty"` // the fingerprint of a message that was typed, or that a hook tells of
 	LastOutput int64  // Unix milliseconds
 	TakesText  bool   // the program takes pastes, and shows no menu
 }
@@ -103,8 +105,19 @@ func Foreground(argv []string, slug string) Signal {
 	}
 	const perWord = 3 // msgpack's header
 	room := maxArgv
-	for _, word := range argv {
+	for i, word := range argv {
+		last, isFlag := i == len(argv)-1, strings.HasPrefix(word, "-")
+		switch {
+		case len(word) <= maxWord:
+		case last && !isFlag && i > 0 && (argv[i-1] == "--" || !strings.HasPrefix(argv[i-1], "-")):
+			return signal // the task
+		case isFlag:
+			word = "--" + elided
+		default:
+			word = elided
+		}
 		if room -= len(word) + perWord; room < 0 {
+			signal.Argv = append(signal.Argv, "--"+elided) // A resume must know that flags are missing.
 			break
 		}
 		signal.Argv = append(signal.Argv, word)
@@ -120,6 +133,11 @@ func Reset() Signal { return Signal{Cause: CauseReset} }
 
 // mouseMoved matches reports of the wheel and of motion with no button down, which answer nothing.
 var mouseMoved = pattern(`^(\x1b\[<(35|64|65);\d+;\d+M)+$`)
+
+// maxSaid is how much of a message tells it from another.
+const maxSaid = 64 << 10
+
+func fingerprintOfMessage(text string) uint64 { return Fingerprint(text[:min(len(text), maxSaid)]) }
 
 // pattern compiles at first use, since every call of tty7 would pay for it otherwise.
 func pattern(text string) func() *regexp.Regexp {
@@ -139,6 +157,9 @@ func FromInput(typed []byte) (Signal, bool) {
 	default:
 		if typed[0] == '\x1b' && mouseMoved().Match(typed) {
 			return Signal{}, false
+		}
+		if text := bytes.TrimPrefix(typed, []byte("\x1b[200~")); len(text) > 1 && text[0] != '\x1b' {
+			signal.Said = fingerprintOfMessage(string(bytes.TrimSuffix(text[:min(len(text), 2*maxSaid)], []byte("\x1b[201~"))))
 		}
 		if len(typed) == 1 && typed[0] >= '1' && typed[0] <= '9' {
 			signal.Digit = int(typed[0] - '0')

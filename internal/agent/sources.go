@@ -8,6 +8,9 @@ import (
 // maxDialogs bounds the blocked records that are remembered. Any one of them makes the pane wait.
 const maxDialogs = 4
 
+// maxTasks bounds the working ones.
+const maxTasks = 16
+
 // report applies OSC 7501, which outranks every other source.
 func (m *step) report(signal Signal) {
 	if signal.Report == ReportClear && signal.Record == "" {
@@ -32,7 +35,12 @@ func (m *step) report(signal Signal) {
 	case root == ReportBlocked:
 		m.Memory.InTurn = m.Memory.InTurn || !signal.Login
 		m.ask(SourceReport, signal.Message)
+	case root == ReportWorking && m.Memory.Resting && len(m.Memory.Tasks) > 0:
+		if m.Status != Done { // The dialog was a teammate's.
+			m.finish(SourceReport, Completed, "")
+		}
 	case root == ReportWorking:
+		m.Memory.Resting = false
 		m.work(SourceReport)
 	case root == ReportDone:
 		m.finish(SourceReport, Completed, signal.Message)
@@ -48,9 +56,13 @@ func (m *step) report(signal Signal) {
 // subrecord notes a report about one part of the program, and says whether it opens a dialog.
 func (m *step) subrecord(signal Signal) (opened bool) {
 	known := slices.Contains(m.Memory.Dialogs, signal.Record)
-	others := slices.DeleteFunc(slices.Clone(m.Memory.Dialogs), func(id string) bool {
+	replaced := func(id string) bool {
 		return id == signal.Record || signal.Report == ReportClear && strings.HasPrefix(id, signal.Record+"/")
-	})
+	}
+	if m.Memory.Tasks = slices.DeleteFunc(slices.Clone(m.Memory.Tasks), replaced); signal.Report == ReportWorking && len(m.Memory.Tasks) < maxTasks {
+		m.Memory.Tasks = append(m.Memory.Tasks, signal.Record)
+	}
+	others := slices.DeleteFunc(slices.Clone(m.Memory.Dialogs), replaced)
 	m.Memory.Dialogs = others
 	if signal.Report != ReportBlocked {
 		return false
@@ -84,6 +96,10 @@ func (m *step) hook(signal Signal) {
 		m.Cwd = signal.Cwd
 	}
 	switch signal.Event {
+	case SessionStart:
+		m.CutOff = false
+	case PromptSubmit:
+		m.Memory.Heard = true
 	case ToolComplete:
 		m.Activity++
 	case SessionEnd:
@@ -98,6 +114,7 @@ func (m *step) hook(signal Signal) {
 	early := m.Memory.Title == ReportWorking && m.Memory.InTurn && (signal.Event == PermissionRequest || signal.Event == Stop)
 	if m.Source == SourceReport || early {
 		m.annotate(signal)
+		m.followLead(signal)
 		return
 	}
 	m.follow(signal)
@@ -147,6 +164,22 @@ func (m *step) annotate(signal Signal) {
 		m.Memory.Note, m.Memory.NoteFor = clip(signal.Message), about
 	} else if m.Message == "" {
 		m.Message = clip(signal.Message)
+	}
+}
+
+// followLead lets hooks tell of the agent's own turns while its reports speak for its teammates too.
+func (m *step) followLead(signal Signal) {
+	switch shared := m.Memory.Root == ReportWorking && len(m.Memory.Tasks) > 0 && m.Status == Working; {
+	case signal.Event == PromptSubmit && m.Memory.Resting:
+		if m.Memory.Resting = false; m.Memory.Root == ReportWorking {
+			m.work(SourceReport)
+		}
+	case signal.Event == Stop && shared:
+		m.Memory.Resting = true
+		m.finish(SourceReport, Completed, signal.Message)
+	case signal.Event == StopFailure && shared:
+		m.Memory.Resting = true
+		m.finish(SourceReport, Failed, signal.Message)
 	}
 }
 

@@ -77,6 +77,7 @@ type State struct {
 	Since      int64    // when the status was entered, in Unix milliseconds
 	Entered    Entered
 	Left       int64    `msgpack:",omitempty"` // the stamp at which an agent last went
+	CutOff     bool     `msgpack:",omitempty"` // its session ended in the middle of its last turn
 	Question   Question `msgpack:",omitempty"`
 	Ended      []Turn   // the latest turns; see EndedTurns
 	Memory     Memory
@@ -94,6 +95,10 @@ type Memory struct {
 
 	Root    Report   // the latest OSC 7501 state of the program as a whole
 	Dialogs []string // the ids of its other records that are blocked
+	// Tasks are those of its records that are working, such as a teammate. The program as a whole is then working too, so
+	// Resting says that a hook has told of the end of its own turn.
+	Tasks   []string `msgpack:",omitempty"`
+	Resting bool     `msgpack:",omitempty"`
 	Title   Report   // what the latest title said
 
 	// A hook's message often comes just before the report or title that it explains.
@@ -105,6 +110,11 @@ type Memory struct {
 	Hints int    `msgpack:",omitempty"`
 	// HadDialog says that one was read from the screen in this turn.
 	HadDialog bool `msgpack:",omitempty"`
+	// Said is the fingerprint of the last text typed, and Submitted when Enter was last pressed outside a turn.
+	// Heard says that a hook has told of this turn's message.
+	Said      uint64 `msgpack:",omitempty"`
+	Submitted int64  `msgpack:",omitempty"`
+	Heard     bool   `msgpack:",omitempty"`
 	// Typed is the stamp of the last input.
 	Typed int64 `msgpack:",omitempty"`
 
@@ -186,7 +196,7 @@ func (m *step) work(source Source) {
 	if m.Status != Working {
 		m.enter(Working, source, "")
 	}
-	m.Source, m.Memory.InTurn = source, true
+	m.Source, m.Memory.InTurn, m.Memory.Submitted = source, true, 0
 }
 
 // ask shows a dialog. Hearing of the same one twice does not enter Waiting again.

@@ -137,6 +137,22 @@ const (
 
 func TestStatus(t *testing.T) {
 	for name, script := range map[string]string{
+		"a lead whose teammate lives": `
+			report working:app=claude-code => working anew
+			report working:id=t2pia0kcw => working
+			hook claude stop {"last_assistant_message":"started"} => done completed anew "started"
+			report working => done completed "started"
+			hook claude prompt-submit => working anew
+			hook claude stop-failure {"error":"400"} => done error anew "400"
+			report clear:id=t2pia0kcw => done error "400"
+			report working => working anew
+			hook claude stop => working`,
+		"Gemini's dialog about a loop": `
+			osc 0;◇  Ready => idle anew
+			osc 0;✦  Working => working anew
+			hook gemini stop {"prompt_response":"{}"} => working
+			screen A potential loop was detected|● 1. Keep loop detection enabled (esc)|  2. Disable it => working
+			osc 0;◇  Ready => waiting anew`,
 		"reports: approval, denial and failure": `
 			run claude => unknown
 			report idle:app=claude-code => idle anew

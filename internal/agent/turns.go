@@ -85,6 +85,7 @@ func (m *step) noteEnd(outcome Outcome) {
 // countTurn comes before noteEnd for a turn that has just ended. The first replaces an earlier agent's.
 func (m *step) countTurn() {
 	m.Turns++
+	m.CutOff, m.Memory.Heard = false, false
 	if m.Turns == 1 {
 		m.Ended = nil
 	}
@@ -95,6 +96,7 @@ func (m *step) abandon() {
 	if m.Memory.InTurn {
 		m.countTurn()
 		m.noteEnd(Interrupted)
+		m.CutOff = true
 	}
 }
 

@@ -48,10 +48,33 @@ type Config struct {
 	Record         bool              `toml:"record"` // every new pane
 	RecordTotal    int64             `toml:"-"`      // bytes on disk
 	RecordDays     int               `toml:"record_days"`
-	Guard          bool              `toml:"guard"`
+	Guard          Guard             `toml:"-"`
 	AgentCommands  map[string]string `toml:"agent_commands"` // command name to agent slug
 	Window         Window            `toml:"window"`
 	On             []On              `toml:"on"`
+}
+
+// Guard says who is kept to their own panes.
+type Guard uint8
+
+// The values of guard: "agents", false and true.
+const (
+	GuardAgents Guard = iota
+	GuardOff
+	GuardAll
+)
+
+func readGuard(d *document) (valid bool) {
+	switch d.Guarded {
+	case true:
+		d.Guard = GuardAll
+	case false:
+		d.Guard = GuardOff
+	case nil, "agents":
+	default:
+		return false
+	}
+	return true
 }
 
 // Window is the [window] table.
@@ -72,6 +95,7 @@ type document struct {
 	PerPane  any `toml:"history_per_pane"`
 	Total    any `toml:"history_total"`
 	Recorded any `toml:"record_total"`
+	Guarded  any `toml:"guard"`
 }
 
 // Default is the configuration when there is no file.
@@ -104,7 +128,7 @@ func settings() []setting {
 		{"record_days", fmt.Sprintf("a whole number from 1 to %d", maxRecordDays),
 			func(d *document) bool { return d.RecordDays >= 1 && d.RecordDays <= maxRecordDays }},
 		{"tmux", "true or false", nil},
-		{"guard", "true or false", nil},
+		{"guard", `"agents", true or false`, readGuard},
 		{"agent_commands", `a table of command names and the slugs in docs/agents.md, such as { cc = "claude" }`, namesKnownAgents},
 		{"window.prefix", `a key in quotes, such as "C-a"`,
 			func(d *document) bool { key, err := keys.Parse(d.Window.Prefix); return err == nil && !key.IsText() }},

@@ -35,7 +35,7 @@ prefix = "C-a"
 
 func TestEveryKeyHoweverTheFileWasSaved(t *testing.T) {
 	want := Default()
-	want.Shell, want.Cols, want.Rows, want.Guard = "/bin/zsh", 80, 24, true
+	want.Shell, want.Cols, want.Rows, want.Guard = "/bin/zsh", 80, 24, GuardAll
 	want.HistoryPerPane, want.HistoryTotal = 2<<20, 64<<20
 	want.AgentCommands = map[string]string{"cc": "claude"}
 	want.Window.Prefix = "C-a"
@@ -76,7 +76,7 @@ func TestMistakesNameTheLineAndKey(t *testing.T) {
 		"rows = 5\ncols = 1":                  "line 2: cols must be a whole number from 2 to 1000",
 		"\r\n\r\nrows = 0\r\n":                "line 3: rows must be",
 		"\ncols = \"80\"":                     "line 2: cols must be a whole number from 2 to 1000, in `cols = \"80\"`",
-		"\nguard = \"yes\"":                   "line 2: guard must be true or false",
+		"\nguard = \"yes\"":                   `line 2: guard must be "agents", true or false`,
 		"\nguard = yes":                       `line 2: `,
 		"shell = /bin/zsh":                    "in `shell = /bin/zsh`",
 		"shell = “sh”":                        "line 1: there are curly quotes",

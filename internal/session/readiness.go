@@ -120,7 +120,7 @@ func checkBox(s *Session, need *Need) (Readiness, error) {
 	switch {
 	case menu == "" && !kind.HasDraft(screen, caret.Row, caret.Col):
 		return AgentReady, nil
-	case !s.Passed(s.LastInput.At.Add(drawTime), need):
+	case !s.Passed(later(s.LastInput.At, time.UnixMilli(s.Agent.Since)).Add(drawTime), need): // A turn's spinner may still be on show.
 		return AgentSoon, nil
 	case menu != "":
 		return AgentSoon, showsDialog(s, menu)

@@ -37,6 +37,8 @@ func (s *Session) noTurn() error {
 		return messages.Failf("no agent has ended a turn in pane %%%[1]d; for a command's output use `tty7 capture %%%[1]d --plain`", s.ID)
 	case known.Turns > 0:
 		return messages.Failf("the turns of the agent in pane %%%[1]d ended before this server kept replies; `tty7 capture %%%[1]d --plain` shows its screen", s.ID)
+	case known.Resumed() && !known.Memory.InTurn:
+		return messages.Failf("the agent in pane %%%[1]d was resumed and has had no message since, and earlier replies were kept only in memory; `tty7 capture %%%[1]d --plain` shows its screen", s.ID)
 	case known.Status == agent.Unknown:
 		return messages.Failf("the agent in pane %%%d has reported no turn; `tty7 agents` says why", s.ID)
 	}

@@ -37,5 +37,5 @@ func (s *Session) Resumable(since time.Time, need *Need) (line string, _ error) 
 
 // Offer is a conversation as clients see it.
 func Offer(c agent.Conversation) messages.ResumeOffer {
-	return messages.ResumeOffer{Agent: agent.Variant(c.Agent), Command: c.Argv}
+	return messages.ResumeOffer{Agent: agent.Variant(c.Agent), Command: c.Argv, Interrupted: c.Interrupted, Note: c.Note()}
 }

@@ -58,7 +58,7 @@ func unexpected(request messages.Message) func(messages.Message) error {
 }
 
 func stream[Reply any](ctx context.Context, c *Endpoint, request messages.Message, each func(messages.Message) error) (reply Reply, err error) {
-	header := messages.Header{Version: messages.Version}
+	header := messages.Header{Version: messages.Version, NotMine: IsNotMine(ctx)}
 	traits, _ := messages.TraitsOf(request)
 	if traits.Repeat != messages.Keyed {
 		reply, err = send[Reply](ctx, c, header, request, each)
@@ -122,3 +122,11 @@ func (c *Endpoint) withFacts(err error, target messages.Target) error {
 	}
 	return Failed{err, c.Machine, target}
 }
+
+type notMineKey struct{}
+
+// NotMine sets that flag in the Header of each request that is made with the context.
+func NotMine(ctx context.Context) context.Context { return context.WithValue(ctx, notMineKey{}, true) }
+
+// IsNotMine reports that ctx comes from NotMine.
+func IsNotMine(ctx context.Context) bool { return ctx.Value(notMineKey{}) != nil }

@@ -21,7 +21,7 @@ func Converse[Reply any](ctx context.Context, peer Peer, request messages.Reques
 	}
 	defer conn.Close()
 	sender := &Sender{out: outbox{conn: conn.Conn}}
-	frames := []messages.Message{messages.Header{Version: messages.Version}, request}
+	frames := []messages.Message{messages.Header{Version: messages.Version, NotMine: IsNotMine(ctx)}, request}
 	reply, err = exchange[Reply](ctx, conn, frames, func(message messages.Message) error { return each(sender, message) })
 	return reply, c.withFacts(err, request.Spec().Touches)
 }

@@ -149,6 +149,9 @@ func Parent(pid int) (int, bool) {
 	return s.parent, err == nil
 }
 
+// Argv is a process's arguments, or nil if it has gone.
+func Argv(pid int) []string { return argv(pid) }
+
 func living(pid int) (status, bool) {
 	s, err := statusOf(pid)
 	return s, err == nil && !s.ended
