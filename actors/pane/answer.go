@@ -36,7 +36,7 @@ type (
 	}
 	// noteAnswer comes before each key. It is answered by whether the dialog is still there to take it.
 	noteAnswer struct {
-		planAnswer
+		Plan      planAnswer
 		Operation uint64
 		Step      int
 		Typing    session.Typing
@@ -66,7 +66,7 @@ func (a *actor) planAnswer(plan planAnswer, need *session.Need) any {
 }
 
 func (a *actor) noteAnswer(note noteAnswer, need *session.Need) any {
-	planned := a.planAnswer(note.planAnswer, need)
+	planned := a.planAnswer(note.Plan, need)
 	answer, ready := planned.(session.Answer)
 	switch {
 	case !ready:
@@ -121,7 +121,7 @@ func (w *writer) answer(ctx context.Context, plan planAnswer) (messages.Answered
 		if step > 0 && !w.progress.Partial() {
 			w.pace(ctx, key.Optional)
 		}
-		typed, err := w.pressAnswer(ctx, noteAnswer{planAnswer: plan, Step: step}, key.Key)
+		typed, err := w.pressAnswer(ctx, noteAnswer{Plan: plan, Step: step}, key.Key)
 		switch {
 		case err != nil:
 			return messages.Answered{}, err
@@ -151,7 +151,7 @@ func (w *writer) pressAnswer(ctx context.Context, note noteAnswer, key string) (
 	note.Operation, note.Typing.First = w.turn.ID, note.Step == 0
 	if key != "" {
 		note.Typing.Data, err = w.keyBytes(ctx, key)
-	} else if text := *note.Request.Text; text == "" {
+	} else if text := *note.Plan.Request.Text; text == "" {
 		return true, nil
 	} else if len(text) >= ptyio.MaxLine && proc.LineMode(w.terminal.Master) {
 		err = lineTooLong(w.id, len(text))
@@ -184,7 +184,7 @@ func (w *writer) awaitClose(ctx context.Context, plan planAnswer, answer session
 		return err
 	}
 	if reading, _ := w.terminal.Activity(); len(answer.Keys) == 1 && !w.progress.Resumed && reading && w.terminal.AllRead() {
-		if _, err := w.pressAnswer(ctx, noteAnswer{planAnswer: plan, Repeat: true}, answer.Keys[0].Key); err != nil {
+		if _, err := w.pressAnswer(ctx, noteAnswer{Plan: plan, Repeat: true}, answer.Keys[0].Key); err != nil {
 			return err
 		}
 		if read, _ := deadline.Poll(ctx, keyPause, w.terminal.AllRead); !read {
