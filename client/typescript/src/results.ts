@@ -6,6 +6,12 @@ export interface Agent {
   pane_id: number;
   agent: string | null;
   state: AgentState;
+  name: string | null;
+  workspace: string | null;
+  workspace_name: string | null;
+  branch: string | null;
+  added: number | null;
+  removed: number | null;
 }
 
 export interface AgentDiagnostic {
@@ -315,6 +321,8 @@ export interface ReplyResult {
 export interface ResumeOffer {
   agent: string;
   command: Array<string>;
+  interrupted?: boolean;
+  note?: string;
 }
 
 export interface RunResult {

@@ -13,6 +13,12 @@ class Agent:
     pane_id: int
     agent: str | None
     state: AgentState
+    name: str | None
+    workspace: str | None
+    workspace_name: str | None
+    branch: str | None
+    added: int | None
+    removed: int | None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -356,6 +362,8 @@ class ReplyResult:
 class ResumeOffer:
     agent: str
     command: list[str]
+    interrupted: bool = False
+    note: str = ""
 
 
 @dataclass(slots=True, kw_only=True)
