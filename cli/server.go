@@ -38,10 +38,10 @@ func newServerStart(a *app) *cobra.Command {
 			}
 			if a.machine != "" {
 				return usagef("--foreground and --temporary cannot go over a link; run it on %s itself", a.machine)
-}
-if temporary {
-return a.serveTemporarily()
-}
+			}
+			if temporary {
+				return a.serveTemporarily()
+			}
 			dir, err := host.FindDir()
 			if err == nil {
 				_, err = config.Load(dir.Config())
@@ -53,7 +53,7 @@ return a.serveTemporarily()
 		},
 	}
 	cmd.Flags().BoolVar(&foreground, "foreground", false, "stay in the foreground, as under systemd")
-cmd.Flags().BoolVar(&temporary, "temporary", false, "use a new config directory, print it, and remove all when standard input ends")
+	cmd.Flags().BoolVar(&temporary, "temporary", false, "use a new config directory, print it, and remove all when standard input ends")
 	return cmd
 }
 

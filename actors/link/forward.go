@@ -355,7 +355,7 @@ func (r *roster) watchPorts(ctx context.Context, request messages.WatchPorts) (d
 	var last *messages.Ports
 	for ; err == nil; err = deadline.Sleep(ctx, time.Now().Add(portsPause)) {
 		// A pane that is stopped has no ports, and may have them again.
-		found, err := index.Do(ctx, r.index, messages.ListProcesses{Pane: request.Pane})
+		found, err := index.Do(ctx, r.index, messages.ListProcesses(request))
 		if messages.CauseOf(err) == messages.CauseNoPane {
 			return done, err
 		}

@@ -15,6 +15,7 @@ const PasteBreak = "\x1e"
 var imageTypes = []string{".png", ".jpg", ".jpeg", ".gif", ".webp"}
 
 // WithFile adds a file to a message for the agent with this slug. One that has no way of its own gets the path.
+// So does Gemini, whose 0.72 drops the images that a message names with @.
 func WithFile(slug, message, file string) string {
 	spaced := strings.Contains(file, " ")
 	switch {
@@ -24,8 +25,6 @@ func WithFile(slug, message, file string) string {
 			file = "'" + strings.ReplaceAll(file, "'", `'\''`) + "'"
 		}
 		file = PasteBreak + file + PasteBreak
-	case slug == "gemini":
-		file = "@" + strings.ReplaceAll(file, " ", `\ `)
 	case slug == "claude" && spaced:
 		file = `@"` + file + `"`
 	case slug == "claude":
