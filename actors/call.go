@@ -2,7 +2,7 @@ package actors
 
 import (
 	"context"
-	"net"
+	"sync/atomic"
 	"time"
 
 	"tty7/actors/supervise"
@@ -10,19 +10,57 @@ import (
 	"tty7/messages"
 )
 
-// outputSize is the most output in one frame: enough to make framing cheap, and quick to send.
-const outputSize = 64 << 10
+const (
+	// outputSize is the most output in one frame: enough to make framing cheap, and quick to send.
+	outputSize = 64 << 10
+	// shortCall is how long a request may work before anyone looks whether its client has left.
+	shortCall = time.Millisecond
+)
 
-// A call is one request being served, and the supervise.Stream of whoever answers it.
+// A call is one request being served. It is that request's context, which ends when the client hangs up,
+// and the supervise.Stream of whoever answers it.
+//
+// The job that read the request serves it. Only a read can notice a hang-up, so another job takes over the
+// reading once the request waits or has taken long. A short request needs none.
 type call struct {
-	conn net.Conn
+	context.Context
+	peer  *peer
+	began time.Time
+	// readOn is that other job, and watched says that it has started or is no longer needed.
+	readOn  func() error
+	watched atomic.Bool
 	// output goes out with the next message, so that a short answer is one write.
 	output []byte
 }
 
+func (c *call) watch() {
+	if !c.watched.Swap(true) {
+		c.peer.startReading(c.readOn)
+	}
+}
+
+// Done implements context.Context.
+func (c *call) Done() <-chan struct{} {
+	c.watch()
+	return c.Context.Done()
+}
+
+// Err implements context.Context.
+func (c *call) Err() error {
+	if !c.watched.Load() && time.Since(c.began) > shortCall {
+		c.watch()
+	}
+	return c.Context.Err()
+}
+
 // serve gives a request to the root, and its answer to the client.
-func (p *peer) serve(actor *supervise.Ref, header messages.Header, request messages.Message) {
-	c, origin, ctx := &call{conn: p.conn}, p.origin, p.ctx
+func (c *call) serve(header messages.Header, request messages.Message) {
+	p, origin, ctx := c.peer, c.peer.origin, context.Context(c)
+	_, waitsForAgent := request.(messages.Prompt) // Its pane carries on with it.
+	if traits, _ := messages.TraitsOf(request); traits.Repeat != messages.Resumable && !waitsForAgent {
+		defer p.work.begin()()
+	}
+	p.heard()
 	origin.Stream, origin.Key, origin.Age, origin.Deadline = c, header.Key, header.Age, deadline.After(header.Timeout)
 	if header.Timeout != nil && !origin.Relayed {
 		origin.Deadline = time.Unix(0, header.Sent).Add(*header.Timeout)
@@ -32,7 +70,7 @@ func (p *peer) serve(actor *supervise.Ref, header messages.Header, request messa
 		ctx = context.WithoutCancel(ctx) // A report counts even if the hook has not waited for the answer.
 	}
 	var reply messages.Message
-	err := actor.Try(func() (err error) {
+	err := p.actor.Try(func() (err error) {
 		reply, err = p.Index.Route(supervise.WithOrigin(ctx, &origin), request)
 		return err
 	})
@@ -66,5 +104,5 @@ func (c *call) Send(batch ...messages.Message) error {
 		batch = append([]messages.Message{messages.Output{Data: c.output}}, batch...)
 	}
 	c.output = c.output[:0]
-	return messages.Write(c.conn, batch...)
+	return messages.Write(c.peer.conn, batch...)
 }

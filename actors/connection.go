@@ -35,6 +35,7 @@ const (
 // A peer is one client's connection, and all of it that its goroutines share.
 type peer struct {
 	*server
+	actor  *supervise.Ref
 	conn   *net.UnixConn
 	frames *bufio.Reader
 	hello  messages.Hello
@@ -49,38 +50,19 @@ type peer struct {
 	heard func()
 }
 
-// A connection is the actor of a peer. It starts a job for each request. If it panics it hangs up,
-// and its client resumes or reports that.
+// A connection is the actor of a peer, and its jobs read and serve the requests. If it panics it hangs
+// up, and its client resumes or reports that.
 type connection struct {
 	*peer
 	self *supervise.Self
 }
 
-type received struct {
-	Header  messages.Header
-	Request messages.Packed
-}
-
 var connectionKind = supervise.NewKind("connection",
-	supervise.Note((*connection).receive),
 	supervise.Note((*connection).started),
 	supervise.Note((*connection).stopped),
 ).Inline()
 
 var connections atomic.Int64
-
-func (c *connection) receive(r received) {
-	done := func() {}
-	_, waitsForAgent := r.Request.Message.(messages.Prompt) // Its pane carries on with it.
-	if traits, _ := messages.TraitsOf(r.Request.Message); traits.Repeat != messages.Resumable && !waitsForAgent {
-		done = c.work.begin()
-	}
-	c.heard()
-	c.self.Job(func(context.Context) {
-		defer done()
-		c.serve(c.self.Ref, r.Header, r.Request.Message)
-	})
-}
 
 func (c *connection) started(supervise.Started) {
 	if c.self.Restarts() > 0 {
@@ -90,7 +72,9 @@ func (c *connection) started(supervise.Started) {
 
 func (c *connection) stopped(supervise.Stopped) {
 	c.hangUp()
+	c.heard()
 	_ = c.conn.Close()
+	c.callers.Add(-1)
 }
 
 func (s *server) connect(conn *net.UnixConn) {
@@ -99,30 +83,44 @@ func (s *server) connect(conn *net.UnixConn) {
 	p.origin.FindPane = sync.OnceValue(p.findCaller)
 	p.idle <- struct{}{}
 	s.callers.Add(1)
-	s.Index.Root.Job(func(context.Context) {
-		defer s.callers.Add(-1)
-		defer p.heard()
-		id := strconv.FormatInt(connections.Add(1), 10)
-		ref := connectionKind.Spawn(s.Index.Root, id, func(self *supervise.Self) *connection { return &connection{p, self} })
+	id := strconv.FormatInt(connections.Add(1), 10)
+	p.actor = connectionKind.Spawn(s.Index.Root, id, func(self *supervise.Self) *connection { return &connection{p, self} })
+	p.startReading(p.open)
+}
 
-		defer ref.Stop()
-		if err := p.converse(ref); err != nil {
-			refuse(conn, err)
+// errReadElsewhere says that another job has taken over the reading of the connection.
+var errReadElsewhere = errors.New("another job reads the connection")
+
+// startReading runs a job that reads the connection, and hangs up when that ends.
+func (p *peer) startReading(read func() error) {
+	p.actor.Job(func(context.Context) {
+		err := read()
+		if errors.Is(err, errReadElsewhere) {
+			return
 		}
+		if err != nil {
+			refuse(p.conn, err)
+		}
+		p.actor.Stop()
 	})
 }
 
-// converse reads requests until the client hangs up, or returns why it is not to go on.
-func (p *peer) converse(actor *supervise.Ref) error {
+// open reads the Hello, and goes on as that asks.
+func (p *peer) open() error {
 	if err := p.greet(); err != nil {
 		return err
 	}
-	if p.hello.Machine != "" {
-		if p.heard(); p.hungUp() {
-			return nil
-		}
-		return p.relay()
+	if p.hello.Machine == "" {
+		return p.converse()
 	}
+	if p.heard(); p.hungUp() {
+		return nil
+	}
+	return p.relay()
+}
+
+// converse reads and serves requests until the client hangs up, or returns why it is not to go on.
+func (p *peer) converse() error {
 	for {
 		header, request, err := p.readRequest()
 		if request == nil {
@@ -132,26 +130,41 @@ func (p *peer) converse(actor *supervise.Ref) error {
 		if traits, _ := messages.TraitsOf(request); (traits.Repeat == messages.Resumable || traits.Repeat == messages.Keyed || traits.Touches.Scope == messages.ScopePane) && p.hungUp() {
 			return nil
 		}
-		select {
-		case <-p.idle:
-			if twoWay, may := request.(messages.TwoWay); may && twoWay.TwoWay() {
-				return p.receiveAfter(func() { actor.Tell(received{header, messages.Packed{Message: request}}) })
-			}
-			actor.Tell(received{header, messages.Packed{Message: request}})
-		case <-p.ctx.Done():
-			return nil
-		case <-time.After(pipelineTime):
-			// Nothing is read meanwhile, so this client's hanging up would never be noticed.
-			return messages.Failf("a connection carries one request at a time")
+		if err := p.awaitIdle(); err != nil {
+			return err
+		}
+		c := &call{Context: p.ctx, peer: p, began: time.Now(), readOn: p.converse}
+		if twoWay, may := request.(messages.TwoWay); may && twoWay.TwoWay() {
+			received := make(chan messages.Message, maxReceived)
+			p.origin.Received, c.readOn = received, func() error { return p.receive(received) }
+			c.watch()
+		}
+		if c.serve(header, request); c.watched.Swap(true) {
+			return errReadElsewhere
 		}
 	}
 }
 
-// receiveAfter starts a two-way request, and gives it all else that the client sends.
-func (p *peer) receiveAfter(start func()) error {
-	more := make(chan messages.Message, maxReceived)
-	p.origin.Received = more
-	start()
+// awaitIdle takes the token for a request.
+func (p *peer) awaitIdle() error {
+	select {
+	case <-p.idle:
+		return nil
+	default:
+	}
+	select {
+	case <-p.idle:
+		return nil
+	case <-p.ctx.Done():
+		return p.ctx.Err()
+	case <-time.After(pipelineTime):
+		// Nothing is read meanwhile, so this client's hanging up would never be noticed.
+		return messages.Failf("a connection carries one request at a time")
+	}
+}
+
+// receive gives a two-way request all else that the client sends.
+func (p *peer) receive(more chan<- messages.Message) error {
 	for {
 		message, err := p.read()
 		if message == nil {

@@ -12,7 +12,7 @@ func TestAReaderIsNotCaughtUpWhileOutputIsUnread(t *testing.T) {
 	defer master.Close()
 	defer program.Close()
 	arrived := make(chan struct{}, 4)
-	reader := StartReader(master, slot.Log, func() { arrived <- struct{}{} }, func(read func()) { go read() })
+	reader := StartReader(master, slot.Log, func(bool) { arrived <- struct{}{} }, func(read func()) { go read() })
 	defer reader.Stop()
 
 	_, err = program.WriteString("last")

@@ -28,7 +28,7 @@ const (
 type Reader struct {
 	master  *os.File
 	log     *Log
-	arrived func()
+	arrived func(free bool)
 
 	allowed   atomic.Int64
 	finishing atomic.Bool
@@ -48,8 +48,9 @@ type Reader struct {
 }
 
 // StartReader begins to read, in a goroutine that start makes, so that the owner hears of its panic.
-// It calls arrived when the log has grown, when it has drained, and as CaughtUp says.
-func StartReader(master *os.File, log *Log, arrived func(), start func(read func())) *Reader {
+// It calls arrived when the log has grown, when it has drained, and as CaughtUp says. free says that the
+// output is a trickle, so that arrived may take the time to parse it. It must not call Stop.
+func StartReader(master *os.File, log *Log, arrived func(free bool), start func(read func())) *Reader {
 	r := &Reader{master: master, log: log, arrived: arrived, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
 	start(r.run)
 	return r
@@ -119,35 +120,29 @@ func (r *Reader) nudge() {
 }
 
 func (r *Reader) run() {
-	defer r.arrived()
+	defer r.arrived(false)
 	defer close(r.stopped)
 	terminal, err := r.master.SyscallConn()
 	if err != nil {
 		return
 	}
-	for r.awaitRoom() && !r.finishing.Load() && terminal.Read(r.follow) == nil {
-		if r.flooding() {
+	for next := r.readNext; r.awaitRoom() && !r.finishing.Load(); {
+		before := r.log.End()
+		if terminal.Read(next) != nil {
+			break
+		}
+		if r.arrived(r.log.End()-before < fullSize && !r.finishing.Load()); r.flooding() {
 			r.readFlood(terminal)
 		}
 	}
-	for limit, more := r.log.End()+MaxUnread, true; more && r.log.End() < limit && r.awaitRoom(); r.arrived() {
+	for limit, more := r.log.End()+MaxUnread, true; more && r.log.End() < limit && r.awaitRoom(); r.arrived(false) {
 		more = false
 		_ = terminal.Control(func(fd uintptr) { more = r.readOnce(fd) })
 	}
 }
 
-// follow reads until the terminal is empty, for which it returns false, or it has to stop.
-func (r *Reader) follow(fd uintptr) bool {
-	for r.room() > 0 && !r.finishing.Load() {
-		if !r.readOnce(fd) {
-			return false
-		}
-		if r.arrived(); r.flooding() {
-			break
-		}
-	}
-	return true
-}
+// readNext reports false if the terminal is empty, and is then called again once it is not.
+func (r *Reader) readNext(fd uintptr) bool { return r.finishing.Load() || r.readOnce(fd) }
 
 func (r *Reader) flooding() bool {
 	if time.Since(r.countedAt) > floodTime {
@@ -162,7 +157,7 @@ func (r *Reader) readFlood(terminal syscall.RawConn) {
 		full = r.takeTurn(terminal) >= fullSize
 		// With no room it is the consumer that holds the output back.
 		r.inFlood.Store(full && r.room() > 0)
-		r.arrived()
+		r.arrived(false)
 	}
 	r.inFlood.Store(false)
 	r.countedAt = time.Time{}
@@ -182,7 +177,7 @@ func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
 			}
 			if r.log.End()-told >= floodBatch {
 				told = r.log.End()
-				r.arrived()
+				r.arrived(false)
 			}
 		}
 		return true
@@ -204,7 +199,7 @@ func (r *Reader) readOnce(fd uintptr) bool {
 	}
 	r.deserted = !errors.Is(err, syscall.EAGAIN)
 	if r.awaited.Swap(false) {
-		r.arrived()
+		r.arrived(false)
 	}
 	return false
 }

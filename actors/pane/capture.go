@@ -117,8 +117,8 @@ func (p handle) whole(ctx context.Context, span output.Range, write func(output.
 	if fill != nil && p.Actor != nil {
 		// A quick reader holds the pane back for its moment. A slow one is given a copy.
 		hold := holdLog{Search: rand.Uint64(), From: span.From}
-		p.Actor.Tell(hold)
-		defer p.Actor.Tell(releaseLog{hold.Search})
+		p.Actor.Hand(hold)
+		defer p.Actor.Hand(releaseLog{hold.Search})
 		_, _ = ask[ptyio.Extent](ctx, p, getLog{}) // By its answer the hold is in force.
 		defer time.AfterFunc(quickRead, func() {
 			defer p.Actor.Tell(releaseLog{hold.Search})

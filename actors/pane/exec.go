@@ -77,7 +77,7 @@ func (p handle) exec(ctx context.Context, request messages.Exec) (messages.Execu
 		return messages.Executed{}, messages.Failf("part of the output of pane %%%[1]d could not be parsed, so how the command ended is unknown; see `tty7 capture %%%[1]d` and `tty7 server logs`", p.ID)
 	}
 	if state.Key != "" && (state.Ending == messages.EndingTimedOut || state.Ending == messages.EndingAwaitingInput) {
-		p.Actor.Tell(messages.MoveMark{Pane: p.ID, Returned: &state.To})
+		p.Actor.Hand(messages.MoveMark{Pane: p.ID, Returned: &state.To})
 	}
 	return p.report(ctx, state, request.Raw, streamOf(ctx))
 }
@@ -121,7 +121,7 @@ func (p handle) execute(ctx context.Context, line typeExec, again, stopAtInput b
 	switch {
 	case err != nil:
 	case state.Ending == messages.EndingFinished, state.Ending == messages.EndingRejected, state.Ending == messages.EndingAwaitingInput:
-		p.Actor.Tell(messages.MoveMark{Pane: p.ID, To: state.Freed})
+		p.Actor.Hand(messages.MoveMark{Pane: p.ID, To: state.Freed})
 	case state.Ending == messages.EndingIncomplete:
 		_, err = ask[messages.Done](context.WithoutCancel(ctx), p, cancelLine{})
 	case state.Ending == session.EndingLost && state.From == state.To:

@@ -81,7 +81,7 @@ func operation[Reply any](a *inputActor, caller *supervise.Caller, run func(*wri
 func operationFor[Reply any](a *inputActor, try attempt, caller *supervise.Caller, run func(*writer, context.Context) (Reply, error)) supervise.Operation {
 	own, late := a.device, fmt.Sprintf("timed out behind earlier input to pane %%%d; nothing was typed", a.id)
 	return supervise.Operation{Caller: caller, Late: late, Deadline: time.Now().Add(queueTime), Run: func(ctx context.Context, turn supervise.Turn) (any, error) {
-		defer own.pane.Tell(typingEnded{turn.ID})
+		defer own.pane.Hand(typingEnded{turn.ID})
 		progress, err := own.progressOf(try)
 		if err != nil {
 			return nil, err

@@ -33,7 +33,7 @@ type outputRead struct{}
 var beforeParse = func([]byte) {}
 
 func (a *actor) outputRead(outputRead) {
-	a.notified.Store(false)
+	a.bell.rung.Store(false)
 	a.parseSlice()
 }
 
@@ -49,15 +49,31 @@ func (a *actor) exited(exit keeper.Exit) {
 	a.parseSlice()
 }
 
-func notify(notified *atomic.Bool, pane *supervise.Ref) {
-	if !notified.Swap(true) {
+// A doorbell is all that the reader shares with the actor.
+type doorbell struct {
+	// rung says that an outputRead is in the mailbox.
+	rung atomic.Bool
+	// awaited says that the pane has subscriptions. Only then does the reader parse a trickle itself,
+	// which is quicker but would grow the stack of every idle pane's reader.
+	awaited atomic.Bool
+}
+
+func (d *doorbell) ring(pane *supervise.Ref, free bool) {
+	switch {
+	case d.rung.Swap(true):
+	case free && d.awaited.Load():
+		pane.Hand(outputRead{})
+	default:
 		pane.Tell(outputRead{})
 	}
 }
 
+// parseLater has the actor parse on after it has read its mailbox.
+func (a *actor) parseLater() { a.bell.ring(a.self.Ref, false) }
+
 func (a *actor) startReader() {
-	notified, self := a.notified, a.self.Ref
-	a.reader = ptyio.StartReader(a.terminal.Master, a.slot.Log, func() { notify(notified, self) }, func(read func()) {
+	bell, self := a.bell, a.self.Ref
+	a.reader = ptyio.StartReader(a.terminal.Master, a.slot.Log, func(free bool) { bell.ring(self, free) }, func(read func()) {
 		self.Job(func(context.Context) { read() })
 	})
 	if a.exit != nil {
@@ -126,8 +142,8 @@ func (a *actor) cutIfFull() {
 // readOn gives the reader its credit, and comes back to what is still to be parsed after the mailbox.
 func (a *actor) readOn() {
 	a.reader.Allow(min(a.Screen.Offset()+readAhead, a.slot.Log.Reach(), a.runAllowance()))
-	if a.behind() && !a.AgentChanging() {
-		notify(a.notified, a.self.Ref)
+	if a.bell.awaited.Store(len(a.subscriptions) > 0); a.behind() && !a.AgentChanging() {
+		a.parseLater()
 	}
 }
 

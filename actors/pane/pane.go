@@ -11,7 +11,6 @@ package pane
 
 import (
 	"strconv"
-	"sync/atomic"
 	"time"
 
 	"tty7/actors/index"
@@ -29,8 +28,7 @@ type durable struct {
 	slot     *ptyio.Slot
 	terminal terminal
 	reader   *ptyio.Reader
-	// notified says that an outputRead is in the mailbox. It is all that the reader shares with the actor.
-	notified *atomic.Bool
+	bell     *doorbell
 	exit     *keeper.Exit
 	// announce says that no change in the layout tells of the pane's start, so that it has yet to do so itself.
 	announce bool
@@ -214,7 +212,7 @@ func Takes(request any) bool { return paneKind.Takes(request) }
 func (s *Services) spawnPane(slot *ptyio.Slot, process keeper.Process, announce bool) *supervise.Ref {
 	kept := &durable{
 		Services: s, id: process.Pane, slot: slot, terminal: terminal{Master: process.Master, Pid: process.Pid},
-		notified: &atomic.Bool{}, exit: process.Exit, announce: announce, activity: session.NewActivity(time.Now()),
+		bell: &doorbell{}, exit: process.Exit, announce: announce, activity: session.NewActivity(time.Now()),
 	}
 	return paneKind.Spawn(s.parent, actorID(kept.id), func(self *supervise.Self) *actor {
 		return &actor{durable: kept, self: self, Session: &session.Session{

@@ -104,7 +104,7 @@ func (a *actor) retire(r retireProcess) (done messages.Done, err error) {
 		a.exit = &keeper.Exit{} // The keeper does not report the end of a process that it hangs up.
 	}
 	a.reader.Finish()
-	notify(a.notified, a.self.Ref)
+	a.parseLater()
 	return done, nil
 }
 

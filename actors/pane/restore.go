@@ -67,9 +67,9 @@ func (a *actor) restore(supervise.Started) {
 	a.loadLaunch()
 	a.orderRestart()
 	a.unlisted = true
-	a.notified.Store(false)
+	a.bell.rung.Store(false)
 	a.orderLook()
-	notify(a.notified, a.self.Ref)
+	a.parseLater()
 	if a.list(); a.announce {
 		// This follows the entry, so whoever hears of the pane can reach it.
 		a.announce = false

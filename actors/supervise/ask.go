@@ -20,10 +20,12 @@ var errNoAnswer = messages.Failf("a part of the server did not answer within %v;
 type Caller struct {
 	ctx    context.Context
 	system *System
-	answer chan answer
+	// steps holds work for the goroutine that waits. It is closed once there is an answer.
+	steps chan func()
 
 	lock     sync.Mutex
 	answered bool
+	answer   answer
 	// begun says that a job has the request, and that only its answer will do.
 	begun bool
 	// holder has the request now, and unwatch stops its end from failing the caller.
@@ -88,10 +90,55 @@ func (c *Caller) settle(a answer, isOutcome bool) bool {
 	if c.answered || c.begun && !isOutcome {
 		return false
 	}
-	c.answered = true
+	c.answered, c.answer = true, a
 	(*c.unwatch)()
-	c.answer <- a
+	close(c.steps)
 	return true
+}
+
+// lend has the goroutine that waits for the answer do a step towards it. If there is none, or that has
+// another step to begin, the step gets a goroutine of its own.
+func (c *Caller) lend(step func()) {
+	if c != nil {
+		c.lock.Lock()
+		defer c.lock.Unlock()
+		if !c.answered && len(c.steps) == 0 {
+			c.steps <- step
+			return
+		}
+	}
+	Go(step)
+}
+
+// wait does the steps that it is lent for, until there is an answer.
+func (c *Caller) wait() answer {
+	for withdrawn := false; ; {
+		var step func()
+		select {
+		case step = <-c.steps:
+		default:
+			// Done is asked for only now, since a connection then begins to watch for its client's leaving.
+			left := c.ctx.Done()
+			if withdrawn {
+				left = nil
+			}
+			select {
+			case step = <-c.steps:
+			case <-left:
+				step, withdrawn = c.withdraw, true
+			}
+		}
+		if step == nil {
+			return c.answer
+		}
+		step()
+	}
+}
+
+func (c *Caller) withdraw() {
+	if c.settle(answer{err: context.Cause(c.ctx)}, false) {
+		c.holder.post(Withdrawn{c})
+	}
 }
 
 // Forward passes the caller on to another actor, which then answers it.
@@ -129,17 +176,9 @@ func AskWithin[Reply any](ctx context.Context, r *Ref, request any) (Reply, erro
 // Await is Ask for a subscription, which is withdrawn when ctx ends. A request that is withdrawn
 // while it is still in a mailbox has no effect.
 func Await[Reply any](ctx context.Context, r *Ref, request any) (reply Reply, err error) {
-	caller := &Caller{ctx: ctx, system: r.system, answer: make(chan answer, 1), unwatch: new(func() bool { return false })}
+	caller := &Caller{ctx: ctx, system: r.system, steps: make(chan func(), 1), unwatch: new(func() bool { return false })}
 	caller.Forward(r, request)
-	var got answer
-	select {
-	case got = <-caller.answer:
-	case <-ctx.Done():
-		if caller.settle(answer{err: context.Cause(ctx)}, false) {
-			caller.holder.post(Withdrawn{caller})
-		}
-		got = <-caller.answer
-	}
+	got := caller.wait()
 	reply, expected := got.value.(Reply)
 	if got.err == nil && !expected {
 		return reply, fmt.Errorf("%s answered %T with %T, not %T", r, request, got.value, reply)

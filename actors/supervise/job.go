@@ -12,6 +12,24 @@ type jobPanicked struct{}
 
 var errJobPanicked = messages.Failf("the server failed on this request; see `tty7 server logs`")
 
+// stackRoom makes a stack of 16 KiB, which holds a handler that encodes a message.
+const stackRoom = 10 << 10
+
+// Go starts a goroutine that will go deep at once. Growing its stack while that is empty costs
+// little; growing it step by step, frames and all, took a seventh of the server's time for an exec.
+func Go(work func()) {
+	go func() {
+		growStack(0)
+		work()
+	}()
+}
+
+//go:noinline
+func growStack(index int) byte {
+	var room [stackRoom]byte
+	return room[index]
+}
+
 // Job runs slow work for the actor in a goroutine. ctx ends when the actor stops. The work must
 // not touch the actor's state: it gets values and addresses, and reports back by message.
 func (r *Ref) Job(work func(ctx context.Context)) {
@@ -28,7 +46,7 @@ func (r *Ref) Serve(caller *Caller, work func(ctx context.Context) (any, error))
 	if !caller.begin() {
 		return
 	}
-	Go(func() {
+	caller.lend(func() {
 		var reply any
 		err := r.Try(func() (err error) {
 			reply, err = work(caller.Context())

@@ -50,8 +50,8 @@ func NewKind[A any](name string, table ...Handler[A]) *Kind[A] {
 // Takes reports whether the table has a row for the message.
 func (k *Kind[A]) Takes(message any) bool { return k.handlers[reflect.TypeOf(message)] != nil }
 
-// Inline lets an idle actor of this kind run in the goroutine of whoever sends it a message. It is for
-// one that is on the path of every request and never waits: waking a goroutine costs more than its work.
+// Inline makes every Tell to an actor of this kind a Hand, even another actor's. It is for one whose
+// handlers all take microseconds.
 func (k *Kind[A]) Inline() *Kind[A] {
 	k.inline = true
 	return k
@@ -135,7 +135,7 @@ func (k *Kind[A]) spawn(ref *Ref, fresh func(*Self) *A) *Ref {
 	running := &process[A]{kind: k, self: Self{Ref: ref}, fresh: fresh, end: end}
 	ref.system.actors.Root.Spawn(actor.PropsFromProducer(
 		func() actor.Actor { return running },
-		actor.WithDispatcher(dispatcher{k.inline}),
+		actor.WithMailbox(func() actor.Mailbox { return &mailbox{inline: k.inline} }),
 		actor.WithGuardian(ref.system.supervisor),
 		actor.WithOnInit(func(context actor.Context) { ref.register(context.Self()) })))
 	return ref

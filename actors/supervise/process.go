@@ -129,7 +129,7 @@ func (p *process[A]) report(reason, message any) {
 	p.self.Log().Error("actor panic", "actor", p.self.String(), "message", fmt.Sprintf("%T", message), "reason", reason, "stack", string(debug.Stack()))
 }
 
-// backOff holds up this actor's mailbox alone, since each runs in a goroutine of its own.
+// backOff holds up this actor's mailbox, and at most the one who sent the message.
 func (p *process[A]) backOff() {
 	if time.Since(p.restarted) > settledAfter {
 		p.pause = 0

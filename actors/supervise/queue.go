@@ -184,7 +184,7 @@ func (q *queue) run(id uint64, operation Operation) bool {
 		q.busy[group]++
 	}
 	owner := q.owner
-	Go(func() {
+	operation.Caller.lend(func() {
 		ctx, cancel := context.WithCancel(operation.Caller.Context())
 		defer cancel()
 		defer owner.OnStop(cancel)()
@@ -200,7 +200,7 @@ func (q *queue) run(id uint64, operation Operation) bool {
 		if !again {
 			operation.Caller.Answer(reply, err)
 		}
-		owner.Tell(ended{id, again})
+		owner.Hand(ended{id, again})
 	})
 	return true
 }

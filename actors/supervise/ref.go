@@ -49,6 +49,9 @@ func (r *Ref) String() string {
 // Tell sends a message and waits for nothing.
 func (r *Ref) Tell(message any) { r.post(r.system.carry(message)) }
 
+// Hand is Tell for a job. If the actor is idle, the job's own goroutine runs the handler.
+func (r *Ref) Hand(message any) { r.post(handed{r.system.carry(message)}) }
+
 func (r *Ref) post(envelope any) {
 	if r.life.Err() == nil {
 		r.system.actors.Root.Send(r.pid, envelope)
