@@ -49,7 +49,7 @@ func measureCrowd(s *session) ([]row, error) {
 		compare("Making %s panes", seconds, func(c crowd) float64 { return c.making }, target{ratioToOther, atMost, 0.3}),
 		call,
 		call.against("one pane", column(ours, func(c crowd) float64 { return c.callAlone }), target{ratioToOther, atMost, sameCost}),
-		compare("Memory of an idle pane, of %s", byteCount, func(c crowd) float64 { return c.paneMemory }, target{ownFigure, atMost, 40e3}),
+		compare("Memory of an idle pane, of %s", byteCount, func(c crowd) float64 { return c.paneMemory }, target{ownFigure, atMost, 20e3}),
 		compare("Threads with %s panes", plainCount, func(c crowd) float64 { return c.threads }, target{ownFigure, under, 40}),
 		compare("Idle CPU with %s panes", percent, func(c crowd) float64 { return c.idleCPU }, target{ownFigure, under, noCPU}),
 	}, nil

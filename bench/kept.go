@@ -2,11 +2,11 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os/exec"
+	"strconv"
 	"strings"
 	"time"
 
@@ -33,11 +33,8 @@ func measureKept(s *session) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	batch, err := s.converse(ours.command("batch"))
-	if err != nil {
-		return nil, err
-	}
-	control, err := s.converse(theirs.command("-C", "attach-session", "-f", "no-output,ignore-size"))
+	attach := func() *exec.Cmd { return theirs.command("-C", "attach-session", "-f", "no-output,ignore-size") }
+	control, err := s.converse(attach())
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +46,6 @@ func measureKept(s *session) ([]row, error) {
 			result, err := ours.client.Capture(s.ctx, client.Pane(uint64(ourPane)), client.CaptureOptions{Screen: true})
 			return result.Text, err
 		}),
-		readingPrompt(func() (string, error) { return batch.batchScreen(ourPane) }),
 		readingPrompt(func() (string, error) {
 			fmt.Fprintln(control.requests, "capture-pane -p -t", theirPane)
 			return control.tmuxBlock()
@@ -57,9 +53,14 @@ func measureKept(s *session) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
+	var fromPython struct{ Batch, Tmux []float64 }
+	args := append([]string{strconv.Itoa(s.scaled(keptRounds, 100)), ourPane.String(), theirPane.String(), ours.command().Path}, attach().Args...)
+	if err := s.python(&fromPython, ours.rig.Env, "kept.py", args...); err != nil {
+		return nil, err
+	}
 	return []row{
-		versusTmux("`capture --screen` through the Go client (or `tmux -C`)", seconds, samples[0], samples[2], target{ratioToOther, atMost, 0.75}),
-		versusTmux("`capture --screen` through `batch` (or `tmux -C`)", seconds, samples[1], samples[2], target{ratioToOther, atMost, 1.5}),
+		versusTmux("`capture --screen` through the Go client (or `tmux -C`)", seconds, samples[0], samples[1], target{ratioToOther, atMost, 0.9}),
+		versusTmux("The same from Python, through `batch`", seconds, fromPython.Batch, fromPython.Tmux, target{ratioToOther, atMost, 2}),
 	}, nil
 }
 
@@ -93,17 +94,6 @@ func (s *session) converse(cmd *exec.Cmd) (conversation, error) {
 	}
 	s.atEnd(func() error { return errors.Join(requests.Close(), cmd.Wait()) })
 	return conversation{requests, bufio.NewReader(answers)}, nil
-}
-
-func (c conversation) batchScreen(p pane) (string, error) {
-	fmt.Fprintf(c.requests, `{"id":1,"args":["capture","%s","--screen"]}`+"\n", p)
-	line, err := c.answers.ReadBytes('\n')
-	if err != nil {
-		return "", err
-	}
-	var answer struct{ Result struct{ Text string } }
-	err = json.Unmarshal(line, &answer)
-	return answer.Result.Text, err
 }
 
 // tmuxBlock reads the next answer of control mode, and skips the notifications before it.

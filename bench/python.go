@@ -19,10 +19,6 @@ func init() {
 }
 
 func measurePython(s *session) ([]row, error) {
-	root, err := rig.ModuleRoot()
-	if err != nil {
-		return nil, err
-	}
 	ours, err := s.startTty7()
 	if err != nil {
 		return nil, err
@@ -32,17 +28,10 @@ func measurePython(s *session) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(s.ctx, cmp.Or(os.Getenv("PYTHON"), "python3"), filepath.Join(root, "bench", "python.py"),
-		strconv.Itoa(s.scaled(100, 10)), strconv.Itoa(s.scaled(5, 1)), flood)
-	cmd.Env = append(slices.Clone(ours.rig.Env), "PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH="+filepath.Join(root, "client", "python", "src"),
-		"TMUX_TMPDIR="+ours.rig.Dir, fmt.Sprintf("PATH=%s:%s:%s", s.bin, filepath.Dir(s.tmux), os.Getenv("PATH")))
-	output, err := s.output(cmd)
-	if err != nil {
-		return nil, err
-	}
+	env := append(slices.Clone(ours.rig.Env), "TMUX_TMPDIR="+ours.rig.Dir, fmt.Sprintf("PATH=%s:%s:%s", s.bin, filepath.Dir(s.tmux), os.Getenv("PATH")))
 	var got struct{ Tty7, Pexpect, Eager, Libtmux, Streamed, Unread []float64 }
-	if err := json.Unmarshal([]byte(output), &got); err != nil {
-		return nil, fmt.Errorf("%w in %.500s", err, output)
+	if err := s.python(&got, env, "python.py", strconv.Itoa(s.scaled(100, 10)), strconv.Itoa(s.scaled(5, 1)), flood); err != nil {
+		return nil, err
 	}
 	command := versusSelf("A command from Python", seconds, got.Tty7, "pexpect's replwrap", got.Pexpect, target{ratioToOther, atMost, 0.1})
 	return []row{
@@ -51,4 +40,22 @@ func measurePython(s *session) ([]row, error) {
 		command.against("libtmux's send and poll", got.Libtmux, target{ratioToOther, atMost, 0.2}),
 		versusSelf("A flood through Python's `stream()`", bytesPerSecond, got.Streamed, "the pane, unread", got.Unread, target{ratioToOther, atLeast, 0.5}),
 	}, nil
+}
+
+// python runs one of this folder's scripts, and decodes the samples that it prints.
+func (s *session) python(samples any, env []string, script string, args ...string) error {
+	root, err := rig.ModuleRoot()
+	if err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(s.ctx, cmp.Or(os.Getenv("PYTHON"), "python3"), append([]string{filepath.Join(root, "bench", script)}, args...)...)
+	cmd.Env = append(slices.Clone(env), "PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH="+filepath.Join(root, "client", "python", "src"))
+	output, err := s.output(cmd)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal([]byte(output), samples); err != nil {
+		return fmt.Errorf("%w in %.500s", err, output)
+	}
+	return nil
 }

@@ -19,7 +19,7 @@ const (
 
 // A server is tty7's or tmux's: private, and with the same environment.
 type server interface {
-	// open makes count panes that run argv, over one connection.
+	// open makes count panes that run argv.
 	open(count int, argv ...string) ([]pane, error)
 	// openShell makes a pane with bash in it.
 	openShell() (pane, error)

@@ -4,7 +4,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"tty7/client"
 	"tty7/e2e/rig"
@@ -58,27 +61,30 @@ func (s *session) startTty7(prepare ...func(*rig.Rig) error) (*tty7Server, error
 
 func (t *tty7Server) command(args ...string) *exec.Cmd { return t.rig.CommandContext(t.s.ctx, args...) }
 
+// inFlight is how many workspaces are being filled at once. tmux gets all of its requests together.
+const inFlight = 8
+
 // open starts the pane's shell if there is no argv.
 func (t *tty7Server) open(count int, argv ...string) ([]pane, error) {
 	launch := messages.Launch{Dir: t.rig.Dir, Argv: argv, Cols: paneCols, Rows: paneRows, Env: t.rig.Env}
 	panes := make([]pane, count)
-	var workspace string
-	for i := range panes {
-		if i%groupSize == 0 {
-			made, err := wire.Call(t.s.ctx, t.client, messages.NewWorkspace{Launch: &launch})
-			if err != nil {
-				return nil, err
-			}
-			workspace, panes[i] = made.ID, pane(made.Pane)
-			continue
-		}
-		made, err := wire.Call(t.s.ctx, t.client, messages.NewTab{Workspace: workspace, Launch: launch})
-		if err != nil {
-			return nil, err
-		}
+	var filling errgroup.Group
+	filling.SetLimit(inFlight)
+	for group := range slices.Chunk(panes, groupSize) {
+		filling.Go(func() error { return t.fillWorkspace(group, launch) })
+	}
+	return panes, filling.Wait()
+}
+
+func (t *tty7Server) fillWorkspace(panes []pane, launch messages.Launch) error {
+	workspace, err := wire.Call(t.s.ctx, t.client, messages.NewWorkspace{Launch: &launch})
+	panes[0] = pane(workspace.Pane)
+	for i := 1; i < len(panes) && err == nil; i++ {
+		var made messages.TabMade
+		made, err = wire.Call(t.s.ctx, t.client, messages.NewTab{Workspace: workspace.ID, Launch: launch})
 		panes[i] = pane(made.Pane)
 	}
-	return panes, nil
+	return err
 }
 
 func (t *tty7Server) openShell() (pane, error) {

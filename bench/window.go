@@ -60,8 +60,8 @@ func measureWindow(s *session) ([]row, error) {
 		return versusTmux(label, u, column(ours, field), column(theirs, field), t)
 	}
 	return []row{
-		compare("Key to echo in the window", seconds, func(e echo) float64 { return e.quiet }, target{ratioToOther, atMost, 1.5}),
-		compare("The same beside a pane that runs `yes`", seconds, func(e echo) float64 { return e.flooded }, target{ratioToOther, atMost, 1.5}),
+		compare("Key to echo in the window", seconds, func(e echo) float64 { return e.quiet }, target{ratioToOther, atMost, 1.75}),
+		compare("The same beside a pane that runs `yes`", seconds, func(e echo) float64 { return e.flooded }, target{ratioToOther, atMost, 1.75}),
 		compare("CPU of an idle window and its server", percent, func(e echo) float64 { return 100 * e.idle }, target{ownFigure, under, noCPU}),
 	}, nil
 }

@@ -17,6 +17,10 @@ func advice(code messages.Advice) string {
 		return "`tty7 history PANE` lists them"
 	case messages.AdviceReadOutput:
 		return "`tty7 capture PANE --plain` shows why"
+	case messages.AdviceAwaitTurn:
+		return "wait for its turn to end with `tty7 wait PANE --until done`"
+	case messages.AdviceClosePanes:
+		return "wait for that to end, or pass --close-panes"
 	case messages.AdviceWaitOrStop:
 		return "wait for it with `tty7 wait PANE --until free`, or stop it with `tty7 send PANE --key C-c`"
 	case messages.AdviceAnswer:

@@ -46,7 +46,7 @@ func TestAnAttachmentReachesItsAgentAndGoesWithThePane(t *testing.T) {
 	}{
 		{near, "", "claude", "look @", " @", near.dir().Attachments()},
 		{far, "box:", "codex", "look ", " ", far.dir().Attachments()},
-		{far, "box:", "gemini", "look @", " @", geminiTemp},
+		{far, "box:", "gemini", "look ", " ", geminiTemp},
 	} {
 		pane := c.machine.pane("--", c.agent)
 		near.ok("prompt", c.prefix+pane, "look", "--attach", "my shot.png", "empty.txt", "--wait")

@@ -31,7 +31,8 @@ func TestFarPanesAreAddresses(t *testing.T) {
 	here.has(here.json(0, "wait", "%1", there.address, "--until=free", longEnough), "machine", "box", "pane", "1")
 	here.refuses("no machine", "send", "bx:%1", "--key=C-c")
 	here.Env = append(here.Env, "TTY7_PANE=1")
-	here.ok("send", "width:%5", "--enter")
+	here.refuses("no machine", "send", "width:%5", "--enter")
+	here.ok("send", "--enter", "--", "width:%5")
 	here.mentions(here.capture("--plain"), "width:%5")
 }
 

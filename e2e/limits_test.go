@@ -26,8 +26,8 @@ func cappedServer(t *testing.T, config string) console {
 func (s *server) refusedWith(want string, args ...string) {
 	s.t.Helper()
 	got := s.Run(append([]string{"--json"}, args...)...)
-	if got.Code != 1 && got.Code != 2 || got.Stdout != "" || !strings.Contains(got.Stderr, want) || strings.Count(got.Stderr, "\n") > got.Code {
-		s.t.Errorf("tty7 %.200q: %+.300v; want a refusal with %q", args, got, want)
+	if got.Code != 1 && got.Code != 2 || !strings.HasPrefix(got.Stdout, `{"error":{"code":`) || !strings.Contains(got.Stderr, want) || strings.Count(got.Stderr, "\n") > got.Code {
+		s.t.Errorf("tty7 %.200q: %.600s; want a refusal with %q", args, fmt.Sprintf("%+v", got), want)
 	}
 }
 

@@ -85,8 +85,8 @@ func TestWindowThatIsReadOnlyReviewsAndLeavesATurnUnread(t *testing.T) {
 	w.types(prefix + "d")
 	w.shows(`^exit 0`)
 	d.expect("agents.0.state.unread", "true", "agents")
-	d.window("attach w").lacks("unread")
-	d.expect("agents.0.state.unread", "false", "agents")
+	d.window("attach w")
+	d.eventually("the turn is read", func() bool { return d.field("agents.0.state.unread", "agents") == "false" })
 }
 
 func TestWindowQueuesAMessageAndKeepsOneThatCannotBeSent(t *testing.T) {

@@ -171,6 +171,7 @@ func TestWindowRidesOutALostLink(t *testing.T) {
 	w.types("echo kept >> note; cat note\r")
 	far.sshd.Refuse(false)
 	w.shows(`^kept\n\$$`)
+	w.lacks("reconnecting")
 	w.types(prefix + "%stty size\r")
 	w.shows(`│21 39$`)
 	d.ok("machine", "disconnect", "box")

@@ -116,7 +116,7 @@ func (r *worktreeRace) call(name string, args ...string) {
 	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	if result.Code == 0 {
+	if result.Code == 0 || strings.Contains(result.Stderr, "is left unfinished") {
 		r.made[name] += map[string]int{"new": 1, "rm": -1}[args[1]]
 	}
 }

@@ -10,6 +10,10 @@ const (
 	// AdviceReadOutput is for work that ended for a reason that it will have printed.
 	AdviceReadOutput Advice = "read_output"
 
+	// These are for a worktree that is not merged, or not removed, because one of its panes is in use.
+	AdviceAwaitTurn  Advice = "await_turn"
+	AdviceClosePanes Advice = "close_panes"
+
 	// These are for a pane that is not at its prompt.
 	AdviceWaitOrStop  Advice = "wait_or_stop"
 	AdviceAnswer      Advice = "answer"
@@ -34,7 +38,7 @@ const (
 // Advices lists them all, so that a front end can test that it has words for each.
 func Advices() []Advice {
 	return []Advice{
-		AdviceListPanes, AdviceListCommands, AdviceReadOutput,
+		AdviceListPanes, AdviceListCommands, AdviceReadOutput, AdviceAwaitTurn, AdviceClosePanes,
 		AdviceWaitOrStop, AdviceAnswer, AdviceSendSecret, AdviceQuitPager, AdviceCancelLine, AdviceBehindRelay,
 		AdviceClearLine, AdviceGiveMarks, AdviceSkipStartup, AdviceAnswerStartup, AdviceSendInstead,
 		AdviceWaitForText, AdviceWaitForFree, AdviceGiveStdin,

@@ -101,15 +101,18 @@ var linkKind = supervise.NewKind("link",
 )
 
 func spawnLink(roster *supervise.Ref, db *store.Store, label string) *supervise.Ref {
-	// A new state needs the last one's ports, so those are closed first. Its jobs end by themselves.
-	release := func() {}
+	var last *link
 	return linkKind.Spawn(roster, label, func(self *supervise.Self) *link {
-		release()
 		l := &link{
 			self: self, roster: roster, store: db, label: label, down: errFirstDial,
 			dials: map[int64]*ssh.Session{}, serial: int64(self.Restarts()) << 32,
 		}
-		release = l.forwards.closeAll
+		if last != nil {
+			// The new state needs the last one's ports, and the environment, which is stored nowhere.
+			last.forwards.closeAll()
+			l.env = last.env
+		}
+		last = l
 		return l
 	})
 }

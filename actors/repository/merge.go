@@ -113,7 +113,7 @@ func (v visit) attempt(ctx context.Context, name string, request messages.MergeW
 		return merged, err
 	}
 	residents, err := v.residents(ctx, w)
-	if err := cmp.Or(err, checkNoTurn(ctx, w, residents[0], "wait for its turn to end")); err != nil {
+	if err := cmp.Or(err, checkNoTurn(ctx, w, residents[0], messages.AdviceAwaitTurn)); err != nil {
 		return merged, err
 	}
 	m, err := v.repo.PlanMerge(ctx, w, request)

@@ -101,10 +101,10 @@ func worker(residents []resident) (best resident, found bool) {
 }
 
 // checkNoTurn refuses while an agent is at work in a worktree, unless it is the one that asks.
-func checkNoTurn(ctx context.Context, w git.Worktree, residents []resident, advice string) error {
+func checkNoTurn(ctx context.Context, w git.Worktree, residents []resident, advice messages.Advice) error {
 	for _, r := range residents {
 		if r.inTurn() && r.id() != supervise.OriginOf(ctx).Pane() {
-			return messages.Failf("the agent in pane %%%d is %s in worktree %q; %s", r.id(), r.Agent.Status, w.Name, advice)
+			return messages.Failf("the agent in pane %%%d is %s in worktree %q", r.id(), r.Agent.Status, w.Name).Advise(advice, r.id())
 		}
 	}
 	return nil

@@ -95,7 +95,7 @@ func (v visit) tearDown(ctx context.Context, w *git.Worktree, consent messages.C
 func (v visit) closable(ctx context.Context, w git.Worktree, all bool) (ids []uint64, _ error) {
 	found, err := v.residents(ctx, w)
 	if err == nil && !all {
-		err = checkNoTurn(ctx, w, found[0], "wait for its turn to end, or pass --close-panes")
+		err = checkNoTurn(ctx, w, found[0], messages.AdviceClosePanes)
 	}
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func (v visit) closable(ctx context.Context, w git.Worktree, all bool) (ids []ui
 		expected := ours && (r.Life.Command || r.made && w.Agent != "" && r.Agent.Present())
 		if !all && !expected && r.id() != caller {
 			if program, err := v.programIn(ctx, r); err != nil || program != "" {
-				return nil, cmp.Or(err, error(messages.Failf("%s is running in pane %%%d, in worktree %q; end it, or pass --close-panes", program, r.id(), w.Name)))
+				return nil, cmp.Or(err, error(messages.Failf("%s is running in pane %%%d, in worktree %q", program, r.id(), w.Name).Advise(messages.AdviceClosePanes, r.id())))
 			}
 		}
 		if all || ours || w.Tab == "" && r.Workspace == w.Workspace && r.Tab != "" && r.Life.StartedIn == "" {

@@ -7,6 +7,8 @@ var advices = map[messages.Advice]string{
 	messages.AdviceListPanes:     "`list_panes` lists them",
 	messages.AdviceListCommands:  "`history` lists them",
 	messages.AdviceReadOutput:    "`capture` shows why",
+	messages.AdviceAwaitTurn:     "`wait` until it is done",
+	messages.AdviceClosePanes:    "`wait` for that to end, or set `close_panes`",
 	messages.AdviceWaitOrStop:    "`wait` until free, or stop it with `send` and the key C-c",
 	messages.AdviceAnswer:        "answer it with `send` (text, enter, wait), or leave it in its own way, such as the key C-d",
 	messages.AdviceSendSecret:    "it hides what is typed, as for a password: ask the user, or stop it with `send` and the key C-c",
