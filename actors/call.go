@@ -35,7 +35,13 @@ type call struct {
 
 func (c *call) watch() {
 	if !c.watched.Swap(true) {
-		c.peer.startReading(c.readOn)
+		c.peer.startReading(func() error {
+			// This ordinary system call also wakes Go's monitor, which a long request needs; see nonblock.
+			if c.peer.frames.Buffered() == 0 && c.peer.hungUp() {
+				return nil
+			}
+			return c.readOn()
+		})
 	}
 }
 
@@ -104,5 +110,5 @@ func (c *call) Send(batch ...messages.Message) error {
 		batch = append([]messages.Message{messages.Output{Data: c.output}}, batch...)
 	}
 	c.output = c.output[:0]
-	return messages.Write(c.peer.conn, batch...)
+	return messages.Write(c.peer.stream, batch...)
 }

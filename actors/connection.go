@@ -18,6 +18,7 @@ import (
 	"tty7/actors/supervise"
 	"tty7/internal/config"
 	"tty7/internal/host"
+	"tty7/internal/nonblock"
 	"tty7/messages"
 	"tty7/ptyio/proc"
 )
@@ -37,6 +38,7 @@ type peer struct {
 	*server
 	actor  *supervise.Ref
 	conn   *net.UnixConn
+	stream nonblock.Stream
 	frames *bufio.Reader
 	hello  messages.Hello
 	// origin is what each of its requests has in common.
@@ -78,7 +80,8 @@ func (c *connection) stopped(supervise.Stopped) {
 }
 
 func (s *server) connect(conn *net.UnixConn) {
-	p := &peer{server: s, conn: conn, frames: bufio.NewReader(conn), idle: make(chan struct{}, 1), heard: s.work.begin()}
+	p := &peer{server: s, conn: conn, stream: nonblock.NewStream(conn), idle: make(chan struct{}, 1), heard: s.work.begin()}
+	p.frames = bufio.NewReader(p.stream)
 	p.ctx, p.hangUp = context.WithCancel(context.Background())
 	p.origin.FindPane = sync.OnceValue(p.findCaller)
 	p.idle <- struct{}{}
@@ -127,7 +130,7 @@ func (p *peer) converse() error {
 			return err
 		}
 		// A client that gave up while this server was held up has reported that nothing was done.
-		if traits, _ := messages.TraitsOf(request); (traits.Repeat == messages.Resumable || traits.Repeat == messages.Keyed || traits.Touches.Scope == messages.ScopePane) && p.hungUp() {
+		if traits, _ := messages.TraitsOf(request); (traits.Repeat == messages.Resumable || traits.Repeat == messages.Keyed || traits.Touches.Access != messages.Reads) && p.hungUp() {
 			return nil
 		}
 		if err := p.awaitIdle(); err != nil {

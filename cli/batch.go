@@ -9,20 +9,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sys/unix"
 
 	"tty7/client"
+	"tty7/internal/nonblock"
 	"tty7/internal/text"
 )
 
@@ -64,27 +62,27 @@ At the end of input batch finishes what is running and exits 0.`,
 				return err
 			}
 			a.endWithReader()
-			a.stdin = onOneThread(a.stdin)
+			a.useOneThread()
 			b := &batch{parent: a, running: map[string]context.CancelFunc{}, next: make(chan func())}
 			return b.serve()
 		},
 	}
 }
 
-// onOneThread has one thread read the requests and serve them, which saves waking a second for each.
-// A read must then not block that thread. Only a pipe is made non-blocking, since a terminal or a
-// socket may be standard output as well.
-func onOneThread(stdin io.Reader) io.Reader {
-	if info, err := os.Stdin.Stat(); stdin != os.Stdin || err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
-		return stdin
+// useOneThread has one thread read the requests and serve them, which saves waking a second for each.
+// A read must then not block that thread.
+func (a *app) useOneThread() {
+	if a.stdin != os.Stdin || a.stdout != os.Stdout {
+		return
 	}
-	fd, err := unix.FcntlInt(uintptr(syscall.Stdin), unix.F_DUPFD_CLOEXEC, 0)
-	if err != nil || syscall.SetNonblock(fd, true) != nil {
-		return stdin
+	if requests, isPipe := nonblock.Reopen(os.Stdin, os.O_RDONLY); isPipe {
+		a.stdin = requests
+		runtime.GOMAXPROCS(1)
+		debug.SetGCPercent(400) // The heap is nearly empty, so the default would collect it every few requests.
 	}
-	runtime.GOMAXPROCS(1)
-	debug.SetGCPercent(400) // The heap is nearly empty, so the default would collect it every few requests.
-	return os.NewFile(uintptr(fd), "stdin")
+	if answers, isPipe := nonblock.Reopen(os.Stdout, os.O_WRONLY); isPipe {
+		a.stdout = answers
+	}
 }
 
 // batchRequest is a line of input. An id is any JSON string or number, and comes back as it was written.

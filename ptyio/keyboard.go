@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"tty7/internal/nonblock"
 	"tty7/ptyio/proc"
 )
 
@@ -190,12 +191,12 @@ func HasRoom(master *os.File) bool {
 func WriteNow(master *os.File, data []byte) (n int, err error) {
 	terminal, closed := master.SyscallConn()
 	if closed == nil {
-		closed = terminal.Control(func(fd uintptr) { n, err = syscall.Write(int(fd), data) })
+		closed = terminal.Control(func(fd uintptr) { n, err = nonblock.Write(fd, data) })
 	}
 	if closed != nil || err != nil && !errors.Is(err, syscall.EAGAIN) {
 		return 0, ErrClosed
 	}
-	return max(n, 0), nil
+	return n, nil
 }
 
 func (k *Keyboard) writeWaiting(ctx context.Context, data []byte, patience time.Duration, write func([]byte) (int, error)) (written int, err error) {

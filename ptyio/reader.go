@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"tty7/internal/nonblock"
 )
 
 const (
@@ -191,8 +193,8 @@ func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
 func (r *Reader) readOnce(fd uintptr) bool {
 	r.inRead.Store(true)
 	into := r.log.area.from(r.log.End())
-	n, err := syscall.Read(int(fd), into[:min(int64(len(into)), maxRead, r.room())])
-	r.log.header.end.Add(int64(max(n, 0)))
+	n, err := nonblock.Read(fd, into[:min(int64(len(into)), maxRead, r.room())])
+	r.log.header.end.Add(int64(n))
 	r.inRead.Store(false)
 	if n > 0 {
 		return true

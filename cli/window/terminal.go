@@ -18,6 +18,7 @@ import (
 	"tty7/cli/window/input"
 	"tty7/cli/window/render"
 	"tty7/internal/deadline"
+	"tty7/internal/nonblock"
 )
 
 const (
@@ -72,15 +73,16 @@ type terminal struct {
 }
 
 func openTerminal(mouse, plain bool, emptied func()) (*terminal, error) {
-	t := &terminal{mouse: mouse, plain: plain, out: &outbox{to: os.Stdout, emptied: emptied}}
-	t.renderer = uv.NewTerminalRenderer(t.out, os.Environ())
-	t.renderer.SetColorProfile(colorprofile.Detect(os.Stdout, os.Environ()))
+	t := &terminal{mouse: mouse, plain: plain}
 	var opening, reading error
-	t.keys, opening = os.Open("/dev/tty")
+	t.keys, opening = os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	t.cooked, reading = term.GetState(int(os.Stdout.Fd()))
 	if err := errors.Join(opening, reading); err != nil {
 		return nil, fmt.Errorf("the window needs a terminal: %w", err)
 	}
+	t.out = &outbox{Outbox: nonblock.NewOutbox(t.keys, emptied)}
+	t.renderer = uv.NewTerminalRenderer(t.out, os.Environ())
+	t.renderer.SetColorProfile(colorprofile.Detect(os.Stdout, os.Environ()))
 	t.renderer.SetFullscreen(true)
 	t.measure()
 	return t, nil

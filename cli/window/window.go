@@ -24,6 +24,7 @@ import (
 	"tty7/cli/window/model"
 	"tty7/cli/window/render"
 	"tty7/client"
+	"tty7/internal/nonblock"
 )
 
 const (
@@ -208,9 +209,9 @@ func (w *window) resized() {
 }
 
 func (w *window) readInput() {
-	buffer := make([]byte, readSize)
+	keys, buffer := nonblock.NewStream(w.terminal.keys), make([]byte, readSize)
 	for {
-		n, err := w.terminal.keys.Read(buffer)
+		n, err := keys.Read(buffer)
 		if err != nil {
 			w.quit(fmt.Errorf("the terminal has gone: %w", err))
 			return

@@ -14,6 +14,7 @@ import (
 	"tty7/internal/daemon"
 	"tty7/internal/deadline"
 	"tty7/internal/host"
+	"tty7/internal/nonblock"
 	"tty7/messages"
 )
 
@@ -29,7 +30,8 @@ var errUnread = messages.CauseInterrupted.Failf("the server keeps hanging up bef
 
 // A connection carries one request at a time.
 type connection struct {
-	net.Conn
+	*net.UnixConn
+	stream  nonblock.Stream
 	replies *bufio.Reader
 	// hello goes out with the first request, so that the two are one write.
 	hello []messages.Message
@@ -95,7 +97,8 @@ func (c *Endpoint) connect(ctx context.Context, patience time.Duration) (*connec
 	if c.Machine != "" {
 		hello.SSHAgent = os.Getenv(host.SSHAgentVariable)
 	}
-	return &connection{Conn: conn, replies: bufio.NewReader(conn), hello: []messages.Message{hello}}, nil
+	stream := nonblock.NewStream(conn)
+	return &connection{UnixConn: conn, stream: stream, replies: bufio.NewReader(stream), hello: []messages.Message{hello}}, nil
 }
 
 // exchange makes one request. After an error the connection is closed.
@@ -111,7 +114,7 @@ func exchange[Reply any](ctx context.Context, conn *connection, frames []message
 	conn.hello = nil
 	_ = conn.SetWriteDeadline(silenceLimit(ctx))
 	// A server that refuses the Hello hangs up, and its reason is still there to read.
-	unsent := messages.Write(conn, batch...)
+	unsent := messages.Write(conn.stream, batch...)
 	if unsent != nil && !errors.Is(unsent, syscall.EPIPE) && !errors.Is(unsent, syscall.ECONNRESET) && !errors.Is(unsent, syscall.ENOTCONN) {
 		return reply, broken(ctx, unsent)
 	}
@@ -146,9 +149,9 @@ func exchange[Reply any](ctx context.Context, conn *connection, frames []message
 const renewTime = 4 * time.Second
 
 // Dial opens a bare connection to the server.
-func Dial(ctx context.Context, dir host.Dir) (net.Conn, error) {
+func Dial(ctx context.Context, dir host.Dir) (*net.UnixConn, error) {
 	for giveUp, began := silenceLimit(ctx), time.Now(); ctx.Err() == nil; {
-		var conn net.Conn
+		var conn *net.UnixConn
 		err := dir.CheckSocket()
 		if err == nil {
 			conn, err = net.DialUnix("unix", nil, &net.UnixAddr{Name: dir.Socket(), Net: "unix"})
