@@ -165,12 +165,11 @@ func (l *Log) recover() error {
 	}
 	// A kill between a read and the store of its length leaves bytes beyond the end. Unwritten
 	// memory is zero, so they reach to the last byte that is not.
-	end := l.End()
-	beyond := make([]byte, min(maxRead, len(l.area.from(end))))
-	if _, err := l.area.file.ReadAt(beyond, l.area.at+end%l.area.size()); err != nil {
+	beyond, err := l.area.peek(l.End(), maxRead)
+	if err != nil {
 		return err
 	}
-	end = l.header.end.Add(int64(len(bytes.TrimRight(beyond, "\x00"))))
+	end := l.header.end.Add(int64(len(bytes.TrimRight(beyond, "\x00"))))
 	// A kill during an eviction leaves old output where that rule needs zeros.
 	l.area.free(end+pageSize-1, l.area.reach(start))
 	l.account()

@@ -114,6 +114,36 @@ func TestLogKeepsItsLimitThroughWrapsAndKills(t *testing.T) {
 	})
 }
 
+func TestOutputCrossesTheEndOfTheFirstPageThroughKills(t *testing.T) {
+	file := memoryFile(t)
+	_, slot := claimedSlot(t, file, minSegment)
+	var written []byte
+	for step := range 12 {
+		data := noise(uint64(step), min(100, len(slot.Log.area.from(slot.Log.End()))))
+		slot.Log.area.write(data, slot.Log.End())
+		written = append(written, data...)
+		_, slot = reopen(t, file)
+	}
+	kept := make([]byte, slot.Log.End())
+	if must(t, slot.Log.View(slot.Log.End()).Read(kept, 0)); !bytes.Equal(kept, written) || len(kept) <= len(slot.Log.area.head) {
+		t.Errorf("kept %d bytes, which differ from the %d written", len(kept), len(written))
+	}
+}
+
+func TestAPaneAtItsFirstPromptWritesOnlyItsFirstPage(t *testing.T) {
+	_, slot := claimedSlot(t, memoryFile(t), minSegment)
+	slot.Log.Append(noise(1, 200))
+	launch := slot.SaveLaunch(noise(2, 300), Span{})
+	must(t, slot.SaveRecord(noise(3, 800)))
+	must(t, slot.SaveRecord(noise(4, 800)))
+	if len(bytes.Trim(slot.place.bytes[4<<10:outputAt+pageSize], "\x00")) != 0 {
+		t.Error("it wrote beyond")
+	}
+	if !bytes.Equal(slot.Launch(launch), noise(2, 300)) || !bytes.Equal(slot.Record(), noise(4, 800)) || !bytes.Equal(slot.Log.Peek(0, 200), noise(1, 200)) {
+		t.Error("its parts overlap")
+	}
+}
+
 func TestAViewKnowsWhatWasEvictedUnderIt(t *testing.T) {
 	_, slot := claimedSlot(t, memoryFile(t), minSegment)
 	grow(t, slot.Log, noise(1, 1000), minSegment, math.MaxInt64)

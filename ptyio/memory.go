@@ -38,6 +38,8 @@ type header struct {
 	typedInto atomic.Bool
 	// writing is the size of the write of a person's keys that is in progress.
 	writing atomic.Int64
+	// layout is the slot's place in firstPages.
+	layout atomic.Int64
 }
 
 // serverHeader is the start of slot 0.
@@ -153,6 +155,7 @@ func (m *Memory) NewSlot(limit int64) (*Slot, error) {
 		place.erase()
 	}
 	headerOf(place).capacity.Store(capacity)
+	headerOf(place).layout.Store(int64(len(firstPages) - 1))
 	return m.slotAt(place), nil
 }
 
@@ -167,6 +170,9 @@ func (m *Memory) findSlots() ([]*Slot, error) {
 		if found.pane.Load() == 0 {
 			m.free = append(m.free, mapping{area: area{at: at}})
 			continue
+		}
+		if layout := found.layout.Load(); layout >= int64(len(firstPages)) {
+			return nil, fmt.Errorf("a pane's memory has layout %d, which only a newer build reads", layout)
 		}
 		place, err := m.mapSlot(at, outputAt+found.capacity.Load())
 		if err != nil {
@@ -194,7 +200,7 @@ func (m *Memory) mapSlot(at, size int64) (mapping, error) {
 	if err != nil {
 		return mapping{}, fmt.Errorf("cannot map a pane's memory (see `ulimit -v`): %w", err)
 	}
-	return mapping{area: area{bytes, m.file, at}}, nil
+	return mapping{area: area{bytes: bytes, file: m.file, at: at}}, nil
 }
 
 func headerOf(place mapping) *header { return (*header)(unsafe.Pointer(&place.bytes[0])) }

@@ -139,12 +139,14 @@ func (r *Reader) run() {
 	}
 	for limit, more := r.log.End()+MaxUnread, true; more && r.log.End() < limit && r.awaitRoom(); r.arrived(false) {
 		more = false
-		_ = terminal.Control(func(fd uintptr) { more = r.readOnce(fd) })
+		_ = terminal.Control(func(fd uintptr) { more = r.readOnce(fd, readBulk) })
 	}
 }
 
 // readNext reports false if the terminal is empty, and is then called again once it is not.
-func (r *Reader) readNext(fd uintptr) bool { return r.finishing.Load() || r.readOnce(fd) }
+func (r *Reader) readNext(fd uintptr) bool {
+	return r.finishing.Load() || r.readOnce(fd, nonblock.Read)
+}
 
 func (r *Reader) flooding() bool {
 	if time.Since(r.countedAt) > floodTime {
@@ -174,7 +176,7 @@ func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
 	_ = r.master.SetReadDeadline(over)
 	_ = terminal.Read(func(fd uintptr) bool {
 		for r.room() > 0 && time.Now().Before(over) {
-			if !r.readOnce(fd) {
+			if !r.readOnce(fd, readBulk) {
 				return false
 			}
 			if r.log.End()-told >= floodBatch {
@@ -190,10 +192,10 @@ func (r *Reader) takeTurn(terminal syscall.RawConn) int64 {
 }
 
 // readOnce takes EIO as it takes EAGAIN: it says only that nobody has the terminal open just now.
-func (r *Reader) readOnce(fd uintptr) bool {
+func (r *Reader) readOnce(fd uintptr, read func(uintptr, []byte) (int, error)) bool {
 	r.inRead.Store(true)
 	into := r.log.area.from(r.log.End())
-	n, err := nonblock.Read(fd, into[:min(int64(len(into)), maxRead, r.room())])
+	n, err := read(fd, into[:min(int64(len(into)), maxRead, r.room())])
 	r.log.header.end.Add(int64(n))
 	r.inRead.Store(false)
 	if n > 0 {
@@ -204,6 +206,11 @@ func (r *Reader) readOnce(fd uintptr) bool {
 		r.arrived(false)
 	}
 	return false
+}
+
+func readBulk(fd uintptr, into []byte) (int, error) {
+	n, err := syscall.Read(int(fd), into)
+	return max(n, 0), err
 }
 
 func (r *Reader) room() int64 { return max(0, r.allowed.Load()-r.log.End()) }

@@ -15,24 +15,36 @@ type Slot struct {
 	memory *Memory
 	place  mapping
 	header *header
+	first  *firstPage
 }
 
-// recordPlaces are where a record may be. A new one goes beside the current one and never over it.
-// The first two share the header's page, so that an idle pane's record takes no page of its own.
-var recordPlaces = [...]struct{ at, size int }{
-	{128, 1984}, {2112, 1984}, {64 << 10, 192 << 10}, {256 << 10, 192 << 10},
+// A firstPage says what shares the page of a slot's header. A new record goes beside the current one and
+// never over it, so there are two places for one.
+type firstPage struct {
+	records [2]Span
+	// launch holds a short one, and index and output the heads of those areas.
+	launch, index, output Span
 }
+
+// firstPages has every layout that a running pane may have. With the last, a pane that has printed only a
+// prompt takes one page.
+var firstPages = [...]firstPage{
+	{records: [2]Span{{128, 1984}, {2112, 1984}}},
+	{records: [2]Span{{128, 1152}, {1280, 1152}}, launch: Span{2432, 768}, index: Span{3200, 320}, output: Span{3520, 576}},
+}
+
+// largeRecords are the places for those that do not fit the first page.
+var largeRecords = [2]Span{{64 << 10, 192 << 10}, {256 << 10, 192 << 10}}
 
 func (m *Memory) slotAt(place mapping) *Slot {
 	head := headerOf(place)
+	first := &firstPages[head.layout.Load()]
+	index, output := place.part(indexAt, outputAt), place.part(outputAt, outputAt+head.capacity.Load())
+	index.head, output.head = first.index.of(place.bytes), first.output.of(place.bytes)
 	slot := &Slot{
-		memory: m, place: place, header: head, Typings: m.typingsAt(place),
+		memory: m, place: place, header: head, first: first, Typings: m.typingsAt(place),
 		Notes: &Ring{bounds: &head.notes, area: place.part(notesAt, indexAt)},
-		Log: &Log{
-			serial: m.serials.Add(1), header: head, total: &m.kept,
-			index: &Ring{bounds: &head.index, area: place.part(indexAt, outputAt)},
-			area:  place.part(outputAt, outputAt+head.capacity.Load()),
-		},
+		Log:   &Log{serial: m.serials.Add(1), header: head, total: &m.kept, index: &Ring{bounds: &head.index, area: index}, area: output},
 	}
 	m.slots.Store(slot.Log.serial, slot)
 	return slot
@@ -76,10 +88,10 @@ func (s *Slot) Record() []byte {
 // SaveRecord replaces the record, wholly or not at all.
 func (s *Slot) SaveRecord(record []byte) error {
 	current := int(s.header.record.Load() >> 32)
-	for _, place := range recordPlaces {
-		if place.at != current && len(record) <= place.size {
-			copy(s.place.bytes[place.at:], record)
-			s.header.record.Store(uint64(place.at)<<32 | uint64(len(record)))
+	for _, place := range [...]Span{s.first.records[0], s.first.records[1], largeRecords[0], largeRecords[1]} {
+		if place.At != current && len(record) <= place.Size {
+			copy(place.of(s.place.bytes), record)
+			s.header.record.Store(uint64(place.At)<<32 | uint64(len(record)))
 			return nil
 		}
 	}

@@ -50,7 +50,7 @@ func (s *Slot) Text(span Span) string {
 	if err != nil {
 		return ""
 	}
-	return string(texts.bytes[span.At : span.At+span.Size])
+	return string(span.of(texts.bytes))
 }
 
 // DropText gives a text's pages back to the kernel.
