@@ -103,7 +103,7 @@ func TestPublishLeavesAFileWithoutMarkersAlone(t *testing.T) {
 }
 
 func TestTheManualHasTheMarkersAndEveryMeasure(t *testing.T) {
-	_, err := documentWith("../docs/performance.md", "")
+	_, err := documentWith("../docs/dev/benchmarks.md", "")
 	methods, unread := os.ReadFile("../docs/dev/benchmarks.md")
 	if err != nil || unread != nil {
 		t.Fatal(err, unread)

@@ -80,7 +80,7 @@ func TestRestartsGoOnAcrossACrash(t *testing.T) {
 	}
 }
 
-// The first release knows nothing of names or restarts, and must be able to take the database back.
+// Release deb02db knows nothing of names or restarts, and must be able to take the database back.
 func TestArrangingBesideTheRelease(t *testing.T) {
 	t.Parallel()
 	old, ours := buildsOf(t, rig.FirstRelease)

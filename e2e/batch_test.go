@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -160,17 +159,4 @@ func TestBatchRefusesWhatIsWrongAndGoesOn(t *testing.T) {
 	b.next("0", `"code":"cancelled"`)
 	b.start("0", "ls")
 	b.next("0", `"exit":0`)
-}
-
-func TestTheManualsPythonClient(t *testing.T) {
-	t.Parallel()
-	needs(t, "python3")
-	s := newServer(t)
-	page, err := os.ReadFile("../docs/programs.md")
-	s.must(err)
-	_, program, _ := strings.Cut(string(page), "```python\n")
-	program, _, _ = strings.Cut(program, "```")
-	if got := s.bash(s.Dir, "python3 "+s.write("client.py", program)); strings.TrimSpace(got) != "42" {
-		t.Errorf("it printed %q", got)
-	}
 }

@@ -40,7 +40,7 @@ type Pane struct {
 	Cols, Rows     int
 	CreatedBy      uint64
 	Name           string
-	// Resume is the command that `ws start --resume` types. The first release stored no more than that.
+	// Resume is the command that `ws start --resume` types. Older rows have no more than that.
 	Resume       []string
 	Conversation agent.Conversation
 }
