@@ -62,7 +62,7 @@ func newRecorder(t tester, memory *ptyio.Memory) *recorder {
 	must(t, syscall.SetNonblock(ends[0], true))
 	master := os.NewFile(uintptr(ends[0]), "master")
 	r := &recorder{log: slot.Log, live: vtgrid.New(20, 5), program: os.NewFile(uintptr(ends[1]), "program"), arrived: make(chan struct{}, 1)}
-	reader := ptyio.StartReader(master, slot.Log, func() {
+	reader := ptyio.StartReader(master, slot.Log, func(bool) {
 		select {
 		case r.arrived <- struct{}{}:
 		default:
