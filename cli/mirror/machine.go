@@ -44,11 +44,6 @@ func (m *Machine) Workspace(id string) (messages.Workspace, bool) {
 	return messages.Workspace{}, false
 }
 
-// NameOf is a workspace's name, or the start of its id.
-func NameOf(workspace messages.Workspace) string {
-	return cmp.Or(Text(workspace.Name), workspace.ID[:min(len(workspace.ID), shortID)])
-}
-
 // WorkspaceOf is empty for a pane that no tab holds.
 func (m *Machine) WorkspaceOf(pane uint64) string {
 	if row := m.Panes[pane]; row.Tab != nil {
