@@ -272,14 +272,14 @@ func TestASearchEndsWithItsCall(t *testing.T) {
 		if field(t, result.Stdout, "status") == "unknown" {
 			t.Fatalf("%s: the server did not answer: %+v", pattern, result)
 		}
-		s.poll("the wait's search ends", func() bool { return !searching() })
+		s.eventually("the wait's search ends", func() bool { return !searching() })
 	}
 
 	c = console{s, s.pane(s.Dir, "--cols=200", "--rows=100", "--", "cat", "screens")}
 	c.wait(0, "--until=exit")
 	idle = goroutines()
 	grep := s.background("grep", `(?:\w?){400}\d`, c.address)
-	s.poll("the search begins", searching)
+	s.eventually("the search begins", searching)
 	_ = grep.Process.Kill()
-	s.poll("the search ends", func() bool { return !searching() })
+	s.eventually("the search ends", func() bool { return !searching() })
 }

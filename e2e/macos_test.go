@@ -32,7 +32,7 @@ func TestTheLaunchdAgentStartsAServerWithTheLoginsPath(t *testing.T) {
 	launchd := exec.Command(agent.Words[0], agent.Words[1:]...)
 	launchd.Env = s.Env
 	s.must(launchd.Start())
-	s.poll("the server answers", func() bool { return s.Run("status").Code == 0 })
+	s.eventually("the server answers", func() bool { return s.Run("status").Code == 0 })
 	if got := s.ok("run", "--plain", "--", "brewed"); strings.TrimSpace(got) != "poured" {
 		t.Errorf("it printed %q", got)
 	}

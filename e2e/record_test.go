@@ -162,7 +162,7 @@ func TestTheTotalHoldsForManyOpenRecordings(t *testing.T) {
 		panes = append(panes, s.pane("--", "sh", "-c", "head -c 110000 /dev/urandom | base64; echo; echo THE END; exec cat"))
 	}
 	s.ok(append([]string{"wait", "--all", "--text=THE END", longEnough}, panes...)...)
-	s.poll("all to be written, and within the total", func() bool {
+	s.eventually("all to be written, and within the total", func() bool {
 		var list messages.Recordings
 		var stored, pruned int64
 		s.decode(&list, "record", "ls")

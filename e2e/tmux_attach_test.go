@@ -51,7 +51,7 @@ func (s tmuxServer) run(args ...string) string {
 
 func (s tmuxServer) comesTo(want string, args ...string) {
 	s.t.Helper()
-	s.poll(strings.Join(args, " ")+" shows "+want, func() bool { return strings.Contains(s.run(args...), want) })
+	s.eventually(strings.Join(args, " ")+" shows "+want, func() bool { return strings.Contains(s.run(args...), want) })
 }
 
 // attach keeps a client on a terminal of 120 by 40, which nobody reads.
@@ -81,7 +81,7 @@ func TestTmuxClientFillsItsTerminalAndEndsWithItsSession(t *testing.T) {
 		s.comesTo("mine", "list-clients", "-F", "#{client_session}")
 
 		s.run("new-window", "-t", "mine:", showsKeys)
-		s.poll("keys go to the new window", func() bool {
+		s.eventually("keys go to the new window", func() bool {
 			_, _ = terminal.WriteString("x")
 			return strings.Contains(s.run("capture-pane", "-p", "-t", "mine:1"), "x")
 		})

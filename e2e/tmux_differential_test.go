@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"tty7/e2e/rig"
-	"tty7/internal/deadline"
 )
 
 var (
@@ -181,19 +180,11 @@ printf '%050d\n' 7; seq 12; printf 'end\033]2;drawn\007'; exec sleep 1000`)
 	for line := range strings.Lines(string(script)) {
 		if line = strings.TrimSpace(line); line == "await drawn" {
 			title := []string{"display-message", "-p", "-t", "drawn:", "#T"}
-			both.poll("both have drawn", func() bool {
+			both.eventually("both have drawn", func() bool {
 				return both.real(title...).Stdout == "drawn\n" && both.ok(append([]string{"tmux"}, title...)...) == "drawn\n"
 			})
 		} else if line != "" && line[0] != '#' {
 			both.compare(line)
 		}
-	}
-}
-
-// poll is for what tmux's command line has no way to wait for.
-func (s *server) poll(what string, holds func() bool) {
-	s.t.Helper()
-	if held, _ := deadline.Poll(s.t.Context(), rig.CommandTimeout/3, holds); !held {
-		s.t.Fatalf("it never came about that %s", what)
 	}
 }

@@ -53,7 +53,7 @@ func TestTmuxInAPaneStartsATeammateThatOutlivesACrash(t *testing.T) {
 		return nil
 	})
 	s.tmux("respawn-pane", "-t", "%2", "true")
-	s.poll("a pane that ended well closed", func() bool { return s.tmux("list-panes", "-F", "#D #{pane_width}") == "%1 200" })
+	s.eventually("a pane that ended well closed", func() bool { return s.tmux("list-panes", "-F", "#D #{pane_width}") == "%1 200" })
 	if got := s.field("cols", "capture", lead, "--screen"); got != "200" {
 		t.Errorf("the pane that is left has %s columns", got)
 	}
@@ -79,7 +79,7 @@ func TestTmuxGroupsEndOnlyTheirOwn(t *testing.T) {
 		t.Fatalf("workspaces:\n%s", listed)
 	}
 	s.tmux("-L", "x", "send-keys", "C-d")
-	s.poll("the workspace went with its last pane", func() bool { return !strings.Contains(s.ok("ls"), "theirs") })
+	s.eventually("the workspace went with its last pane", func() bool { return !strings.Contains(s.ok("ls"), "theirs") })
 	for _, unsupported := range [][]string{{"tmux", "bind", "x", "next"}, {"tmux", "new", "-t", "x"}} {
 		if got := s.exits(1, unsupported...).Stderr; !strings.Contains(got, "not supported") {
 			t.Errorf("%q: %s", unsupported, got)
@@ -96,7 +96,7 @@ func TestTmuxPipeLosesNothingAndWaitsMeet(t *testing.T) {
 	if lines := strings.Fields(string(piped)); len(lines) != 30000 || lines[29999] != "30000" {
 		t.Fatalf("the pipe got %d lines", len(lines))
 	}
-	s.poll("the piped pane closed", func() bool { return s.tmux("lsw", "-F", "#I") == "0" })
+	s.eventually("the piped pane closed", func() bool { return s.tmux("lsw", "-F", "#I") == "0" })
 
 	var callers sync.WaitGroup
 	for i := range 6 {
@@ -124,7 +124,7 @@ windows:
 		t.Fatalf("%v\n%s", err, output)
 	}
 	for pane, text := range map[string]string{"edit.0": "one2", "edit.1": "two4", "logs.1": "last6"} {
-		s.poll(pane+" ran its command", func() bool { return strings.Contains(s.tmux("capture-pane", "-p", "-t", pane), text) })
+		s.eventually(pane+" ran its command", func() bool { return strings.Contains(s.tmux("capture-pane", "-p", "-t", pane), text) })
 	}
 	s.tmuxPrints("edit 0,0\nedit 51,0\nedit 51,1\nlogs* 0,0\nlogs* 1,0", "lsp", "-s", "-F",
 		"#W#{?window_active,*,} #{?window_active,#{!!:#{pane_left}},#{pane_left}},#{!!:#{pane_top}}")

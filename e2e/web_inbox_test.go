@@ -212,9 +212,7 @@ func webTask(phone bool) func(*testing.T, *browser.Browser) {
 		p.click("#refresh.newer")
 		p.shows("mark", "^total$")
 		p.is(`$$(".file .path").map(path => path.textContent)`, "a.go")
-		if got := s.received(pane); !strings.Contains(got, "a.go:3\n> var x = 1\nCall it total\n") {
-			t.Errorf("the agent got %q", got)
-		}
+		s.eventually("the agent has the comment", func() bool { return strings.Contains(s.received(pane), "a.go:3\n> var x = 1\nCall it total\n") })
 
 		p.shows("#review-header .badge", "done")
 		p.click("#open-merge")

@@ -69,7 +69,6 @@ func (a area) free(start, end int64) {
 // erase zeroes the area and gives its pages back to the kernel. It goes through the file, because even
 // reading a hole through the mapping would make it take memory.
 func (a area) erase() {
-	clear(a.head)
 	if punchHole(a.file, a.at, a.size()) != nil {
 		a.clearWritten()
 	}

@@ -259,7 +259,7 @@ func TestErasingTouchesNoHole(t *testing.T) {
 		must(t, slot.KeepReply(1, 0, []byte("reply")))
 		_, slot = reopen(t, file)
 		erase(slot.Log.area)
-		if len(bytes.Trim(slot.Log.Peek(0, minSegment), "\x00")) != 0 {
+		if len(bytes.Trim(slot.Log.area.bytes[:minSegment], "\x00")) != 0 {
 			t.Errorf("erasing %s left output", name)
 		}
 		slot.Release()

@@ -92,6 +92,18 @@ func (c Client) Route(ctx context.Context, request messages.Message) (messages.M
 	return receipts.Once(ctx, c.Receipts, &origin, func() (messages.Message, error) { return c.follow(ctx, request) })
 }
 
+// CheckOnce is for a request whose own work would make its check fail, as a removal's does. If the request
+// comes again, it gets the outcome that the check had the first time.
+func (c Client) CheckOnce(ctx context.Context, check func() error) error {
+	origin := *supervise.OriginOf(ctx)
+	if origin.Key == "" {
+		return check()
+	}
+	origin.Key += "/check"
+	_, err := receipts.Once(ctx, c.Receipts, &origin, func() (messages.Message, error) { return messages.Done{}, check() })
+	return err
+}
+
 // follow asks the root again for a pane or tab that moves while the request is on its way to it.
 func (c Client) follow(ctx context.Context, request messages.Message) (reply messages.Message, err error) {
 	routed := Routed{Request: messages.Packed{Message: request}}

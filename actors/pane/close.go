@@ -63,8 +63,10 @@ func (a *parentActor) close(request closePanes) {
 }
 
 func (a *parentActor) closeUnfiled(ctx context.Context, request messages.ClosePane) (done messages.Done, err error) {
-	// One that a crash cut off may have closed it already.
-	if err := a.checkUnfiled(ctx, request.Pane); err != nil && (messages.CauseOf(err) != messages.CauseNoPane || !supervise.OriginOf(ctx).Again) {
+	if err = a.checkUnfiled(ctx, request.Pane); err == nil || messages.CauseOf(err) == messages.CauseNoPane {
+		err = a.Index.CheckOnce(ctx, func() error { return err })
+	}
+	if err != nil {
 		return done, err
 	}
 	Parent{a.Services}.Close(request.Pane)

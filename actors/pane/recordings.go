@@ -118,9 +118,14 @@ func (a *parentActor) removeRecording(ctx context.Context, request messages.Remo
 		// The recording stops even if its end cannot be written, as on a full disk.
 		_, _ = supervise.AskWithin[messages.Done](ctx, running, switchRecording{Force: true})
 	}
-	existed, err := a.Recorder.Store.Remove(request.Pane)
-	if !existed && !supervise.OriginOf(ctx).Again {
-		err = noRecording(request.Pane)
+	err := a.Index.CheckOnce(ctx, func() error {
+		if _, exists := a.Recorder.Store.Describe(request.Pane); !exists {
+			return noRecording(request.Pane)
+		}
+		return nil
+	})
+	if err == nil {
+		_, err = a.Recorder.Store.Remove(request.Pane)
 	}
 	return messages.RecordingRemoved{Removed: request.Pane}, err
 }

@@ -111,7 +111,7 @@ func (p *Pattern) matches(ctx context.Context, line []byte, finished bool) bool 
 	}
 	match := func(text []byte) bool {
 		if len(text) < longLine {
-			return p.regexp.Match(text)
+			return ctx.Err() == nil && p.regexp.Match(text)
 		}
 		return p.regexp.MatchReader(runesUntil{ctx, bytes.NewReader(text)}) && ctx.Err() == nil
 	}
