@@ -8,9 +8,6 @@ import (
 	"tty7/messages"
 )
 
-// shortID is as much of a workspace's id as tables show.
-const shortID = 8
-
 // A Machine is one server's state. Its slices are replaced and never edited, so a reader may keep one.
 type Machine struct {
 	// Name is empty for this machine.
