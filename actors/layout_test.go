@@ -148,7 +148,7 @@ func TestARespawnsShellAndDirectoryAreStored(t *testing.T) {
 
 func TestARowThatCannotBeStoredIsAnErrorAndIsTriedAgain(t *testing.T) {
 	s := two(t)
-	db := must(sql.Open("sqlite", filepath.Join(string(s.Dir), "state.db")))
+	db := must(sql.Open("sqlite", filepath.Join(string(s.Dir), "state.db")+"?_pragma=busy_timeout(60000)"))
 	defer db.Close()
 	must(db.Exec(`CREATE TRIGGER refuse BEFORE UPDATE ON panes BEGIN SELECT RAISE(ABORT, 'disk full'); END`))
 	must(ask(s, messages.ResizePane{Pane: 1, Cols: 99}))

@@ -45,7 +45,7 @@ func TestListsDoNotWaitForAWrite(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
 	s.pane("--name=a")
-	db, err := sql.Open("sqlite", s.dir().Database())
+	db, err := sql.Open("sqlite", s.dir().Database()+"?_pragma=busy_timeout(60000)")
 	s.must(err)
 	defer db.Close()
 	db.SetMaxOpenConns(1)

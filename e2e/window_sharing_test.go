@@ -85,8 +85,9 @@ func TestWindowArrangesAndRunsVerbs(t *testing.T) {
 	w.shows(`nonesuch`)
 	d.ok("pane", "focus", "%1")
 	w.shows(`^─ %1`)
-	w.types("read -r _; printf '\\a'\r" + prefix + "fside\r")
+	w.types("echo rea''ding; read -r _; printf '\\a'\r" + prefix + "fside\r")
 	w.shows(`^─ %2 side`)
+	d.ok("wait", "%1", "--screen", "--text=reading", longEnough)
 	d.ok("send", "%1", "--key", "enter")
 	w.shows(` 1 \w+ ! `)
 }
