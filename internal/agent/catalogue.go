@@ -76,7 +76,7 @@ var catalogue = []Kind{
 	{Slug: "codex", Variant: "Codex", Names: []string{"codex", "codex-cli"}, Box: "›", SharedDaemon: true,
 		TaskFlag: positional, Resume: []string{"resume"},
 		Flags: codexFlags,
-		Keys:  Keys{Yes: "y", No: "escape", DigitMayOnlyMove: true},
+		Keys:  Keys{Yes: "y", No: "escape", NeedsEnter: "Hooks need review"},
 		Hooks: Hooks{Format: NestedJSON, Home: ".codex", Override: "CODEX_HOME", File: "hooks.json",
 			Advice: "Codex asks you to review new hooks when it next starts", Events: []Binding{
 				{"SessionStart", SessionStart}, {"UserPromptSubmit", PromptSubmit}, {"PreToolUse", ToolStart},

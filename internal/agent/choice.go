@@ -16,8 +16,8 @@ type Keys struct {
 	Buttons []string
 	// TitleOnly says that it reports a dialog's title, and not what that is about.
 	TitleOnly bool
-	// DigitMayOnlyMove says that in some dialogs a digit selects its option, and does not choose it.
-	DigitMayOnlyMove bool
+	// NeedsEnter starts the text of a dialog in which a digit only selects its option.
+	NeedsEnter string
 }
 
 // Known reports that the agent's dialogs have been tried.
@@ -80,7 +80,7 @@ func (k Kind) Choose(d Dialog, choice string) ([]Keystroke, error) {
 
 func (k Kind) pick(d Dialog, n int) (keys []Keystroke, _ error) {
 	switch {
-	case d.Numbered && k.Keys.Known() && n < 10 && (!k.Keys.DigitMayOnlyMove || d.Selected == 0 || d.Selected == n):
+	case d.Numbered && k.Keys.Known() && n < 10 && (k.Keys.NeedsEnter == "" || !strings.HasPrefix(d.Text, k.Keys.NeedsEnter)):
 		return []Keystroke{{Key: strconv.Itoa(n)}}, nil
 	case d.Numbered && d.Selected == 0:
 		for _, digit := range strconv.Itoa(n) {

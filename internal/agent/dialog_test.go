@@ -32,7 +32,7 @@ func TestAnswersToRealDialogs(t *testing.T) {
 		"claude-submit":       {"H1:  hello", 2, "", "2", ""},
 		"claude-team":         {"", 0, "1", "", "TEXT enter"},
 		"codex-hooks":         {"Hooks need review", 3, "", "down enter", ""},
-		"codex-permission":    {"$ touch two-4-1.txt", 3, "1", "down enter", ""},
+		"codex-permission":    {"$ touch two-4-1.txt", 3, "1", "2", ""},
 		"gemini-permission":   {"touch two-4-0.txt", 3, "1", "2", ""},
 		"gemini-loop":         {"A potential loop", 2, "", "2", ""},
 		"copilot-idle":        {"", 0, "1", "", "TEXT enter"},
