@@ -19,7 +19,10 @@ func init() {
 }
 
 func measurePython(s *session) ([]row, error) {
-	ours, err := s.startTty7()
+	// A reader that is slower than a flood would otherwise be told that output was dropped.
+	ours, err := s.startTty7(func(r *rig.Rig) error {
+		return os.WriteFile(filepath.Join(r.ConfigDir, "config.toml"), []byte(`history_per_pane = "128MiB"`), 0o600)
+	})
 	if err != nil {
 		return nil, err
 	}

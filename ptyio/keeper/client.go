@@ -252,7 +252,12 @@ func (c *Client) PaneOf(pid int) (uint64, bool) {
 		if found {
 			return pane, true
 		}
-		pid, _ = proc.Parent(pid)
+		// The ancestors up to the session's leader are all in that session.
+		if above, _ := proc.Parent(session); above != 0 {
+			pid = above
+		} else {
+			pid, _ = proc.Parent(pid)
+		}
 	}
 	return 0, false
 }

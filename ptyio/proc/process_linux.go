@@ -52,11 +52,22 @@ func ZombieStatus(pid int) (unix.WaitStatus, bool) {
 	return unix.WaitStatus(code), err == nil
 }
 
+// maxStat holds a name of 64 bytes and 52 numbers of 20 digits.
+const maxStat = 1280
+
 func readStat(pid int) (name string, fields []string, err error) {
-	line, err := os.ReadFile(procPath(pid, "stat"))
+	// os.ReadFile would take four more system calls, and this is on the way of every request that types.
+	file, err := unix.Open(procPath(pid, "stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return "", nil, err
 	}
+	defer unix.Close(file)
+	var buffer [maxStat]byte
+	size, err := unix.Read(file, buffer[:])
+	if err != nil {
+		return "", nil, err
+	}
+	line := buffer[:size]
 	// The name may itself hold spaces and parentheses.
 	open, end := bytes.IndexByte(line, '('), bytes.LastIndexByte(line, ')')
 	fields = strings.Fields(string(line[end+1:]))
