@@ -66,6 +66,8 @@ func TestARemovalWaitsForASetup(t *testing.T) {
 	if status := s.field("worktrees.0.status", "worktree", "ls", "--repo", repo); status != "setting up" {
 		t.Errorf("its status is %s", status)
 	}
+	s.write("repo/tty7.toml", `pane = [{ name = "web", run = "cat" }]`)
+	s.refuses("is unfinished", "up", repo+"/.tty7/worktrees/a")
 	finish()
 	if made, removed := making.finish(), removing.finish(); made.Code != 0 || removed.Code != 0 {
 		t.Fatalf("new: %+v\nrm: %+v", made, removed)

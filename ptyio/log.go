@@ -59,6 +59,9 @@ func (l *Log) Peek(offset int64, size int) []byte {
 // Reach is the offset up to which output fits without evicting more.
 func (l *Log) Reach() int64 { return l.area.reach(l.header.start.Load()) - maxRead }
 
+// SegmentStart is the offset of the newest segment.
+func (l *Log) SegmentStart() int64 { return l.entries[l.newest].Offset }
+
 // SegmentFull reports whether a segment should start at offset, in a log that keeps limit bytes.
 func (l *Log) SegmentFull(offset, limit int64) bool {
 	size := max(minSegment, min(segmentPerSnapshot*l.snapshotSize, l.usable(limit)/2))

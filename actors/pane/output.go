@@ -15,6 +15,9 @@ import (
 const (
 	// readAhead is how far the reader may get ahead of the screen: about a millisecond of ordinary output.
 	readAhead = 256 << 10
+	// unreadySegment is as long as a segment gets before the server is ready to cut one. A log that one segment
+	// had filled could never evict, so the build before would be stuck with it if this one failed.
+	unreadySegment = 1 << 20
 	// sliceTime is how long the actor parses before it reads its mailbox.
 	sliceTime = 5 * time.Millisecond
 	// A chunk is parsed in one go. Three bytes can repaint every cell, so on a screen of more than
@@ -141,7 +144,11 @@ func (a *actor) cutIfFull() {
 
 // readOn gives the reader its credit, and comes back to what is still to be parsed after the mailbox.
 func (a *actor) readOn() {
-	a.reader.Allow(min(a.Screen.Offset()+readAhead, a.slot.Log.Reach(), a.runAllowance()))
+	allowed := min(a.Screen.Offset()+readAhead, a.slot.Log.Reach(), a.runAllowance())
+	if !a.isReady() {
+		allowed = min(allowed, a.slot.Log.SegmentStart()+unreadySegment)
+	}
+	a.reader.Allow(allowed)
 	if a.bell.awaited.Store(len(a.subscriptions) > 0); a.behind() && !a.AgentChanging() {
 		a.parseLater()
 	}

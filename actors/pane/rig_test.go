@@ -49,6 +49,13 @@ func (noKeeper) Release(uint64) {}
 
 // newPane starts a pane on a real terminal, with the test as its program: a bash that has not yet shown a prompt.
 func newPane(t *testing.T) *testPane {
+	ready := make(chan struct{})
+	close(ready)
+	return newPaneOf(t, ready)
+}
+
+// newPaneOf is newPane in a server that is ready once the channel is closed.
+func newPaneOf(t *testing.T, ready chan struct{}) *testPane {
 	t.Setenv(supervise.EncodeVariable, "1")
 	memory, _, err := ptyio.OpenMemory(must(os.Create(filepath.Join(t.TempDir(), "memory"))))
 	slot := must(must(memory, err).NewSlot(config.Default().HistoryPerPane))
@@ -57,8 +64,7 @@ func newPane(t *testing.T) *testPane {
 	slot.Claim(1)
 	root := supervise.NewKind[struct{}]("root").SpawnRoot(supervise.NewSystem(slog.New(slog.DiscardHandler)), func(*supervise.Self) *struct{} { return &struct{}{} })
 	s := &Services{Config: config.Default(), Keeper: noKeeper{}, Memory: memory, Events: events.Spawn(root, memory), Index: index.Client{Root: root}, parent: root}
-	s.Ready = make(chan struct{})
-	close(s.Ready)
+	s.Ready = ready
 	master, program := openTerminal()
 	t.Cleanup(func() {
 		root.Stop()

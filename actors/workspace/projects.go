@@ -124,6 +124,20 @@ func (a *projects) load(ctx context.Context, named messages.ProjectFile) (s stac
 	return s, err
 }
 
+// checkWorktree refuses a worktree that is not whole now. One that is still being made has no workspace yet.
+func (s stack) checkWorktree() error {
+	if s.Worktree.Path == "" {
+		return nil
+	}
+	switch now, _ := git.RecordOf(s.Worktree.Path); {
+	case now.Path == "" || now.Stage == git.Removing || now.ID != s.Worktree.ID:
+		return messages.Failf("worktree %q is being removed", s.Worktree.Name)
+	case s.Worktree.Stage != git.Ready:
+		return messages.Failf("worktree %q is unfinished, so nothing was started; `tty7 worktree new --up` brings a project up after its setup", s.Worktree.Name)
+	}
+	return nil
+}
+
 // dir is a directory of the file on this machine. A path under the caller's home is under the server's.
 func (s stack) dir(path string) string {
 	home, _ := os.UserHomeDir()
@@ -163,6 +177,10 @@ func (a *projects) place(ctx context.Context, p place) (string, error) {
 				dir := s.dir(filepath.Dir(origin.Path))
 				return p.Workspace == w.ID && w.Name != nil && origin.Workspace == *w.Name && cmp.Or(project.CheckoutOf(dir), dir) != s.Row.Checkout
 			})
+	}
+	// This follows the list, so a workspace that a removal has taken is not made again.
+	if err := s.checkWorktree(); p.Make && err != nil {
+		return "", err
 	}
 	if s.Worktree.Tab == "" && slices.ContainsFunc(list.Workspaces, func(w messages.Workspace) bool { return w.ID == s.Worktree.Workspace }) {
 		s.Row.Workspace = s.Worktree.Workspace

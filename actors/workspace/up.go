@@ -12,7 +12,6 @@ import (
 	"tty7/actors/index"
 	"tty7/actors/supervise"
 	"tty7/internal/deadline"
-	"tty7/internal/git"
 	"tty7/internal/layout"
 	"tty7/internal/project"
 	"tty7/internal/split"
@@ -186,8 +185,8 @@ func (w *workspace) ensure(e ensure, caller *supervise.Caller) {
 }
 
 func (s *Services) ensure(ctx context.Context, of stack, spec project.Pane) (m member, err error) {
-	if record, _ := git.RecordOf(of.Worktree.Path); of.Worktree.Path != "" && (record.Path == "" || record.Stage == git.Removing) {
-		return m, messages.Failf("worktree %q is being removed", of.Worktree.Name)
+	if err := of.checkWorktree(); err != nil {
+		return m, err
 	}
 	members, err := s.members(ctx, of)
 	if err := cmp.Or(err, s.Store.PutProject(of.Row)); err != nil {
