@@ -127,14 +127,22 @@ func (r raising) checkNames(ctx context.Context) error {
 		return err
 	}
 	members, err := r.Services.members(ctx, r.stack)
+	if err != nil {
+		return err
+	}
+	// A member that a `down` closed between those two looks would seem to be someone else's.
+	still, err := r.workspaceOf(ctx, r.stack)
+	if err != nil {
+		return err
+	}
 	for _, spec := range r.Project.Panes {
-		if _, own := members[spec.Name]; !own && err == nil {
-			if err = w.CheckPaneName(0, spec.Name); err != nil {
-				err = fmt.Errorf("cannot start %s, which this file did not start: %w", spec.Name, err)
-			}
+		_, own := members[spec.Name]
+		before, after := w.CheckPaneName(0, spec.Name), still.CheckPaneName(0, spec.Name)
+		if !own && before != nil && after != nil && before.Error() == after.Error() {
+			return fmt.Errorf("cannot start %s, which this file did not start: %w", spec.Name, after)
 		}
 	}
-	return err
+	return nil
 }
 
 // startAll starts panes one at a time, so that their tabs are in a fixed order, and waits for them together.
