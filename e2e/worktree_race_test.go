@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -22,7 +23,7 @@ var (
 
 // refusals are what a verb may say when another caller has got there first.
 var refusals = regexp.MustCompile(`already exists|no worktree|uncommitted work|nothing was merged|taken down|being removed|was closed|` +
-	`no such file|cannot start in|no tty7.toml|before it was ready|is unfinished|left unfinished`)
+	`no such file|is a directory|cannot start in|no tty7.toml|before it was ready|is unfinished|left unfinished`)
 
 // A worktreeRace is three callers who work on two worktrees while the server is killed under them.
 type worktreeRace struct {
@@ -33,12 +34,16 @@ type worktreeRace struct {
 	written []string
 	// made counts, by name, the worktrees that were said to be made less those that were said to be removed.
 	made map[string]int
+	// cutOff counts, by name, the kills during a `new`. Each may leave an unfinished worktree, which an `rm` can
+	// remove before the `new` comes again.
+	cutOff map[string]int
+	kills  atomic.Int64
 }
 
 func TestWorktreeVerbsRaceWithServerKills(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
-	r := &worktreeRace{server: s, repo: s.newRepository(), made: map[string]int{}}
+	r := &worktreeRace{server: s, repo: s.newRepository(), made: map[string]int{}, cutOff: map[string]int{}}
 	s.write("repo/.tty7/check", "#!/bin/sh\n! ls | grep bad && git rev-parse HEAD >>\"$HOME/checked\"\n")
 	s.write("repo/.tty7/setup", "#!/bin/sh\n")
 	s.write("repo/tty7.toml", `pane = [{ name = "web", run = "echo up; exec cat", ready.text = "up" }]`)
@@ -61,8 +66,10 @@ func TestWorktreeVerbsRaceWithServerKills(t *testing.T) {
 	for _, w := range left.Worktrees {
 		r.call(w.Name, "worktree", "rm", w.Name, "--discard", "--repo", r.repo)
 	}
-	if r.made["a"] != 0 || r.made["b"] != 0 {
-		t.Errorf("the answers do not add up: %v", r.made)
+	for name, made := range r.made {
+		if made > 0 || -made > r.cutOff[name] {
+			t.Errorf("the answers do not add up: %v, with %v cut off", r.made, r.cutOff)
+		}
 	}
 	if rest := s.bash(r.repo, `git status --porcelain; git worktree list | tail -n +2; ls .tty7/worktrees; tty7 pane ls --all --json; tty7 ls --json`); rest != `{"panes":[],"orphans":0}`+"\n"+`{"workspaces":[]}`+"\n" {
 		t.Errorf("left\n%s", rest)
@@ -92,6 +99,7 @@ func (r *worktreeRace) step(random *rand.Rand, word string) {
 		var status messages.Status
 		r.decode(&status, "status")
 		_ = syscall.Kill(status.Pid, syscall.SIGKILL) // Another caller may just have done so.
+		r.kills.Add(1)
 	}
 	switch strategy := []string{"--squash", "--rebase", "--commit"}[random.IntN(3)]; random.IntN(8) {
 	case 0, 1:
@@ -109,6 +117,7 @@ func (r *worktreeRace) step(random *rand.Rand, word string) {
 
 // call runs a verb. One that hung would be killed, and so fail for its exit code.
 func (r *worktreeRace) call(name string, args ...string) {
+	kills := r.kills.Load()
 	result := r.Run(args...)
 	r.t.Logf("%s: %d %s", args[:min(3, len(args))], result.Code, result.Stderr)
 	if result.Code != 0 && (result.Code != 1 || !refusals.MatchString(result.Stderr)) {
@@ -116,6 +125,9 @@ func (r *worktreeRace) call(name string, args ...string) {
 	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
+	if args[1] == "new" {
+		r.cutOff[name] += int(r.kills.Load() - kills)
+	}
 	if result.Code == 0 || strings.Contains(result.Stderr, "is left unfinished") {
 		r.made[name] += map[string]int{"new": 1, "rm": -1}[args[1]]
 	}
