@@ -135,7 +135,7 @@ func (k *Kind[A]) spawn(ref *Ref, fresh func(*Self) *A) *Ref {
 	running := &process[A]{kind: k, self: Self{Ref: ref}, fresh: fresh, end: end}
 	ref.system.actors.Root.Spawn(actor.PropsFromProducer(
 		func() actor.Actor { return running },
-		actor.WithMailbox(func() actor.Mailbox { return &mailbox{inline: k.inline} }),
+		actor.WithMailbox(func() actor.Mailbox { return newMailbox(k.inline) }),
 		actor.WithGuardian(ref.system.supervisor),
 		actor.WithOnInit(func(context actor.Context) { ref.register(context.Self()) })))
 	return ref

@@ -22,6 +22,9 @@ type mailbox struct {
 	running, suspended bool
 }
 
+// newMailbox counts as running until Start, since its actor can be found and sent messages before that.
+func newMailbox(inline bool) *mailbox { return &mailbox{inline: inline, running: true} }
+
 // handed is the envelope of a message whose sender handles it, if the actor is idle.
 type handed struct{ message any }
 
@@ -30,8 +33,14 @@ func (m *mailbox) RegisterHandlers(invoker actor.MessageInvoker, _ actor.Dispatc
 	m.invoker = invoker
 }
 
-// Start implements actor.Mailbox.
-func (m *mailbox) Start() {}
+// Start implements actor.Mailbox. protoactor has just posted Started.
+func (m *mailbox) Start() {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	if !m.inline || m.handleNext() {
+		Go(m.handleAll)
+	}
+}
 
 // UserMessageCount implements actor.Mailbox.
 func (m *mailbox) UserMessageCount() int {

@@ -62,3 +62,22 @@ func TestMessagesKeepTheirOrderHoweverTheyAreSent(t *testing.T) {
 		t.Errorf("%d of %d came, or out of order: %v", len(seen), len(sent), err)
 	}
 }
+
+type recordingInvoker struct{ seen chan any }
+
+func (r recordingInvoker) InvokeSystemMessage(message any) { r.seen <- message }
+func (r recordingInvoker) InvokeUserMessage(message any)   { r.seen <- message }
+func (r recordingInvoker) EscalateFailure(reason, _ any)   { r.seen <- reason }
+
+func TestAMessageForAnActorThatIsBeingSpawnedFollowsItsStart(t *testing.T) {
+	for _, inline := range []bool{false, true} {
+		m, invoker := newMailbox(inline), recordingInvoker{make(chan any, 2)}
+		m.PostUserMessage(handed{"early"})
+		m.RegisterHandlers(invoker, nil)
+		m.PostSystemMessage("started")
+		m.Start()
+		if first, second := <-invoker.seen, <-invoker.seen; first != "started" || second != "early" {
+			t.Errorf("inline %v: got %v and then %v", inline, first, second)
+		}
+	}
+}
